@@ -1,0 +1,116 @@
+"""What the bot needs from a blog and from a wiki.
+
+A *horizon* is the time up to which a read is complete: the site's own clock when the read began,
+less a margin for writes still in flight.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from bot.errors import Trouble
+from parsers.messages import Author, Comment, Post
+
+
+class SiteError(Trouble):
+    """A read failed, or a write certainly did not happen. The text names the site, the cause and a fix."""
+
+
+class Missing(SiteError):
+    """There is no such page or post, or the page is now a redirect."""
+
+
+class Conflict(SiteError):
+    """The page changed after the revision that a save was computed from."""
+
+
+class UnknownOutcome(SiteError):
+    """A write may or may not have happened: look before trying again."""
+
+
+class Refused(SiteError):
+    """The blog will not take this comment on this post, though it may take others."""
+
+
+class Moderated(SiteError):
+    """The blog took the comment, and hides it until someone approves it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    horizon: datetime
+    # Every post since the time asked for, and any others that came at no extra cost.
+    posts: Sequence[Post]
+    # By post id, a number that rises with each new comment. It covers `posts`, and whichever
+    # watched posts the blog can vouch for at no extra cost.
+    activity: Mapping[str, int]
+    roster: Sequence[Author] | None = None  # if it came at no extra cost
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    horizon: datetime
+    post: Post
+    comments: Sequence[Comment]  # oldest first
+    activity: int  # as in a Survey
+    complete: bool = True  # False if the blog has more comments than it shows
+
+
+class Blog(Protocol):
+    def survey(self, since: datetime, watched: Mapping[str, int]) -> Survey:
+        """What is new, read cheaply. `watched` gives the activity last seen on each watched post."""
+
+    def thread(self, post: str) -> Thread: ...
+
+    def roster(self) -> Sequence[Author] | None:
+        """The active players, or None if the blog does not list them."""
+
+    def comment(self, post: str, text: str) -> None:
+        """Send plain text once, logging in if need be. Only reading the thread proves that it arrived."""
+
+    def log_in(self) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    id: int
+    parent: int  # 0 for a page's first
+    time: datetime
+    user: str  # empty if hidden
+    summary: str
+    text: str | None  # None if hidden
+
+
+@dataclass(frozen=True, slots=True)
+class Latest:
+    horizon: datetime
+    # The newest revision's id by title as asked, without missing pages.
+    ids: Mapping[str, int]
+
+
+class Wiki(Protocol):
+    @property
+    def user(self) -> str:
+        """The bot's name as page histories show it."""
+
+    def latest(self, titles: Collection[str]) -> Latest:
+        """One cheap request, without logging in where the wiki allows that."""
+
+    def read(self, title: str, at: datetime | None = None) -> Revision:
+        """The newest revision; or the newest with text as of `at`, else the oldest with text."""
+
+    def history(self, title: str, after: int) -> Iterator[Revision]:
+        """Revisions with an id above `after`, oldest first."""
+
+    def save(self, title: str, text: str, base: Revision | None, summary: str) -> Revision:
+        """Send one edit on top of `base`, or create the page if that is None, logging in if need be.
+
+        The result's `parent` is as the wiki recorded it. A save that changes nothing returns `base`.
+        """
+
+    def log_in(self) -> None: ...
+
+    def page_url(self, title: str) -> str: ...
+
+    def diff_url(self, revision: int) -> str: ...

@@ -1,0 +1,79 @@
+"""Comparing, finding and suggesting names, however they were typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛′ʼ", "'")
+    | dict.fromkeys("“”„‟″«»", '"')
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
+    | {"…": "...", "×": "x"}
+)
+_DASHES = re.compile(r"-{2,}")
+_FIRST_WORD = re.compile(r"\w+|\S")
+
+
+def straighten(text: str) -> str:
+    """Undo a blog's typography: curled quotes, dashes, ellipses and invisible characters."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_PLAIN)
+    return _DASHES.sub("-", text) if "--" in text else text
+
+
+def lower(text: str) -> str:
+    """Lower case of the same length, so that offsets carry over."""
+    return text.replace("İ", "i").lower().replace("ς", "σ")
+
+
+@lru_cache(maxsize=32768)
+def fold(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return " ".join(lower(straighten(name)).split())
+
+
+def nearest(word: str, names: Iterable[str], cutoff: int = 60) -> str | None:
+    """The name that `word` most resembles, if any scores `cutoff` out of 100."""
+    from rapidfuzz import fuzz, process
+
+    best = process.extractOne(word, list(names), scorer=fuzz.ratio, processor=fold, score_cutoff=cutoff)
+    return best[0] if best else None
+
+
+def did_you_mean(word: str, names: Iterable[str], cutoff: int = 60) -> str:
+    """A sentence to append to an error, or nothing."""
+    best = nearest(word, names, cutoff)
+    return f" Did you mean {best}?" if best else ""
+
+
+def is_word_character(text: str, index: int) -> bool:
+    return 0 <= index < len(text) and (text[index].isalnum() or text[index] == "_")
+
+
+class NameIndex:
+    """Finds whole names in single-spaced, straightened text, longest first."""
+
+    def __init__(self, names: Iterable[str], *, exact_case: bool = False) -> None:
+        self._by_first_word: dict[str, list[tuple[str, str]]] = {}
+        for name in sorted(names, key=len, reverse=True):
+            spelling = " ".join(straighten(name).split()) if exact_case else fold(name)
+            if first := _FIRST_WORD.match(spelling):
+                self._by_first_word.setdefault(first[0], []).append((spelling, name))
+
+    def at(self, text: str, start: int) -> Iterator[tuple[str, int]]:
+        """Each name that begins at `start`, with its end. Unless case is exact, `text` is in lower case."""
+        first = _FIRST_WORD.match(text, start)
+        for spelling, name in self._by_first_word.get(first[0], ()) if first else ():
+            end = start + len(spelling)
+            if text.startswith(spelling, start) and not is_word_character(text, end):
+                yield name, end
+
+    def scan(self, text: str) -> Iterator[tuple[str, int, int]]:
+        """Every name in `text`, with its start and end; none inside a longer one."""
+        covered = 0
+        for word in _FIRST_WORD.finditer(text):
+            if word.start() >= covered and (found := next(self.at(text, word.start()), None)):
+                name, covered = found
+                yield name, word.start(), covered
