@@ -1,0 +1,1 @@
+"""Throwaway copies of the real servers, on loopback, for tests and scripts."""
