@@ -231,7 +231,7 @@ def _line_before(found: re.Match[str], index: int) -> str:
 
 
 def _is_the_letter_a(found: re.Match[str]) -> bool:
-    before = re.search(r"\b(\w+) +$", _line_before(found, found.start()).replace(_CLEAR, ""))
+    before = re.search(r"\b(\w+) +$", _line_before(found, found.start()).rstrip(_CLEAR))
     return found["article"] == "A" and before is not None and not _BEFORE_AN_ARTICLE.fullmatch(before[1])
 
 

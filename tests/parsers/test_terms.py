@@ -70,6 +70,7 @@ def test_the_article_goes_by_sound(phrase: str) -> None:
     [
         ("a '''Thug''', a ''thug'', a <b>Thug</b>", "an '''Ally''', an ''ally'', an <b>Ally</b>"),
         ("a&nbsp;Thug", "an&nbsp;Ally"),
+        ("* '''Note''' A Thug, Plan '''A''' Thug", "* '''Note''' An Ally, Plan '''A''' Ally"),
         ("a [[Thug]], [[Thug rules]]", "an [[Thug|Ally]], [[Thug rules|Ally rules]]"),
         ("[[Thug]]s, [[Crew|Thug]]s, '''Thug'''s", "[[Thug|Allies]], [[Crew|Allies]], '''Allies'''"),
         ("a [[Thug|Thug]]'s hat, a [[Thug|ruffian]]", "an [[Thug|Ally]]'s hat, a [[Thug|ruffian]]"),
