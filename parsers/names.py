@@ -13,6 +13,8 @@ _PLAIN = str.maketrans(
     | {"…": "...", "×": "x"}
 )
 _DASHES = re.compile(r"-{2,}")
+_ENDINGS = [("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men")]
+_ENDINGS += [(ending, ending + "es") for ending in ("s", "x", "z", "ch", "sh", "o")]
 _FIRST_WORD = re.compile(r"\w+|\S")
 
 
@@ -42,6 +44,14 @@ def nearest(word: str, names: Iterable[str], cutoff: int = 60) -> str | None:
     return best[0] if best else None
 
 
+def likeness(word: str, folded_names: Iterable[str]) -> float:
+    """How much `word` resembles the nearest of the names, out of 100."""
+    from rapidfuzz import fuzz, process
+
+    best = process.extractOne(" ".join(lower(word).split()), list(folded_names), scorer=fuzz.ratio)
+    return best[1] if best else 0
+
+
 def did_you_mean(word: str, names: Iterable[str], cutoff: int = 60) -> str:
     """A sentence to append to an error, or nothing."""
     best = nearest(word, names, cutoff)
@@ -49,7 +59,14 @@ def did_you_mean(word: str, names: Iterable[str], cutoff: int = 60) -> str:
 
 
 def is_word_character(text: str, index: int) -> bool:
-    return 0 <= index < len(text) and (text[index].isalnum() or text[index] == "_")
+    character = text[index : index + 1] if index >= 0 else ""
+    return character.isalnum() or character == "_" or (character > "\x7f" and unicodedata.combining(character) > 0)
+
+
+def inflections(noun: str) -> set[str]:
+    """The singulars and plurals that a lower-case noun may have. Some are no words, which does no harm."""
+    swaps = _ENDINGS + [(plural, singular) for singular, plural in _ENDINGS]
+    return {noun.removesuffix(old) + new for old, new in swaps if noun.endswith(old)} - {""}
 
 
 class NameIndex:
@@ -69,6 +86,11 @@ class NameIndex:
             end = start + len(spelling)
             if text.startswith(spelling, start) and not is_word_character(text, end):
                 yield name, end
+
+    def sharing_first_word(self, spelling: str) -> list[str]:
+        """The spellings that begin with the same word as this one."""
+        first = _FIRST_WORD.match(spelling)
+        return [other for other, _ in self._by_first_word.get(first[0], ())] if first else []
 
     def scan(self, text: str) -> Iterator[tuple[str, int, int]]:
         """Every name in `text`, with its start and end; none inside a longer one."""
