@@ -1,0 +1,1 @@
+"""How the tables and single values of a tracker are laid out. Use them through `parsers.tracker`."""
