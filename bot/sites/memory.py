@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import count
 from threading import RLock
-from urllib.parse import quote
 
 from bot.sites.protocols import Conflict, Latest, Missing, Revision, Survey, Thread
+from bot.sites.wikinames import title_in_url, wiki_name
 from parsers.messages import VOTABLE, Author, Comment, Post, Status
 
 _SUMMARY_LIMIT = 500
@@ -25,12 +25,6 @@ class Clock:
 
     def advance(self, by: timedelta) -> None:
         self.now += by
-
-
-def wiki_name(name: str) -> str:
-    """A title or user name as MediaWiki spells it."""
-    name = " ".join(name.replace("_", " ").split())
-    return name[:1].upper() + name[1:]
 
 
 def as_html(text: str) -> str:
@@ -76,7 +70,7 @@ class MemoryWiki:
         """There are no accounts to log in to."""
 
     def page_url(self, title: str) -> str:
-        return "memory://wiki/" + quote(wiki_name(title).replace(" ", "_"))
+        return "memory://wiki/" + title_in_url(title)
 
     def diff_url(self, revision: int) -> str:
         return f"memory://wiki/?diff={revision}"
