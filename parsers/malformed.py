@@ -16,6 +16,7 @@ MAX_UNREAD_WORDS = 8
 FEW_WORDS = 3
 
 _QUOTED = re.compile(r'"[^"\n]{1,80}"')
+_NEXT_WORD = re.compile(r"\W{0,8}(?:(?:and|then)\s+){0,2}(?=\w)", re.IGNORECASE)
 
 
 class _Unread(NamedTuple):
@@ -23,6 +24,7 @@ class _Unread(NamedTuple):
 
     slot: Slot
     typed: str
+    ran_on: bool  # they end the phrase, and begin with a value
 
 
 class _Attempt(NamedTuple):
@@ -69,7 +71,8 @@ class _Diagnosis:
             start = self.matcher.start_of(part, attempt.reading)
             for end in self._unread_ends(slot, start, [reading.end for reading in readings], rest):
                 reading = attempt.reading._replace(end=end, last_slot=None, counted=isinstance(slot, NumberSlot))
-                unread = (*attempt.unread, _Unread(slot, self.passage.typed[start:end]))
+                ran_on = bool(readings) and _is_last(rest)
+                unread = (*attempt.unread, _Unread(slot, self.passage.typed[start:end], ran_on))
                 yield from self._attempts(rest, _Attempt(reading, unread, attempt.in_group))
 
     def _attempts_at_groups(
@@ -89,18 +92,23 @@ class _Diagnosis:
     def _unread_ends(self, slot: Slot, start: int, readable: list[int], rest: tuple[Part, ...]) -> list[int]:
         """Where the words meant for a slot could end, if they are not one of the values that end at `readable`."""
         longest = max(readable, default=start)
-        is_last = all(isinstance(part, tuple) for part in rest)
+        is_last = _is_last(rest)
         if is_last and readable and not slot.runs_on(self.passage, start, longest):
             return []
         if isinstance(slot, TextSlot):  # which can only be too long, or absent
             return [longest] if is_last == bool(readable) else []
-        if quoted := _QUOTED.match(self.passage.typed, start):
-            return [] if readable else [quoted.end()]
-        most = MAX_UNREAD_WORDS + self.passage.folded.count(" ", start, longest)
+        if not readable and (quoted := _QUOTED.match(self.passage.typed, start)):
+            return [quoted.end()]
+        if is_last and readable:
+            next_word = _NEXT_WORD.match(self.passage.typed, longest)
+            ends = self.passage.word_ends(next_word.end(), MAX_UNREAD_WORDS) if next_word else []
+            return self._likeliest(slot, start, ends) or ends[:1] or [longest]
+        most = MAX_UNREAD_WORDS + self.passage.folded.count(" ", start, longest)  # a long list may go wrong late
         ends = [end for end in self.passage.word_ends(start, most) if end not in readable]
         if is_last:
             groups = tuple(group for part in rest if isinstance(part, tuple) for group in part)
-            return self._last_slot_end(slot, start, [end for end in ends if end > longest], groups, bool(readable))
+            clause_ends = [end for end in ends if self._ends_clause(end, groups)]
+            return self._likeliest(slot, start, ends) or clause_ends[:1] or ends[-1:]
         if not isinstance(following := rest[0], Word):
             return ends
         counted = isinstance(slot, NumberSlot)
@@ -110,14 +118,11 @@ class _Diagnosis:
             if following.end(self.passage, self.matcher.start_of(following, Reading(end, {})), counted)
         ]
 
-    def _last_slot_end(
-        self, slot: Slot, start: int, ends: list[int], groups: tuple[Group, ...], ran_on: bool
-    ) -> list[int]:
-        """With no literal word to mark it, the words end where they most resemble a value, or with their clause."""
+    def _likeliest(self, slot: Slot, start: int, ends: list[int]) -> list[int]:
+        """The end at which the words most resemble a value, if they do anywhere."""
         likenesses = [slot.likeness(self.passage.typed[start:end]) for end in ends]
-        if max(likenesses, default=0) >= NEAR:
-            return [ends[likenesses.index(max(likenesses))]]
-        return [end for end in ends if ran_on or self._ends_clause(end, groups)][:1] or ends[-1:]
+        best = max(likenesses, default=0)
+        return [ends[likenesses.index(best)]] if best >= NEAR else []
 
     def _ends_clause(self, end: int, groups: tuple[Group, ...]) -> bool:
         reading = Reading(end, {})
@@ -151,18 +156,24 @@ class _Diagnosis:
         )
 
     def _problem(self, attempt: _Attempt) -> str:
-        sentences = [slot.problem(typed) if typed else f"The {slot.noun} is missing." for slot, typed in attempt.unread]
+        sentences = [
+            slot.problem(typed) if typed else f"The {slot.noun} is missing." for slot, typed, _ in attempt.unread
+        ]
         if attempt.missing:
             last_words = " ".join(
                 self.passage.typed[max(attempt.reading.end - 60, 0) : attempt.reading.end].split()[-1:]
             )
             sentences.append(f"The phrase breaks off after {excerpt(last_words)}.")
-        if attempt.missing or not all(typed for _, typed in attempt.unread):
+        if attempt.missing or not all(unread.typed for unread in attempt.unread):
             sentences.append(f'It should read "{self.phrase.display}".')
         return " ".join(sentences)
 
 
+def _is_last(rest: tuple[Part, ...]) -> bool:
+    return all(isinstance(part, tuple) for part in rest)
+
+
 def _could_be_slip(unread: _Unread) -> bool:
-    slot, typed = unread
+    slot, typed, ran_on = unread
     is_short = len(typed.split()) <= FEW_WORDS and ", " not in typed
-    return is_short or isinstance(slot, TextSlot) or slot.resembles(typed)
+    return is_short or ran_on or slot.resembles(typed)

@@ -63,10 +63,11 @@ def is_word_character(text: str, index: int) -> bool:
     return character.isalnum() or character == "_" or (character > "\x7f" and unicodedata.combining(character) > 0)
 
 
-def inflections(noun: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def inflections(noun: str) -> frozenset[str]:
     """The singulars and plurals that a lower-case noun may have. Some are no words, which does no harm."""
     swaps = _ENDINGS + [(plural, singular) for singular, plural in _ENDINGS]
-    return {noun.removesuffix(old) + new for old, new in swaps if noun.endswith(old)} - {""}
+    return frozenset(noun.removesuffix(old) + new for old, new in swaps if noun.endswith(old)) - {""}
 
 
 class NameIndex:

@@ -15,6 +15,8 @@ from parsers.templates import Phrase
 __all__ = ["MAX_MOVES", "Found", "Phrase", "find_moves", "mentions"]
 
 MAX_MOVES = 20
+# Diagnosis is the costly step. After this many places that were only chat, a text is searched for whole phrases alone.
+MAX_FALSE_STARTS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +88,7 @@ def mentions(text: str, phrases: Sequence[Phrase]) -> list[tuple[int, int]]:
 def _matches(
     passage: Passage, phrases: Sequence[Phrase], slot_for: Callable[[int, str], Slot], openings: list[tuple[int, int]]
 ) -> Iterator[_Match]:
-    covered = 0
+    covered = false_starts = 0
     for start, here in groupby(openings, key=lambda opening: opening[0]):
         if start < covered:
             continue
@@ -98,8 +100,9 @@ def _matches(
         ] or [
             _Match(index, start, *fault)
             for index in slots
-            if (fault := diagnose(phrases[index], passage, start, slots[index]))
+            if false_starts < MAX_FALSE_STARTS and (fault := diagnose(phrases[index], passage, start, slots[index]))
         ]
+        false_starts += not matches
         if matches:
             best = max(matches, key=lambda match: (match.reading.end, match.reading.words))
             covered = best.reading.end

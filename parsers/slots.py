@@ -27,7 +27,7 @@ _BEFORE_NAME = re.compile(r"""(?:the +)?(["'@]?)""")
 _POSSESSIVE = re.compile(r"'s\b")
 _SEPARATOR = re.compile(r" *(?:, *(?:and +)?(?:then +)?|and +(?:then +)?|then +)")
 _QUOTED = re.compile(rf'''"([^"{GAP}]{{1,{MAX_TEXT}}})"|'([^"{GAP}]{{1,{MAX_TEXT}}}?)'(?!\w)''')
-_TEXT_BREAK = re.compile(r"(?<=[^\s,])(?=,?\s|,?$)")
+_TEXT_BREAK = re.compile(r"(?<=[^\s,])(?=,*+(?:\s|$))")
 
 
 def excerpt(typed: str) -> str:

@@ -60,7 +60,7 @@ _MARKER = re.compile(r"(?<!\w):([A-Za-z]{2,20}):")
 _ONE_PARAGRAPH = re.compile(r"\s*+<p>([^<]*+)</p>\s*+")
 _TYPED_QUOTE = re.compile(r"\[(/?)quote(?:[ =][^\[\]<>]{0,200})?\]", re.IGNORECASE)
 _TYPED_STRIKE = re.compile(r"(?:\[|&lt;)(/?)(?:s|strike|del)(?:\]|&gt;)", re.IGNORECASE)
-_ABSURD_ENTITY = re.compile(r"&#\d{20,}")
+_ABSURD_ENTITY = re.compile(r"&#\d{20,};?")
 _NEWLINES = re.compile(r"\r\n?|\n")
 _BLANK_LINES = re.compile(r"\n{3,}")
 # Control characters stand for breaks and gaps until the text is tidied, so an author's own are dropped.

@@ -15,7 +15,7 @@ TELLING_WORDS = 4
 _GROUP = re.compile(r"\[(?:(\w+):)?([^\[\]]*)\]")
 _HOLE = re.compile(r"\{([^{}]*)\}")
 _TOKEN = re.compile(r"(,\s*)?(?:(\b(?i:the)\s+)?\{([^{}]*)\}|([^\s{},]+))")
-_ARTICLE = re.compile(r"\b([Aa])n? (?=\{)")
+_HOLE_WITH_ARTICLE = re.compile(rf"(\b(?:an?|the) )?{_HOLE.pattern}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,12 +108,14 @@ class Phrase:
                 return ", ".join(map(str, value))
             return name.upper() if value is None else str(value)
 
-        def article(before: re.Match[str]) -> str:
-            name = text[before.end() + 1 :].partition("}")[0]
-            return before[1] + ("n " if written(name).lower().startswith(tuple("aeiou")) else " ")
+        def with_article(hole: re.Match[str]) -> str:
+            article, value = hole[1] or "", written(hole[2])
+            if article == "the ":
+                return value if value.lower().startswith(article) else article + value
+            return (article and ("an " if value.lower().startswith(tuple("aeiou")) else "a ")) + value
 
         text = " ".join(_GROUP.sub(group_if_given, self._source).split()).replace(" ,", ",")
-        return _HOLE.sub(lambda hole: written(hole[1]), _ARTICLE.sub(article, text))
+        return _HOLE_WITH_ARTICLE.sub(with_article, text)
 
     def _error(self, cause: str) -> ValueError:
         return ValueError(f'The phrase "{self.template}" {cause}.')

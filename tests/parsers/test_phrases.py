@@ -1,8 +1,11 @@
 from decimal import Decimal
+from itertools import pairwise
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from parsers.phrases import MAX_MOVES, Phrase, find_moves, mentions
+from parsers.phrases import MAX_FALSE_STARTS, MAX_MOVES, Phrase, find_moves, mentions
 from parsers.slots import NameSlot, Slot
 from parsers.speech import read_speech
 from tests.parsers.game import PHRASES, PLAYERS, move, moves
@@ -251,3 +254,25 @@ def test_what_is_left_out_joins_no_phrase(html):
 
 def test_a_struck_out_value_is_corrected():
     assert move(read_speech("I spend <del>30</del> 25 Time fighting").text).values == {"n": 25}
+
+
+def test_a_whole_phrase_is_found_after_any_amount_of_chat():
+    assert move("I give up. " * (MAX_FALSE_STARTS + 1) + "I yield").text == "I yield"
+
+
+WORDS = st.sampled_from(
+    [word for phrase in PHRASES for word in phrase.literal_words]
+    + [*PLAYERS, "B4", "Z9", "Jnr", "5", "2.5", "and", "then", "rolling", "I give", "I sail to", "'s", "İ", "\n\n"]
+    + list(",.?\"'()-:…\n")
+)
+CHATTER = st.lists(st.tuples(WORDS, st.sampled_from(["", " "])).map("".join), max_size=12).map("".join)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.sampled_from([text for text, _ in WHOLE if text.startswith("I ")]), CHATTER)
+def test_whatever_follows_a_phrase_it_is_never_passed_over(phrase, chatter):
+    text = read_speech(f"{phrase} {chatter}").text
+    found = moves(text)
+    assert found[0].start == 0
+    assert all(each.text == text[each.start : each.end] != "" for each in found)
+    assert all(first.end <= second.start for first, second in pairwise(found))
