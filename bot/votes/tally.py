@@ -1,0 +1,90 @@
+"""The result of a count and the thresholds behind it, for programs and for people."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Literal
+
+State = Literal["vetoed", "withdrawn", "popular", "unpopular", "pending", "open"]
+
+MAX_HOURS = 24 * 366
+
+
+@dataclass(frozen=True, slots=True)
+class VoteRules:
+    quorum_share: float = 0.5  # Quorum is this much of the roster, rounded down,
+    quorum_extra: int = 1  # plus this many
+    enact_after_hours: float = 12
+    timeout_hours: float = 48
+    timeout_min_votes: int = 2  # FOR and AGAINST together, for a proposal to pass on time
+    rider_share: float = 0.5  # a rider needs more than this much of the EVCs
+
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            most = 1 if name.endswith("_share") else MAX_HOURS if name.endswith("_hours") else 1000
+            if not 0 <= value <= most:
+                raise ValueError(f"{name} is {value}, but must be from 0 to {most}.")
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    title: str
+    url: str
+    kind: str  # the post's category, such as "proposal"
+    author: str
+    votes: dict[str, str]  # such as "against", "for (by default)" or "for (deferential)"
+    for_: int
+    against: int
+    quorum: int
+    state: State
+    riders: dict[str, bool]
+    conditions: dict[str, str]
+    status: str  # as the blog shows it
+    resolution: Literal["enact", "fail"] | None  # what the votes call for, while the proposal is open
+    resolvable: bool  # that may be done now
+    enactable_from: datetime | None
+    times_out: datetime | None
+    waits_for: str | None  # the title of the oldest open proposal, if that is another
+    rules: VoteRules
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            name.removesuffix("_"): value.isoformat() if isinstance(value, datetime) else value
+            for name, value in asdict(self).items()
+        }
+
+    def describe(self) -> list[str]:
+        """A few plain lines, which change only when the count or what may be done changes."""
+        lines = [f"{self.for_} FOR, {self.against} AGAINST, Quorum {self.quorum}: {self.state}."]
+        voters: dict[str, list[str]] = {}
+        for player, vote in self.votes.items():
+            icon, space, note = vote.partition(" ")
+            voters.setdefault(icon.upper(), []).append(player + space + note)
+        order = ("FOR", "AGAINST", "DEFERENTIAL", "VETO")
+        lines += [f"{icon}: {', '.join(voters[icon])}." for icon in order if icon in voters]
+        lines += [f'{"Enough" if met else "Too few"} EVCs contain "{phrase}".' for phrase, met in self.riders.items()]
+        lines += [f'It depends on "{title}", {_CONDITIONS[status]}.' for title, status in self.conditions.items()]
+        return lines + self._outlook()
+
+    def _outlook(self) -> list[str]:
+        if self.status != "open":
+            return [f"The blog marks it {self.status}."]
+        if self.resolution is None:
+            return [f"It times out at {_moment(self.times_out)}."] if self.times_out else []
+        done = f"It may be {self.resolution}ed"
+        if self.resolvable:
+            return [f"{done} now."]
+        when = f" from {_moment(self.enactable_from)}" if self.resolution == "enact" and self.enactable_from else ""
+        turn = f' once it is the oldest open proposal ("{self.waits_for}" is older)' if self.waits_for else ""
+        return [f"{done}{when}{turn}."]
+
+
+_CONDITIONS = {
+    "enacted": "which was enacted",
+    "failed": "which failed",
+    "open": "which is still open",
+    "unknown": "whose fate is unknown",
+}
+
+
+def _moment(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M} UTC"
