@@ -19,6 +19,7 @@ from bs4.element import PageElement, Tag
 from parsers.blogtimes import read_times
 from parsers.messages import VOTABLE, Author, Comment, Post, Status
 
+MAX_NESTING = 500
 _CSS, _PATTERN, _PATH = "a CSS selector", "a regular expression", "a path"
 _PATH_SLOTS = {"post_path": ["{slug}"], "month_path": ["{year}", "{month}"], "next_page": ["{offset}"]}
 
@@ -109,6 +110,7 @@ class Page:
         before, _, after = layout.post_path.strip("/").partition("{slug}")
         self._post_link = re.compile(rf"/{re.escape(before)}([^/]+){re.escape(after)}(?:/P\d+)?/?$")
         self._soup = BeautifulSoup("<!DOCTYPE html>" + html.encode(errors="replace").decode(), "lxml")
+        _check_nesting(self._soup)
         spans = self._post_spans(single)
         if spans and not re.search(layout.page_end, html, re.IGNORECASE):
             raise PageError("it is cut short (nothing matches `page_end`)")
@@ -245,6 +247,15 @@ class Page:
         hidden = {str(each["name"]): str(each.get("value", "")) for each in form.select("input[type=hidden][name]")}
         user = form.select_one("input[name]:is([type=text], [type=email], :not([type]))")
         return Form(action, hidden, str(control.get("name", "")), str(user["name"]) if user else "username")
+
+
+def _check_nesting(root: Tag) -> None:
+    """Moving and reading elements takes time that grows with the square of their depth."""
+    level = [root]
+    for _ in range(MAX_NESTING + 1):
+        level = [child for parent in level for child in parent.contents if isinstance(child, Tag)]
+    if level:
+        raise PageError(f"its tags are nested more than {MAX_NESTING} deep")
 
 
 def _words(element: Tag) -> str:

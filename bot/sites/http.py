@@ -125,7 +125,7 @@ class Session:
         """Report a reply of the wrong shape as the site's failure."""
         try:
             yield
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
             fix = "check its address, and that it is not showing a terms, challenge or error page"
             raise self.failure(f"did not answer as {kind} does; {fix}", in_doubt) from None
 

@@ -11,7 +11,7 @@ WORD_JOINER = "\u2060"  # invisible
 _GAP = " […] "
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _BEYOND_UTF8_MB3 = re.compile("[\U00010000-\U0010ffff]")
-_SMILEY_START = r"(?<!\w)[:;](?=[^\w\s]|\w+:|[a-z]\b) | (?<!\w)[8%](?=-?[)/]|-?[op]\b)"
+_SMILEY_START = r"(?<!\w)[:;](?=[^\w\s]|\w+:|[a-z]\b) | (?<!\S)[8%](?=-[)/]|-[op]\b)"
 _BBCODE = "b|i|u|s|em|strong|strike|del|ins|quote|blockquote|code|pre|url|email|img|color|size|style|span|h[1-6]"
 # Each matches the first character of something that the blog would turn into something else.
 _EXPRESSIONENGINE_MARKUP = re.compile(
@@ -20,7 +20,8 @@ _EXPRESSIONENGINE_MARKUP = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _WORDPRESS_MARKUP = re.compile(
-    rf"[&<>] | (?<!\S)-(?!\S) | -(?=-) | (?<=\d)x(?=\d) | \((?=tm\)) | {_SMILEY_START}", re.IGNORECASE | re.VERBOSE
+    rf"[&<>] | (?<!\S)-(?!\S) | -(?=-) | (?<=\d)(?-i:x)(?=\d) | \((?=tm\)) | {_SMILEY_START}",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
