@@ -1,9 +1,10 @@
 """A hand-typed wiki page as named cells that can be read and changed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from parsers.layouts import splices
@@ -17,6 +18,8 @@ from parsers.wikitables import Cell, Unreadable, scan
 from parsers.wikitext import tidy, visible
 
 __all__ = ["Address", "Markup", "Shape", "Tracker", "Unreadable"]
+
+MAX_PROBLEMS = 100
 
 _HARMLESS = re.compile(r"[\w .,()/+-]*")
 
@@ -51,22 +54,7 @@ class Tracker:
     @property
     def problems(self) -> list[str]:
         """What a player should mend: broken tables and rows, duplicate rows, a page past the limits."""
-        found = [self._parsed[1]] if self._parsed[1] else []
-        for table in self.tables:
-            try:
-                sheets = self._sheets(table)
-            except Unreadable as error:
-                found.append(str(error))
-                continue
-            for row in self.rows(table):
-                try:
-                    self._entry(sheets, row)
-                except Unreadable as error:
-                    found.append(str(error))
-            for broken, cause in (doubt for sheet in sheets for doubt in sheet.doubtful_rows):
-                line = self._text.count("\n", 0, broken.body) + 1 if len(found) < 100 else "?"
-                found.append(f"The row at line {line}, in the {table} table, cannot be read: {cause}.")
-        return found
+        return [self._parsed[1]] if self._parsed[1] else list(islice(self._problems(), MAX_PROBLEMS))
 
     def titles(self, table: str) -> list[str]:
         """The table's captions and nearest headings."""
@@ -157,6 +145,22 @@ class Tracker:
             except Unreadable:
                 snapshot[_folded(address)] = address, None
         return snapshot
+
+    def _problems(self) -> Iterator[str]:
+        for table in self.tables:
+            try:
+                sheets = self._sheets(table)
+            except Unreadable as error:
+                yield str(error)
+                continue
+            for row in self.rows(table):
+                try:
+                    self._entry(sheets, row)
+                except Unreadable as error:
+                    yield str(error)
+            for broken, cause in (doubt for sheet in sheets for doubt in sheet.doubtful_rows):
+                line = self._text.count("\n", 0, broken.body) + 1
+                yield f"The row at line {line}, in the {table} table, cannot be read: {cause}."
 
     def _sheets(self, table: str) -> list[Sheet]:
         sheets = self._survey.sheets.get(fold(table))
@@ -259,16 +263,15 @@ class Tracker:
                 to_check[address] = value
         edited = self._spliced(list(edits.values())) if edits else self
         for address, value in to_check.items():
-            self._check_edit(edited, address, _shown(value), whole_page=isinstance(value, Markup))
+            _check_reads_back(edited, address, _shown(value))
+            if isinstance(value, Markup) and edited._outline != self._outline:
+                raise _refusal(address, "changed", "its markup would add or hide other cells")
+            # Single values may share a line, where only their bold keeps them apart.
+            if not address.table and not self._survey.labels.keys() <= edited._survey.labels.keys():
+                raise _refusal(address, "changed", "that would hide another value on its line")
         return edited
 
-    def _check_edit(self, edited: "Tracker", address: Address, shown: str | None, whole_page: bool = False) -> None:
-        with suppress(Unreadable):
-            if edited.get(address) == shown and (not whole_page or edited._outline == self._outline):
-                return
-        raise _refusal(address, "changed", "the page would not read back as it should")
-
-    @property
+    @cached_property
     def _outline(self) -> list[list[int]]:
         return [[len(row.cells) for row in table.rows] for table in self._survey.page.tables]
 
@@ -289,7 +292,7 @@ class Tracker:
                 edits.append(splices.add_row(sheet, name, shown))
                 covered |= columns
         edited = self._spliced(edits)
-        self._check_edit(edited, address, shown)
+        _check_reads_back(edited, address, shown)
         self._check_other_rows(edited, address)
         return edited
 
@@ -332,6 +335,13 @@ def _is_harmless(source: str) -> bool:
 
 def _folded(address: Address) -> Address:
     return Address(fold(address.table), fold(address.row), fold(address.column))
+
+
+def _check_reads_back(edited: Tracker, address: Address, shown: str) -> None:
+    with suppress(Unreadable):
+        if edited.get(address) == shown:
+            return
+    raise _refusal(address, "changed", "the page would not read back as it should")
 
 
 def _require_own_rows(sheet: Sheet, address: Address) -> None:

@@ -25,6 +25,7 @@ _COUNT_STYLES = tuple(
         rf"(?P<name>.+?)(?: x| ?×| ?:) ?{_COUNT}",
     )
 )
+_DOUBTFUL_COUNT = re.compile(r"^[-+−]?[0-9][0-9.,/]*+(?: |$)|(?:: ?|\(| x)[-+−]?[0-9][0-9.,/]*+\)?$", re.I)
 
 
 def is_blank(text: str) -> bool:
@@ -89,7 +90,7 @@ def read_counts(text: str) -> dict[str, int]:
     for item in read_list(text):
         style = _count_style(item)
         name, count = (style["name"], int(straighten(style["count"]).replace(",", ""))) if style else (item, 1)
-        if not style and re.match(r"[-+−]?[0-9][0-9.,/]*+(?: |$)", item):
+        if not style and _DOUBTFUL_COUNT.search(item):
             raise ValueError(f"{_quoted(item)} is not a whole number and a name")
         name = spellings.setdefault(fold(name), name)
         counts[name] = counts.get(name, 0) + count

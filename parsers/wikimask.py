@@ -7,6 +7,7 @@ from typing import NamedTuple
 # The characters that stand for hidden text. MediaWiki never stores control characters.
 COMMENT, LITERAL, NOTE, TEMPLATE, NESTED, INLINE = "\x01", "\x02", "\x03", "\x04", "\x05", "\x06"
 
+LONE_RETURN = re.compile(r"\r(?!\n)")  # MediaWiki saves it as a line break
 _STAND_INS = re.compile("[\x01-\x06]")
 _TAG_KINDS = (
     dict.fromkeys(("nowiki", "pre", "math", "syntaxhighlight", "source"), LITERAL)
@@ -77,7 +78,7 @@ def cover(text: str, parts: Iterable[Hidden]) -> str:
 
 def mask(text: str) -> str:
     """Text of the same length in which every pipe, colon and line break left is one that MediaWiki acts on."""
-    return cover(_STAND_INS.sub("?", text), hidden_parts(text))
+    return cover(LONE_RETURN.sub("\n", _STAND_INS.sub("?", text)), hidden_parts(text))
 
 
 def mask_inline(masked: str) -> str:

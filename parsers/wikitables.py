@@ -17,6 +17,7 @@ MAX_NESTING = 10
 MAX_SPAN = 1000
 
 BLANKS = " \t\r\n" + COMMENT
+_MADE_BY_TEMPLATE = "a template may be making some of its rows"
 _INDENT = rf"[ \t\r{COMMENT}]*+"
 _STRUCTURE = re.compile(rf"\n{_INDENT}(?:\|([-+}}])|:*+{_INDENT}\{{\|)([^\n]*+)")
 _CELL_LINE = re.compile(rf"^{_INDENT}(\|(?!\+)|!)([^\n]*+)(?s:.*?)(?=\n{_INDENT}[|!]|\Z)", re.M)
@@ -136,15 +137,12 @@ class _OpenTable:
             outer[-1].nested.append(Hidden(self.table.start - outer[-1].body, end - outer[-1].body, NESTED))
 
 
-_MADE_BY_TEMPLATE = "a template may be making some of its rows"
-
-
 def scan(text: str) -> Page:
     """Every table of a page, nested ones too, in order of opening. Raises Unreadable only past a limit."""
-    _limit(len(text), MAX_PAGE_CHARACTERS, "characters")
+    check_limit(len(text), MAX_PAGE_CHARACTERS, "characters")
     masked = mask(text)
     marks = sum(1 for _ in islice(_CELL_MARK.finditer(masked), MAX_CELLS + 1)) if len(text) > MAX_CELLS else 0
-    _limit(marks, MAX_CELLS, "table cells")
+    check_limit(marks, MAX_CELLS, "table cells")
     page = Page(text, masked, _find_tables(text, masked))
     for table in page.tables:
         region = masked[table.start : table.end]
@@ -165,14 +163,13 @@ def _find_tables(text: str, masked: str) -> list[Table]:
         if mark is None:
             tables.append(Table(start))
             stack.append(_OpenTable(tables[-1], end, end))
-            _limit(len(tables), MAX_TABLES, "tables")
-            _limit(len(stack), MAX_NESTING, "tables within one another")
+            check_limit(len(tables), MAX_TABLES, "tables")
+            check_limit(len(stack), MAX_NESTING, "tables within one another")
         elif not stack:
             continue
         elif mark == "-":
             current = stack[-1]
-            # `|-5` or `|- || 5` is a cell that MediaWiki took for a row break: both halves are in doubt.
-            slip = rest and (rest[0].isdigit() or "||" in rest)
+            slip = rest and is_mistaken_break(rest)
             problem = "a line starts with |- and so breaks the row; put a space after the |" if slip else ""
             current.problem = current.problem or problem
             current.end_row(masked, start)
@@ -188,9 +185,16 @@ def _find_tables(text: str, masked: str) -> list[Table]:
         current = stack.pop()
         current.close(masked, len(text), len(text), stack)
         for row in current.table.rows[-1:]:
-            if "\n" in masked[row.cells[-1].start :].strip(BLANKS):
+            if NESTED in row.masked:
+                current.table.problem = "it is never closed with |}, or a table within it is not"
+            elif "\n" in masked[row.cells[-1].start :].strip(BLANKS):
                 row.problem = "the table is never closed with |}"
     return tables
+
+
+def is_mistaken_break(attributes: str) -> bool:
+    """`|-5` or `|- || 5` is a cell that MediaWiki takes for a row break, which leaves both halves in doubt."""
+    return attributes[:1].isdigit() or "||" in attributes
 
 
 def _attributes_length(piece: str) -> int:
@@ -232,7 +236,9 @@ def _spread_spans(table: Table, places: int) -> int:
                     cell.rowspan = min(int(digits) or MAX_CELLS, len(table.rows) - number)
             while column in placed:
                 column += 1
-            _limit(places + column + cell.colspan, MAX_CELLS, "table cells")
+            # A long cell is read again in each place that it covers, so it counts as many.
+            places += (cell.end - cell.start) * (cell.rowspan * cell.colspan - 1) // 100
+            check_limit(places + column + cell.colspan, MAX_CELLS, "table cells")
             for covered in range(column, column + cell.colspan):
                 placed[covered] = cell
                 hanging[covered] = cell, number + cell.rowspan - 1
@@ -242,6 +248,6 @@ def _spread_spans(table: Table, places: int) -> int:
     return places
 
 
-def _limit(count: int, most: int, things: str) -> None:
+def check_limit(count: int, most: int, things: str) -> None:
     if count > most:
         raise Unreadable(f"The page cannot be read: it has more than {most:,} {things}.")

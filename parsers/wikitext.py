@@ -7,7 +7,7 @@ from html import unescape
 from html.entities import html5
 from typing import NamedTuple
 
-from parsers.wikimask import COMMENT, LITERAL, NOTE, TEMPLATE, Hidden, cover, hidden_parts, mask
+from parsers.wikimask import COMMENT, LITERAL, LONE_RETURN, NOTE, TEMPLATE, Hidden, cover, hidden_parts, mask
 
 _BREAKING_TAGS = "blockquote br caption center dd div dl dt h1 h2 h3 h4 h5 h6 hr li ol p table td th tr ul"
 _INLINE_TAGS = (
@@ -22,7 +22,7 @@ WEB_LINK = re.compile(r"\[((?:https?:)?//[^\s\[\]]++)[ \t]*+([^\[\]\n]*+)\]", re
 PICTURE = re.compile(r"\[\[ *+(?:file|image) *+:", re.I)
 
 _UNSEEN_LINK = re.compile(r" *+(?:file|image|category) *+:", re.I)
-_MARKUP = re.compile(r"[<\[{&\n\x00-\x08\x0e-\x1b\x7f]|''|__")
+_MARKUP = re.compile(r"[<\[{&\r\n\x00-\x08\x0e-\x1b\x7f]|''|__")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f]")
 _QUOTES = re.compile(r"''+")
 _SWITCH = re.compile(r"__(?:NO|FORCE)?(?:TOC|EDITSECTION|GALLERY|INDEX|NEWSECTIONLINK)__", re.I)
@@ -137,7 +137,7 @@ def _without_hidden(wikitext: str) -> str:
         disarmed = _PUNCTUATION.sub(lambda mark: mark[1] or _entity(mark), shown)
         pieces += wikitext[at:start], "" if kind == COMMENT else _GAP + disarmed
         at = end
-    text = "".join((*pieces, wikitext[at:]))
+    text = LONE_RETURN.sub("\n", "".join((*pieces, wikitext[at:])))
     return cover(text, struck_parts(text)) if "<" in text else text
 
 

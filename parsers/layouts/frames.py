@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from parsers.layouts.cells import cell_name, is_heading
 from parsers.names import fold
-from parsers.wikitables import Cell, Page, Row, Table
+from parsers.wikitables import MAX_CELLS, Cell, Page, Row, Table, check_limit
 from parsers.wikitext import UNSEEN_STYLE, visible
 
 _SMALL_PRINT = re.compile(r"<(sup|small)>[^<]*+</\1>", re.I)
@@ -56,7 +56,7 @@ class Frame:
     @cached_property
     def first_column(self) -> int:
         """The first column that is not blank or mere numbering."""
-        for column, header in enumerate(() if self.transposed else self.headers):
+        for column, header in enumerate(() if self.transposed else self.headers[:3]):
             names = (cell_name(self.page, row.at(column)).strip("#.") for row in self.body)
             if fold(header.name) not in _NUMBERING or any(name and not name.isdigit() for name in names):
                 return column
@@ -69,11 +69,11 @@ class Frame:
         # `! Label || value` makes both cells headers.
         if len(top) == 2 and self.page.masked[top[1].opens - 2 : top[1].opens] == "||" and top[0].is_header:
             return all(row.cells[-1].is_header for row in self.body)
-        return (
-            not _is_header_row(self.page, self.head[0])
-            and all(is_heading(self.page, row.at(0)) for row in self.body)
-            and is_heading(self.page, top[0])
-        )
+        return not _is_header_row(self.page, self.head[0]) and is_heading(self.page, top[0]) and self.has_side_headers
+
+    @property
+    def has_side_headers(self) -> bool:
+        return all(is_heading(self.page, row.at(0)) for row in self.body)
 
     def turned(self) -> "Frame":
         return Frame(self.page, self.table, self.titles, self.head, self.body, transposed=True)
@@ -93,7 +93,9 @@ def frame_of(page: Page, table: Table, headings: list[str]) -> Frame | None:
     while below < min(len(rows), top + 4) and _continues_header(page, rows[below - 1], rows[below]):
         below += 1
     body = [row for row in rows[below:] if not (row.spread and _is_divider(row))]
-    return Frame(page, table, list(filter(None, titles + headings)), rows[top:below], body)
+    frame = Frame(page, table, list(filter(None, titles + headings)), rows[top:below], body)
+    check_limit(frame.width * len(body), MAX_CELLS, "table cells")  # short rows read as full ones
+    return frame
 
 
 def _is_left_out(row: Row) -> bool:

@@ -16,6 +16,8 @@ MAX_LABEL_CHARACTERS = 200
 
 _BREAK = re.compile(r"<br\s*+/?>", re.I)
 _LABEL = rf"(?P<label>[^:\n]{{1,{MAX_LABEL_CHARACTERS}}}+)"
+# A <br>, here as \a, ends a value only if another label follows it.
+_BREAK_BEFORE_LABEL = re.compile(rf"(?<!\a)\a++(?=[^:\n\a]{{1,{MAX_LABEL_CHARACTERS}}}+:(?![0-9/])|[ \r]*+$)", re.M)
 _LINE = re.compile(rf"^(?P<bullets>[*#:;]*+)(?!=){_LABEL}(?:\n?:(?!//)|:\s*+\n:)(?P<value>[^\n]*+)", re.M)
 _NEXT_ON_LINE = re.compile(rf"[ ,;.|·•–—-]*+{_LABEL}:(?P<value>[ \t]*+'''[^\n]*?''')")
 _BOLD_VALUE = re.compile(r"[ \t]*+'''[^\n]+?'{3,5}")
@@ -62,7 +64,8 @@ def prose_labels(page: Page) -> Iterator[Label]:
                 yield from _parameters(page, start + 2, end - 2)
     if "<" in prose:
         prose = cover(prose, struck_parts(prose))
-    lines = mask_inline(_BREAK.sub(lambda tag: "\n" * len(tag[0]), prose.replace(NESTED, " ")))
+    lines = mask_inline(_BREAK.sub(lambda tag: "\a" * len(tag[0]), prose.replace(NESTED, " ")))
+    lines = _BREAK_BEFORE_LABEL.sub(lambda tag: "\n" * len(tag[0]), lines)
     for line in _LINE.finditer(lines):
         if "\n" not in line[0] or line["bullets"].endswith(";"):
             yield from _line_labels(page, lines, line)

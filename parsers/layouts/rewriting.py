@@ -34,23 +34,23 @@ def rewrite(source: str, value: str) -> str:
 def _restyle(source: str, value: str) -> str:
     if bullet := re.match(r"\r?\n[*#:]++ *+", source):
         return bullet[0] + _relist(source[bullet.end() :], value, bullet[0]) if value else ""
-    before, core, after = _unwrap(source, keep_style=bool(value))
+    before, core, after = _unwrap(source)
+    if not value:
+        # Bold with nothing in it would show as apostrophes.
+        return before + ("&nbsp;" if before.endswith("''") else "") + after
     return before + _relist(core, value, "") + after
 
 
-def _unwrap(source: str, keep_style: bool = True) -> tuple[str, str, str]:
+def _unwrap(source: str) -> tuple[str, str, str]:
     """Split off the comments, footnotes, struck-out text, bold and tags that surround all the rest."""
     masked = _mask(source)
     end = len(masked.rstrip(_UNSEEN))
     start = end - len(masked[:end].lstrip(_UNSEEN))
-    outer = start, end
     while opener := _WRAPPER.match(masked, start, end):
         closer = f"</{opener[1]}>" if opener[1] else opener[0]
         if masked.find(closer, opener.end(), end) != end - len(closer):
             break
         start, end = opener.end(), end - len(closer)
-    if not keep_style:
-        return source[: outer[0]], "", source[outer[1] :]
     return source[:start], source[start:end], source[end:]
 
 
@@ -97,10 +97,10 @@ def _reword(source: str, value: str) -> str:
             for found, number in zip(reversed(typed), reversed(numbers), strict=True):
                 core = core[: found.start()] + number + core[found.end() :]
             return before + core + after
-    return before + relink(core, value) + after
+    return before + _relink(core, value) + after
 
 
-def relink(source: str, value: str) -> str:
+def _relink(source: str, value: str) -> str:
     """`value` as a link, if `source` is a link to a page named for its own text."""
     link = LINK.fullmatch(source)
     if link and _PAGE_TITLE.fullmatch(value) and escape(value) == value and value.lower() != "none":
@@ -114,9 +114,9 @@ def relink(source: str, value: str) -> str:
 
 def restyle_name(source: str, name: str) -> str:
     """A new row's name in the bold or link of another's, without that one's notes or colours."""
-    before, core, _ = _unwrap(source)
+    before, core, _ = _unwrap(source[:MAX_RESTYLED_CHARACTERS])
     quotes = "".join(re.findall("''+", _mask(before)))
-    return quotes + relink(core, name) + quotes
+    return quotes + _relink(core, name) + quotes
 
 
 def _mask(source: str) -> str:

@@ -67,17 +67,19 @@ def match_shapes(frames: list[Frame], shapes: list[Shape]) -> dict[int, Match]:
 
 
 def _candidates(frame: Frame, shapes: list[Shape]) -> list[Match]:
-    found = [] if frame.is_sideways else [match for shape in shapes if (match := _match(frame, shape))]
-    if not any(match.columns for match in found) and any(shape.columns for shape in shapes):
+    found = [match for shape in shapes if (match := _match(frame, shape))]
+    if frame.is_sideways:
+        found = [match for match in found if match.is_named and match.columns]
+    if shapes and not any(match.columns for match in found):
         turned = frame.turned()
-        # Only names in the top line tell a transposed table from one whose rows happen to be named like columns.
+        # Without header cells or a key, a price list of Wood and Stone would pass for a table with those columns.
         found += [
             match
             for shape in shapes
             if (match := _match(turned, shape))
             and match.columns
             and (frame.is_sideways or match.key == 0)
-            and (match.is_named or match.key_stem in ("", *map(stem, NAME_HEADERS)))
+            and (match.is_named or match.key_stem in NAME_HEADERS or frame.has_side_headers)
         ]
     return found
 
@@ -91,7 +93,7 @@ def _match(frame: Frame, shape: Shape) -> Match | None:
         if present or key == frame.first_column:
             return Match(shape, frame, key, present, is_named=True)
     others = [column for column, header in enumerate(frame.headers) if not header.spellings & wanted]
-    name_stems = [stem(name) for name in (*NAME_HEADERS, f"{shape.name} name", "player name")]
+    name_stems = (*NAME_HEADERS, "player name", stem(f"{shape.name} name"))
     names = [column for column in others if stems[column] in name_stems]
     if names and ((present and 2 * len(present) >= len(wanted)) or is_titled(frame, shape.name)):
         return Match(shape, frame, names[0], present, is_named=False)

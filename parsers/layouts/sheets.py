@@ -9,11 +9,12 @@ from parsers.layouts.cells import cell_name
 from parsers.layouts.frames import Frame, Header
 from parsers.names import fold
 from parsers.values import is_blank
-from parsers.wikimask import TEMPLATE
-from parsers.wikitables import Cell, Row
+from parsers.wikimask import COMMENT, TEMPLATE
+from parsers.wikitables import Cell, Row, is_mistaken_break
 
 _LETTERS = re.compile(r"[A-Za-z]{1,2}")
 _DIGITS = re.compile(r"[0-9]{1,4}")
+_WRAPPED_CELLS = re.compile(rf"\n[ \t{COMMENT}]*+[^|!\n][^\n]*?\|\|")
 
 
 class Entry(NamedTuple):
@@ -58,8 +59,15 @@ class Sheet:
         return not self.frame.transposed
 
     def find_columns(self, name: str) -> list[int]:
-        folded = fold(name)
-        return [column for column, header in self.columns.items() if folded in header.spellings]
+        return self._columns_by_spelling.get(fold(name), [])
+
+    @cached_property
+    def _columns_by_spelling(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for column, header in self.columns.items():
+            for spelling in header.spellings:
+                found.setdefault(spelling, []).append(column)
+        return found
 
     def place(self, entry: Entry, column: int) -> Place:
         if self.frame.transposed:
@@ -80,8 +88,11 @@ class Sheet:
 
     def flaw(self, row: Row) -> str:
         """Why the row's cells may not be under their own headers; or nothing."""
-        if any(not is_blank(cell_name(self.frame.page, cell)) for cell in row.slots[self.frame.width :]):
+        page, width = self.frame.page, self.frame.width
+        if len(row.slots) > width and any(not is_blank(cell_name(page, cell)) for cell in row.slots[width:]):
             return row.problem or "the row has more cells than the table has headers"
+        if len(row.slots) < width and _WRAPPED_CELLS.search(row.masked):
+            return row.problem or "it has || on a line that does not start with |"
         return row.problem
 
     def _read_entries(self) -> list[Entry]:
@@ -90,8 +101,7 @@ class Sheet:
             line = self.frame.lines[key]
             found = [Entry(cell_name(page, cell), line, column, cell) for column, cell in enumerate(line.slots)][1:]
         else:
-            # What follows a `|-5` is the rest of the row above.
-            rows = (row for row in self.frame.body if not row.attributes[:1].isdigit())
+            rows = (row for row in self.frame.body if not (row.problem and is_mistaken_break(row.attributes)))
             found = [Entry(cell_name(page, cell := row.at(key)), row, key, cell) for row in rows]
         repeated_header = self.frame.headers[key].name
         return [
@@ -137,6 +147,5 @@ def is_grid(frame: Frame) -> bool:
             letters = tops if across is _LETTERS else sides
             # Short headers such as HP and XP are no grid: its letters run in order.
             in_order = len(letters) > 1 and abs(ord(letters[0][-1]) - ord(letters[1][-1])) == 1
-            is_small = len(tops) * len(sides) <= 4 * (frame.table.end - frame.table.start)
-            return in_order and is_small and all(map(down.fullmatch, sides)) and bool(sides)
+            return in_order and all(map(down.fullmatch, sides)) and bool(sides)
     return False

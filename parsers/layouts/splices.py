@@ -11,7 +11,7 @@ from parsers.layouts.rewriting import restyle_name, rewrite
 from parsers.layouts.sheets import Place, Sheet
 from parsers.names import fold
 from parsers.values import is_blank
-from parsers.wikimask import COMMENT
+from parsers.wikimask import COMMENT, mask
 from parsers.wikitables import BLANKS, Cell, Page, Row
 from parsers.wikitext import escape, tidy
 
@@ -50,13 +50,14 @@ def set_cell(page: Page, cell: Cell, value: str) -> Splice:
     if page.masked[start - 1] == "\n" and page.masked[start] in "*#:":
         start -= 2 if page.masked[start - 2] == "\r" else 1
     new = value if isinstance(value, Markup) else rewrite(page.text[start:end], tidy(value))
+    before, after = page.masked[max(start - 3, 0) : start], page.masked[end : end + 1]
     if start == cell.start:
-        # Touching the mark before it, `-5` would break the row and an empty cell would join the marks round it.
-        opening = re.sub(r"<!--.*?-->", "", new, count=20, flags=re.S)[:1] if new[:1] == "<" else new[:1]
-        follows_space = page.masked[max(cell.opens - 3, 0) : cell.opens] == " ||" or page.masked[start - 1] == ":"
-        if not opening or (cell.starts_line and opening in "-+}") or (start == end and follows_space):
+        # Touching the pipe before it, `-5` would break the row, and nothing at all would join two marks.
+        opening = mask(new).lstrip(COMMENT)[:1]
+        is_usually_spaced = start == end and (before == " ||" or before.endswith(":"))
+        if not opening or (cell.starts_line and opening in "-+}") or is_usually_spaced:
             new = " " + new
-    if start == end == cell.end > cell.start and page.masked[end : end + 1] in ("|", "!"):
+    elif start == end and after in ("|", "!"):
         new += " "
     return Splice(start, end, new)
 
@@ -67,9 +68,8 @@ def lengthen_row(page: Page, place: Place) -> Splice:
     masked = page.masked[last.start : last.end]
     end = last.start + len(masked.rstrip(BLANKS))
     missing = sum(row.at(column) is None for column in range(place.column + 1))
-    if last.starts_line and (len(row.cells) > 1 or last.is_header or "\n" in masked.rstrip(BLANKS)):
-        return Splice(end, end, (_newline(page) + "|") * missing)
-    return Splice(end, end, (_newline(page) + "|" if "\n" in masked.rstrip(BLANKS) else " ||") * missing)
+    needs_own_line = last.is_header or (last.starts_line and len(row.cells) > 1) or "\n" in masked.rstrip(BLANKS)
+    return Splice(end, end, (_newline(page) + "| " if needs_own_line else " ||") * missing)
 
 
 def remove_row(page: Page, row: Row) -> Splice:
@@ -91,7 +91,8 @@ def add_row(sheet: Sheet, name: str, shown: str) -> Splice:
     is_sorted = len(names) > 1 and all(a <= b for a, b in pairwise(names))
     following = next((entry.row for entry in entries if is_sorted and fold(entry.name) > fold(shown)), None)
     last = max((entry.row for entry in entries), key=lambda row: row.start, default=frame.head[-1])
-    at = following.start if following else last.end
+    # A broken row may go on past its end, so nothing is put straight after one.
+    at = following.start if following else last.start if last.problem else last.end
 
     models = [row for entry in entries[-_SAMPLE_ROWS:] if _is_regular(row := entry.row, frame.width)]
     sources = [blank_of(sheet)] * frame.width
@@ -105,7 +106,7 @@ def add_row(sheet: Sheet, name: str, shown: str) -> Splice:
     else:
         one_a_line = frame.width > 1 and all(cell.starts_line for cell in frame.head[0].cells)
         cells = "\n| " + ("\n| " if one_a_line else " || ").join(sources)
-    lines = f"|-{cells}\n" if page.text[at - 1] == "\n" else f"\n|-{cells}"
+    lines = f"|-{cells}\n" if page.masked[at - 1] == "\n" else f"\n|-{cells}"
     return Splice(at, at, lines.replace("\n", _newline(page)))
 
 

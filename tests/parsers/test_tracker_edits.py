@@ -1,0 +1,156 @@
+"""Editing: only a cell's own bytes change."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from parsers.tracker import Address, Markup, Tracker, Unreadable
+from parsers.wikitext import tidy
+from tests.parsers.test_tracker import ASH, CHART, HEADER, TIME, VILLAGER, table, village
+from tests.parsers.wikisoup import CELLS, NAMES, soup, trackers
+
+ELM = Address("Villager", "Elm", "")
+LOCATION = TIME._replace(column="Location")
+
+
+@pytest.mark.parametrize(
+    ("before", "value", "after"),
+    [
+        (" 5   ", "12", " 12   "),
+        (" ", "5", " 5 "),
+        ("", "5", " 5"),
+        (" align=right | 5 <!-- a|b --> ", "6", " align=right | 6 <!-- a|b --> "),
+        (" '''5'''<ref>1</ref> ", "-6", " '''-6'''<ref>1</ref> "),
+        (" <s>4</s> 5 ", "6", " <s>4</s> 6 "),
+        (' <span style="color:red">5</span> ', "6", ' <span style="color:red">6</span> '),
+        (" '''5''' <!-- a --> ", "", " '''&nbsp;''' <!-- a --> "),
+        (" [[Cabin]] ", "Miller's Pond", " [[Miller's Pond]] "),
+        (" [[Cabin]] ", "-", " - "),
+        (" [[User:Elm|Elm]] ", "Fir", " [[User:Fir|Fir]] "),
+        (" [[Log|5]] ", "6", " [[Log|6]] "),
+        (" [[Tools|Axe]], ''Rope'', Lamp ", "Axe, Lamp, Key", " [[Tools|Axe]], Lamp, Key "),
+        (" [[Axe]], [[Rope]] ", "Rope, Key", " [[Rope]], [[Key]] "),
+        (" '''3''' [[Wood]], 2 [[Stone]] ", "4 Wood", " '''4''' [[Wood]] "),
+        (" Axe, Rope<!-- lent -->, Key ", "Axe, Key", " Axe, Key<!-- lent --> "),
+        (" Axe<br />Rope ", "Axe\nRope\nKey", " Axe<br />Rope<br />Key "),
+        ("\n* Axe\n* Rope\n", "Rope\nKey", "\n* Rope\n* Key\n"),
+        (" '''five''' ", "five", " '''five''' "),
+        (" 5 ", "a||b", " a&#124;&#124;b "),
+        (" 5 ", Markup("[[Log|six]]"), " [[Log|six]] "),
+    ],
+)
+def test_an_edit_keeps_all_that_it_can(before, value, after):
+    assert village(f"| Ash ||{before}|| 5").edit({LOCATION: value}).text == village(f"| Ash ||{after}|| 5").text
+
+
+@pytest.mark.parametrize("value", ["-5", "+5", "-"])
+def test_a_sign_never_touches_the_pipe_that_starts_a_line(value):
+    assert f"\n| {value}\n|}}" in village("|Ash\n|Cabin\n|5").edit({TIME: value}).text
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("| Ash", "| Ash || || 5"), ("| Ash\n| Cabin", "| Ash\n| Cabin\n| 5"), ("! Ash", "! Ash\n| \n| 5")],
+)
+def test_a_short_row_grows(before, after):
+    assert village(before).edit({TIME: "5"}).text == village(after).text
+
+
+@pytest.mark.parametrize(
+    ("rows", "changes", "cause"),
+    [
+        (["| Ash || colspan=2 | 5"], {TIME: "6"}, "spans"),
+        (["| Elm || Wood || rowspan=2 | 5", "| Ash || Cabin"], {TIME: "6"}, "spans"),
+        (["| Elm || rowspan=2 | Wood || 5", "| Ash || 5"], {ELM: None}, "shift"),
+        (["| Ash || rowspan=2 | Wood || 5", "| Fir || 5"], {ELM: "Elm"}, "shift"),
+        (["| Ash || Cabin || {{Hours}}"], {TIME: "6"}, "template"),
+        ([ASH], {LOCATION: Markup("a || b")}, "read back"),
+        ([ASH, "| Elm || Wood || 1 -->"], {TIME: Markup("6 <!--")}, "Ash's Time"),
+        ([], {TIME: "6"}, "no such row"),
+    ],
+)
+def test_refuses_what_it_cannot_change_safely(rows, changes, cause):
+    with pytest.raises(Unreadable, match=cause):
+        village(*rows).edit(changes)
+
+
+def test_a_grid_takes_no_new_rows():
+    with pytest.raises(Unreadable, match="grid"):
+        Tracker(CHART).edit({Address("Cell", "C1", ""): "C1"})
+
+
+@pytest.mark.parametrize(
+    ("rows", "place", "added"),
+    [
+        ([], 0, "| Elm || - || 7"),
+        ([ASH, "| Fir || Wood || 1"], 1, "| Elm || - || 7"),
+        (["| Fir || Wood || 1", ASH], 2, "| Elm || - || 7"),
+        (["|'''Ash'''||None||5"], 1, "|'''Elm'''||None||7"),
+        (["| Ash    || Cabin || 5", "| Damson || Wood  || 1"], 2, "| Elm    || -     || 7"),
+        (["! scope=row | [[User:Ash|Ash]]\n| Cabin\n| 5"], 1, "! scope=row | [[User:Elm|Elm]]\n| -\n| 7"),
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_row_comes_in_the_tables_style_and_goes_without_trace(rows, place, added, newline):
+    before = Tracker(table(HEADER, *rows).replace("\n", newline), (VILLAGER,))
+    after = before.edit({ELM._replace(column="Time"): "7", ELM: "Elm"})
+    assert after.text == table(HEADER, *rows[:place], added, *rows[place:]).replace("\n", newline)
+    assert after.edit({ELM: "Elm"}).text == after.text
+    assert after.edit({ELM: None}).text == before.text
+
+
+def test_a_new_row_does_not_land_within_a_broken_one():
+    broken = "|Ash\n|-5\n|7"
+    assert village(broken).edit({ELM: "Elm"}).text == village("| Elm || - || -", broken).text
+
+
+def test_a_new_key_may_be_markup():
+    assert village().edit({ELM: Markup("[[Trees|Elm]]")}).source(ELM) == "[[Trees|Elm]]"
+
+
+def test_removing_a_row_keeps_a_commented_one():
+    comment = "\n<!--\n|-\n| Fir || Wood || 2\n-->"
+    assert village(ASH, "| Elm || Wood || 1" + comment).edit({ELM: None}).text == village(ASH + comment).text
+
+
+def test_joined_tables_get_a_row_for_each_set_of_columns():
+    text = table("! Villager !! Location") + table("! Villager !! Time") * 2
+    edited = Tracker(text, (VILLAGER,)).edit({ELM: "Elm", ELM._replace(column="Time"): "7"})
+    assert (edited.text.count("Elm"), edited.get(ELM._replace(column="Time"))) == (2, "7")
+    assert edited.edit({ELM: None}).text == text
+
+
+messy_trackers = trackers() | trackers(st.sampled_from(CELLS) | soup)
+
+
+@given(messy_trackers, st.data(), soup)
+def test_an_edit_changes_its_own_cell_and_no_other_byte(text, data, value):
+    before = Tracker(text, (VILLAGER,))
+    with suppress(Unreadable):
+        row = data.draw(st.sampled_from(before.rows("Villager") or ["Ash"]))
+        address = Address("Villager", row, data.draw(st.sampled_from(["Time", "Heat", "Items"])))
+        after = before.edit({address: value})
+        assert before.changed(after) <= {address}
+        assert after.get(address) == tidy(value)
+        old = before.source(address)
+        # Some stretch no longer than the old content, with its line break, is all that was taken out.
+        kept = next((n for n, (a, b) in enumerate(zip(text, after.text, strict=False)) if a != b), len(text))
+        assert after.text.endswith(text[kept + len(old) + 2 :])
+
+
+@given(messy_trackers, st.sampled_from(NAMES), st.booleans())
+def test_a_row_comes_or_goes_alone(text, name, is_added):
+    before, address = Tracker(text, (VILLAGER,)), Address("Villager", name, "")
+    with suppress(Unreadable):
+        after = before.edit({address: name if is_added else None})
+        assert {change.row for change in before.changed(after) if change.table == "Villager"} <= {name}
+        assert after.get(address) == (name if is_added else None)
+
+
+@given(st.lists(soup, max_size=6).map("\n".join), st.sampled_from(["", "{|\n!", "Day:"]))
+def test_any_page_can_be_surveyed(text, opening):
+    tracker = Tracker(opening + text, (VILLAGER,))
+    assert all(problem.endswith(".") for problem in tracker.problems)
+    assert tracker.changed(Tracker(tracker.text)) == Tracker(tracker.text).changed(tracker)
