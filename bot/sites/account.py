@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from urllib.parse import quote_plus, urlsplit
 
 from bot.sites.http import is_loopback
-from bot.sites.protocols import SiteError, UnknownOutcome
+from bot.sites.protocols import LoginFailed, SiteError, UnknownOutcome
 
 
 class Account:
@@ -25,11 +25,11 @@ class Account:
     def password_for(self, url: str) -> str:
         """The password, if it may be sent there."""
         if self._rejection:
-            raise SiteError(self._rejection)
+            raise LoginFailed(self._rejection)
         if not self.user:
-            raise SiteError(f"The bot needs to log in to the {self._site}; set `user` under [{self._site}].")
+            raise LoginFailed(f"The bot needs to log in to the {self._site}; set `user` under [{self._site}].")
         if not self._password:
-            raise SiteError(f"The bot needs to log in to the {self._site} as {self.user}; set {self._variable}.")
+            raise LoginFailed(f"The bot needs to log in to the {self._site} as {self.user}; set {self._variable}.")
         self.check_destination(url)
         return self._password
 
@@ -37,12 +37,12 @@ class Account:
         """Refuse to act as the bot on another host, or where others could listen."""
         target, home = urlsplit(url), urlsplit(self._root)
         if target.netloc.lower() != home.netloc:
-            raise SiteError(
+            raise LoginFailed(
                 f"The {self._site} at {self._root} sends its forms to {target.netloc}, which the bot will not do;"
                 " if that is its real address, put it in the config."
             )
         if target.scheme != "https" and not (self._allow_http or is_loopback(url)):
-            raise SiteError(
+            raise LoginFailed(
                 f"The bot will not log in to the {self._site} at {target.netloc} over plain HTTP;"
                 f" use an https address, or set `allow_http = true` under [{self._site}]."
             )
@@ -53,7 +53,7 @@ class Account:
             f"The {self._site} at {self._root} refused the login of {self.user} ({self.quote(reason)});"
             f" check the user name and {self._variable}, then start the bot again."
         )
-        return SiteError(self._rejection)
+        return LoginFailed(self._rejection)
 
     def quote(self, said: str) -> str:
         """A site's own words, made fit for a message: short, on one line, and without the password."""

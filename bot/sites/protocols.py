@@ -17,6 +17,10 @@ class SiteError(Trouble):
     """A read failed, or a write certainly did not happen. The text names the site, the cause and a fix."""
 
 
+class LoginFailed(SiteError):
+    """The password is missing, wrong or may not be sent, and will be until the bot is started again."""
+
+
 class Missing(SiteError):
     """There is no such page or post, or the page is now a redirect."""
 

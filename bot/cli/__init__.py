@@ -1,0 +1,28 @@
+"""The `nomicbot` command."""
+
+import io
+import logging
+import os
+import sys
+
+from bot.cli import cases, running  # noqa: F401 - each registers its commands
+from bot.cli.app import app
+from bot.errors import Trouble
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # cron's locale may have no arrows
+    logging.getLogger().addHandler(logging.NullHandler())  # libraries' logs are not for the user
+    try:
+        app(prog_name="nomicbot")
+    except Trouble as trouble:
+        print(f"nomicbot: {trouble}", file=sys.stderr)
+        sys.exit(trouble.exit_status)
+    except Exception as error:
+        if os.environ.get("NOMICBOT_DEBUG"):
+            raise
+        advice = "Nothing is lost. To see where it happened, set NOMICBOT_DEBUG=1 and run it again."
+        print(f"nomicbot: an unexpected {type(error).__name__} stopped the bot: {error}. {advice}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,55 @@
+"""What all commands share. They import what they need when called, since cron starts the process every minute."""
+
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="A referee for games played on a blog and tracked on a wiki. Start with `nomicbot demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables, passwords among them
+)
+
+ConfigFile = Annotated[Path, typer.Option("--config", help="The game's config file.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+DEFAULT_CONFIG = Path("config.toml")
+_WORTH_A_BAR = 200  # steps
+
+
+def start_logging() -> None:
+    formatter = logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%SZ")
+    formatter.converter = time.gmtime
+    handler = logging.StreamHandler()
+    handler.setFormatter(formatter)
+    log = logging.getLogger("nomicbot")
+    log.handlers, log.propagate = [handler], False
+    log.setLevel(logging.INFO)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """A callback that draws a bar for each long task, on a terminal."""
+    with ExitStack() as stack:
+        updates: dict[str, Callable[[int], None]] = {}
+
+        def show(task: str, done: int, total: int) -> None:
+            if total < _WORTH_A_BAR or not sys.stderr.isatty():
+                return
+            if task not in updates:
+                from rich.console import Console
+                from rich.progress import Progress
+
+                stack.close()
+                bar = stack.enter_context(Progress(console=Console(stderr=True)))
+                row = bar.add_task(task, total=total)
+                updates[task] = lambda count: bar.update(row, completed=count)
+            updates[task](done)
+
+        yield show

@@ -1,0 +1,42 @@
+"""`nomicbot replay` and `nomicbot demo`."""
+
+import json
+import sys
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.app import AsJson, app
+
+
+@app.command()
+def demo(
+    pack: Annotated[str | None, typer.Argument(help="The pack to play. Default: a Fight, then a Challenge.")] = None,
+) -> None:
+    """Play a short game on an embedded blog and wiki, and print it."""
+    from bot.demo.show import show_game
+
+    for name in [pack] if pack else ["fights", "challenges"]:
+        show_game(name)
+
+
+@app.command()
+def replay(files: Annotated[list[Path], typer.Argument(help="Case files.")], as_json: AsJson = False) -> None:
+    """Play case files, and check that each game goes as it expects."""
+    from bot.replay.case import read_cases
+    from bot.replay.runner import run_case
+
+    cases = [case for path in files for case in read_cases(path)]
+    outcomes = []
+    for case in cases:
+        outcomes.append(outcome := run_case(case))
+        if outcome.failures or not as_json:
+            heading = f"FAILED  {outcome.title} ({case.path})" if outcome.failures else f"ok      {outcome.title}"
+            lines = [heading, *(textwrap.indent(failure, " " * 8) for failure in outcome.failures)]
+            print("\n".join(lines), file=sys.stderr if as_json else sys.stdout)
+    failed = sum(bool(outcome.failures) for outcome in outcomes)
+    summary = f"{len(outcomes) - failed} passed, {failed} failed"
+    print(json.dumps([outcome.as_json() for outcome in outcomes], indent=2) if as_json else summary)
+    raise typer.Exit(1 if failed else 0)

@@ -1,0 +1,1 @@
+"""One poll: gather, judge in time order, record, publish."""

@@ -1,0 +1,141 @@
+"""The tracker at the referee's instant, which the wiki may never have shown.
+
+After downtime the bot saves old moves on top of newer hand edits. So the view is the revision that
+the timeline has reached, with an overlay of the changes that were ruled earlier but written later.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from bot.cycle.pages import Page
+from bot.engine.ruling import Change, folded, tracker_edits
+from bot.ledger.ledger import REF_PATTERN, Ledger
+from bot.sites.protocols import Revision
+from parsers.names import fold
+from parsers.tracker import Address, Shape, Tracker, Unreadable
+from parsers.values import same_value
+
+parse = lru_cache(maxsize=16)(Tracker)
+_Overlay = list[tuple[Change, int]]  # each with the revision that has it
+_SUMMARY_REF = re.compile(rf"({REF_PATTERN}): ")
+
+
+def value_in(tracker: Tracker, address: Address) -> str | None:
+    """A cell's text, or None if it is absent or unreadable."""
+    try:
+        return tracker.get(address)
+    except Unreadable:
+        return None
+
+
+def holds(tracker: Tracker, address: Address, value: str | None) -> bool:
+    try:
+        found = tracker.get(address)
+    except Unreadable:
+        return False
+    return found is value if found is None or value is None else same_value(found, value)
+
+
+def shows(tracker: Tracker, changes: Iterable[Change]) -> bool:
+    return all(holds(tracker, change.address, change.after) for change in changes)
+
+
+class Board:
+    def __init__(self, page: Page, shapes: tuple[Shape, ...], ledger: Ledger, bot_user: str) -> None:
+        self.page, self.shapes, self._ledger, self.bot_user = page, shapes, ledger, bot_user
+        self._overlay = {folded(change.address): (change, at) for change, at in ledger.fact("overlay", _Overlay) or []}
+        self._view: Tracker | None = None
+        # Of the revisions ahead, up to the one with the id `_indexed`:
+        self._indexed = 0
+        self._touches: dict[Address, list[Revision]] = {}  # the hand edits that change each cell
+        self._own: dict[str, Revision] = {}  # the bot's saves, by ref
+
+    def tracker(self, text: str | None) -> Tracker:
+        return parse(text or "", self.shapes)
+
+    @property
+    def view(self) -> Tracker:
+        if self._view is None:
+            self._view = _overlaid(self.tracker(self.page.text), [change for change, _ in self._overlay.values()])
+        return self._view
+
+    @property
+    def head(self) -> Revision:
+        assert self.page.head, "the tracker is read before anything is judged"
+        return self.page.head
+
+    def ref_in(self, revision: Revision) -> str | None:
+        """The ref of one of the bot's saves. Anyone can type a ref, so the user must match too."""
+        match = _SUMMARY_REF.match(revision.summary)
+        return match[1] if match and self.bot_user and fold(revision.user) == fold(self.bot_user) else None
+
+    def is_own(self, revision: Revision) -> bool:
+        ref = self.ref_in(revision)
+        return ref is not None and self._ledger.entry(ref) is not None
+
+    def saved_as(self, ref: str) -> Revision | None:
+        self._index()
+        return self._own.get(ref)
+
+    def touches(self, address: Address) -> Iterator[Revision]:
+        """The hand edits ahead that change a cell, oldest first."""
+        self._index()
+        reached = self.page.current.id if self.page.current else 0
+        revisions = self._touches.get(folded(address), [])
+        while revisions and revisions[0].id <= reached:
+            revisions.pop(0)
+        return iter(revisions)
+
+    def _index(self) -> None:
+        fresh, previous = [], self.page.current
+        for revision in reversed(self.page.ahead):
+            if revision.id <= self._indexed:
+                previous = revision
+                break
+            fresh.append(revision)
+        for revision in reversed(fresh):
+            if self.is_own(revision):
+                self._own[self.ref_in(revision) or ""] = revision
+            else:
+                old, new = self.tracker(previous.text if previous else ""), self.tracker(revision.text)
+                for address in old.changed(new):
+                    # A page that was blanked or broken and then mended has touched nothing.
+                    if not address.column or None not in (value_in(old, address), value_in(new, address)):
+                        self._touches.setdefault(folded(address), []).append(revision)
+            previous, self._indexed = revision, revision.id
+
+    def advance(self) -> Revision:
+        """Reach the next revision."""
+        revision = self.page.ahead.popleft()
+        self.page.reach(revision)
+        self._store({key: kept for key, kept in self._overlay.items() if kept[1] > revision.id})
+        return revision
+
+    def record(self, changes: Sequence[Change], revision: int) -> None:
+        """Show changes in the view from now on. `revision` is the one that has them."""
+        if len(self.page.ahead) == 1 and self.head.id == revision and self.ref_in(self.head):
+            self.advance()  # nothing is between the view and the bot's save, so the save is the view
+        elif self.page.current and revision > self.page.current.id:
+            view = _overlaid(self.view, changes)
+            self._store(self._overlay | {folded(change.address): (change, revision) for change in changes})
+            self._view = view
+
+    def _store(self, overlay: dict[Address, tuple[Change, int]]) -> None:
+        if overlay or self._overlay:
+            self._ledger.set_fact("overlay", _Overlay, list(overlay.values()))
+        self._overlay, self._view = overlay, None
+
+
+def _overlaid(tracker: Tracker, changes: Sequence[Change]) -> Tracker:
+    """`tracker` with as many of the changes as it has room for."""
+    edits = tracker_edits(changes)
+    try:
+        return tracker.edit(edits) if edits else tracker
+    except Unreadable:
+        for address, value in sorted(edits.items(), key=lambda edit: bool(edit[0].column)):
+            try:
+                tracker = tracker.edit({address: value})
+            except Unreadable:
+                continue
+        return tracker

@@ -1,0 +1,222 @@
+"""Reading the blog into the ledger, and working out how far the reading is complete."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from bot.cycle.context import WATCH, Cycle, log
+from bot.ledger.ledger import REF_PATTERN
+from bot.ledger.records import Item, ItemKind, ThreadRecord
+from bot.sites.protocols import Missing, Survey, Thread
+from parsers.messages import CALL_FOR_JUDGMENT, DECLARATION, PROPOSAL, Author, Comment
+from parsers.speech import MAX_MESSAGE
+
+REREAD = timedelta(minutes=15)  # to catch edits; also how long a stale copy of a thread may hold things up
+WATCH_VOTES = timedelta(days=28)  # for a proposal that stays open
+_OVERLAP = timedelta(minutes=2)  # post times are only good to the minute
+_MARKER = re.compile(rf"\[ref(?:\s|&nbsp;)+({REF_PATTERN}(?:/\d+)?)\]")
+
+
+def marker_in(comment: Comment) -> str | None:
+    """The marker that ends one of the bot's notices. Earlier ones in it are only text."""
+    markers = _MARKER.findall(comment.html) if comment.author.is_bot else []
+    return f"[ref {markers[-1]}]" if markers else None
+
+
+def gather(cycle: Cycle, wiki_has_news: bool) -> datetime:
+    """Store what is new on the blog, and give the blog's horizon."""
+    ledger, progress = cycle.ledger, cycle.referee.progress
+    watched = _watched(cycle)
+    surveyed = ledger.fact("surveyed", datetime)
+    survey = cycle.referee.blog.survey(
+        surveyed - _OVERLAP if surveyed else cycle.origin.since - WATCH,
+        {post: record.activity for post, record in watched.items() if record},
+    )
+    _note_roster(cycle, survey)
+    due = _threads_to_read(cycle, survey, watched)
+    for done, post in enumerate(due, 1):
+        _read(cycle, post, survey)
+        progress("Reading the blog", done, len(due))
+
+    # The survey says nothing of these. They are read in turn, and all at once before anything is judged.
+    unlisted = [
+        record for post, record in watched.items() if record and post not in survey.activity and post not in due
+    ]
+    unlisted.sort(key=lambda record: record.read_to)
+    for count, record in enumerate(unlisted):
+        if count and not wiki_has_news and not _has_work(cycle, survey.horizon):
+            break
+        _read(cycle, record.post.id, survey)
+    behind = {record.post.id for record in unlisted} - cycle.fresh_threads | cycle.stale_threads
+    ledger.set_fact("surveyed", datetime, survey.horizon)
+    cycle.forget_derived()
+    return min(
+        [survey.horizon, *(record.read_to for record in map(ledger.thread, behind) if record and not record.gone)]
+    )
+
+
+def _has_work(cycle: Cycle, until: datetime) -> bool:
+    lead = cycle.config.game.reminder
+    reminders = [deadline - lead for deadline in cycle.deadlines.values() if deadline - lead > cycle.now]
+    return bool(cycle.ledger.count_due(until)) or any(time <= until for time in [*cycle.deadlines.values(), *reminders])
+
+
+def _watched(cycle: Cycle) -> dict[str, ThreadRecord | None]:
+    ledger = cycle.ledger
+    records = ledger.threads(cycle.now - WATCH)
+    votable = ledger.threads(cycle.origin.since - WATCH, DECLARATION)
+    for category in (PROPOSAL, CALL_FOR_JUDGMENT) if cycle.config.game.uses("votes") else ():
+        votable += ledger.threads(cycle.now - WATCH_VOTES, category)
+    records += [record for record in votable if record.post.status == "open"]
+    watched: dict[str, ThreadRecord | None] = {record.post.id: record for record in records}
+    awaited = {notice.post for notice in ledger.notices("waiting") if notice.sends}
+    watched |= {post: ledger.thread(post) for post in sorted((cycle.kept_posts() | awaited) - watched.keys())}
+    return {post: record for post, record in watched.items() if not (record and record.gone)}
+
+
+def _threads_to_read(cycle: Cycle, survey: Survey, watched: dict[str, ThreadRecord | None]) -> dict[str, None]:
+    listed = {post.id: post for post in survey.posts}
+    absent = cycle.ledger.fact("absent posts", dict[str, datetime]) or {}
+    due: dict[str, None] = {}
+    for post in dict.fromkeys([*listed, *survey.activity, *watched]):
+        record = watched.get(post) or cycle.ledger.thread(post)
+        if record is None:
+            is_due = post in listed or post not in absent or survey.horizon - absent[post] >= REREAD
+        else:
+            is_due = (
+                survey.activity.get(post, record.activity) != record.activity
+                or (post in listed and (record.gone or listed[post].status != record.post.status))
+                or (post in watched and survey.horizon - record.read_to >= REREAD)
+                or record.stale_since is not None
+            )
+        if is_due:
+            due[post] = None
+    return due
+
+
+def _read(cycle: Cycle, post: str, survey: Survey) -> None:
+    ledger = cycle.ledger
+    old = ledger.thread(post)
+    try:
+        thread = cycle.referee.blog.thread(post)
+    except Missing:
+        log.warning("The blog has no post %s.", post)
+        if old and (old.stale_since is None or survey.horizon - old.stale_since < REREAD):
+            # One "not found" may be a hiccup, and giving up on the thread would let its deadline fire unread.
+            ledger.put_thread(replace(old, stale_since=old.stale_since or survey.horizon))
+            if post in cycle.deadlines:
+                cycle.stale_threads.add(post)
+        elif old:
+            ledger.put_thread(replace(old, gone=True, stale_since=None))
+        else:
+            absent = ledger.fact("absent posts", dict[str, datetime]) or {}
+            ledger.set_fact("absent posts", dict[str, datetime], absent | {post: survey.horizon})
+        cycle.fresh_threads.add(post)
+        return
+    record = ThreadRecord(thread.post, thread.activity, survey.horizon, thread.complete)
+    if thread.activity < survey.activity.get(post, 0):
+        record.stale_since = (old and old.stale_since) or survey.horizon
+        if survey.horizon - record.stale_since < REREAD:
+            record.read_to = old.read_to if old else min(cycle.now, survey.horizon)
+            cycle.stale_threads.add(post)
+        else:
+            record.activity, record.stale_since = survey.activity[post], None
+    if thread.post.status not in (None, "open") and not thread.post.resolved and old:
+        resolved = survey.horizon if old.post.status == "open" else old.post.resolved
+        record.post = replace(thread.post, resolved=resolved)
+    _store_messages(cycle, thread, old, survey.horizon, is_whole=thread.complete and post not in cycle.stale_threads)
+    _note_victory(cycle, record, old, survey.horizon)
+    ledger.put_thread(record)
+    cycle.fresh_threads.add(post)
+
+
+def _messages(thread: Thread) -> Iterator[tuple[int, Item]]:
+    """A thread's post and players' comments, each with its position."""
+    post = thread.post
+    yield -1, Item(post.id, "post", post.id, post.author, post.time, _bounded(post.html), post.url)
+    same_second: Counter[str] = Counter()
+    for position, comment in enumerate(thread.comments):
+        if not comment.author.is_bot:
+            author = comment.author.id or f"guest {comment.author.name}"
+            key = f"{post.id}|{author}|{comment.time:%Y%m%d%H%M%S}"
+            same_second[key] += 1
+            text, url = _bounded(comment.html), comment.url or post.url
+            yield (
+                position,
+                Item(f"{key}|{same_second[key]}", "comment", post.id, comment.author, comment.time, text, url),
+            )
+
+
+def _bounded(html: str) -> str:
+    return html[: MAX_MESSAGE + 1]  # enough to tell that it is too long
+
+
+def _store_messages(cycle: Cycle, thread: Thread, old: ThreadRecord | None, seen: datetime, *, is_whole: bool) -> None:
+    ledger, post = cycle.ledger, thread.post
+    seen = max(seen, cycle.now)
+    # What was written while the bot was not following a thread is history, not news that came late.
+    followed = old.read_to >= cycle.now - 4 * REREAD if old else post.time >= cycle.now - WATCH
+    known = ledger.digests(post.id)
+    post_due = cycle.now
+    for position, item in _messages(thread):
+        digest = hashlib.blake2s(item.html.encode(errors="replace"), digest_size=8).hexdigest()
+        was, pending = known.pop(item.key, (None, True))
+        written = item.time
+        if was is None or (pending and item.kind == "post"):  # a post's time can move when its first comment comes
+            if was is None:
+                ledger.see_account(item.author)
+            is_late = written < cycle.now
+            if written < cycle.origin.since or (is_late and not followed) or item.author.is_bot:
+                ledger.put_item(item, None, written, position, digest)
+                continue
+            due = max(seen if is_late else written, post_due)
+            post_due = due if item.kind == "post" else post_due
+            ledger.put_item(replace(item, time=due), due, written, position, digest)
+        elif was != digest and (stored := ledger.item(item.key)):
+            ledger.revise_item(replace(stored, html=item.html), digest)
+            if not pending and stored.html != item.html and written >= cycle.origin.since:
+                edit = replace(item, key=f"{item.key}|edited", kind="edited", time=seen, was=stored.html)
+                ledger.put_item(edit, seen, written, position)
+    for key, (digest, _) in known.items() if is_whole else ():
+        if digest:
+            ledger.mark_deleted(key)
+    for marker in filter(None, map(marker_in, thread.comments)):
+        ledger.see_marker(post.id, marker)
+
+
+def _note_victory(cycle: Cycle, record: ThreadRecord, old: ThreadRecord | None, seen: datetime) -> None:
+    post = record.post
+    if post.category == DECLARATION and post.status == "enacted" and not (old and old.post.status == "enacted"):
+        enacted = post.resolved or post.time
+        if enacted >= cycle.origin.since:
+            due = max(enacted, cycle.now) if post.resolved else max(min(enacted, seen), cycle.now)
+            item = Item(f"{post.id}|enacted", "enacted", post.id, post.author, due, url=post.url)
+            cycle.ledger.put_item(item, due, post.time)
+
+
+def _note_roster(cycle: Cycle, survey: Survey) -> None:
+    """Put each player who has joined or left on the timeline. The first roster seen is only remembered."""
+    roster: Sequence[Author] | None = survey.roster
+    old = cycle.accounts.roster
+    if not roster or list(roster) == old:  # an empty roster is likelier a broken page than an exodus
+        return
+    cycle.accounts.roster = list(roster)
+    cycle.ledger.set_fact("roster", list[Author], cycle.accounts.roster)
+    for member in roster:
+        cycle.ledger.see_account(member)
+    if old is None:
+        return
+    seen = max(survey.horizon, cycle.now)
+    changes: list[tuple[ItemKind, Sequence[Author], Sequence[Author]]] = [
+        ("left", old, roster),
+        ("joined", roster, old),
+    ]
+    for order, (kind, members, others) in enumerate(changes):
+        stayed = {other.id or other.name for other in others}
+        for member in members:
+            if (member.id or member.name) not in stayed and not member.is_bot:
+                key = f"{kind}|{member.id or member.name}|{seen.isoformat()}"
+                cycle.ledger.put_item(Item(key, kind, "", member, seen), seen, seen, order)

@@ -1,0 +1,161 @@
+"""Checking moves that players make by editing the tracker, with a phrase in the edit's summary."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+from bot.cycle import wording
+from bot.cycle.board import holds
+from bot.cycle.context import Cycle
+from bot.engine.judge import judge
+from bot.engine.moves import Move, next_move
+from bot.engine.ruling import Change, Die, Ruling, folded, tracker_edits
+from bot.engine.state import Message, State
+from bot.ledger.records import Entry
+from bot.sites.protocols import Revision
+from parsers.names import fold
+from parsers.tracker import Address, Tracker, Unreadable
+
+MAX_OUTCOMES = 3000  # ways for the dice to fall that are tried; past that, the bot gives the benefit of the doubt
+# The wiki's own summaries quote other people's words.
+_NOT_A_MOVE = re.compile(r"(?i)\s*(?:undo|undid|revert|rv\b|created page|replaced content|restored?\b)")
+
+
+def check_summary(cycle: Cycle, revision: Revision, player: str, before: Tracker, after: Tracker) -> None:
+    """Judge each move that the summary names on the tracker before the edit, and report any that does not agree."""
+    summary = re.sub(r"/\*.*?\*/", "", revision.summary)
+    if cycle.retired or _NOT_A_MOVE.match(summary):
+        return
+    message = Message(
+        revision.user, player, cycle.now, html.escape(summary), in_hiatus=cycle.play_resumes(cycle.now) > cycle.now
+    )
+    state = replace(cycle.state(), tracker=before, reported_dice=False)
+    moves = list(islice(_moves(state, message), 20))
+    awaited = [
+        entry for entry in cycle.ledger.entries("advised", "disputed", "held") if fold(entry.who) == fold(player)
+    ]
+    if not moves or any(entry.signature == move.signature for entry in awaited for move in moves):
+        return  # it was announced too, and is ruled on there
+    search = _Search(moves, state, after)
+    rulings = search.agreeing() or search.closest
+    for index, (move, ruling) in enumerate(zip(moves, rulings, strict=False)):
+        if ruling.verdict == "held":
+            return
+        key = f"edit|{revision.id}#{index}"
+        entry = Entry(
+            cycle.ledger.ref_for(key), key, "hand", cycle.now, move.found.text, player, ruling=replace(ruling, rolls=[])
+        )
+        entry.stage, entry.signature, entry.revision = "done", move.signature, revision.id
+        entry.by_hand = entry.remembered = True
+        cycle.ledger.cells.apply(ruling.changes)
+        cycle.record(entry)
+        if complaint := search.complaint(ruling, is_last=index == len(rulings) - 1):
+            finding = f"{player} edited the tracker saying {wording.quoted(move.found.text)}. {complaint}"
+            cycle.report(finding, revision.id)
+            link = cycle.referee.wiki.diff_url(revision.id)
+            for post in cycle.standing_posts[:1]:
+                cycle.notify(entry.ref, post, f"{finding} The edit is left as it is: {link}", by=player)
+
+
+def _moves(state: State, message: Message) -> Iterator[Move]:
+    offset = 0
+    while (move := next_move(state, message, offset, in_summary=True)) and move.found.end > offset:
+        # One that is a post is ruled on there; and a summary is a note, so one that is malformed is no move.
+        if not move.action.starts and not move.found.problem:
+            yield move
+        offset = move.found.end
+
+
+class _Pending:
+    """Hidden cells with some changes that are not in the ledger yet."""
+
+    def __init__(self, state: State, changes: list[Change]) -> None:
+        self._cells = state.hidden
+        self._changed = {folded(change.address): change.after for change in changes}
+        self.rows, self.cells = self._cells.rows, self._cells.cells
+
+    def get(self, address: Address) -> str | None:
+        return self._changed[folded(address)] if folded(address) in self._changed else self._cells.get(address)
+
+
+class _Search:
+    """Looks for a fall of the dice under which the moves give the values in the edit."""
+
+    def __init__(self, moves: list[Move], state: State, after: Tracker) -> None:
+        self._moves, self._state, self._after = moves, state, after
+        self.closest: list[Ruling] = []
+        self._wrong: list[Change] = []
+        self._rolled = False
+
+    def agreeing(self) -> list[Ruling] | None:
+        # The first pass reaches every total of like dice in few tries; the second, every order of faces.
+        outcomes = chain(self._outcomes(totals_only=True), self._outcomes(totals_only=False))
+        fewest = None
+        for tried, (rulings, result) in enumerate(outcomes):
+            changes = {folded(change.address): change for ruling in rulings for change in ruling.visible}
+            wrong = [change for change in changes.values() if not holds(self._after, change.address, change.after)]
+            # With no change of its own, an outcome agrees with any edit; prefer one that explains the edit.
+            score = (len(wrong), len(result.changed(self._after)) if self._rolled else 0)
+            if fewest is None or score < fewest:
+                fewest, self.closest, self._wrong = score, rulings, wrong
+            if score == (0, 0) or tried >= MAX_OUTCOMES or any(ruling.secret for ruling in rulings):
+                self._wrong = []
+                return self.closest
+            if not self._rolled:
+                break
+        return None
+
+    def complaint(self, ruling: Ruling, *, is_last: bool) -> str | None:
+        if ruling.verdict == "rejected":
+            return f"That move was not legal. {' '.join(ruling.lines)}"
+        if not is_last or not self._wrong:
+            return None
+        differences = wording.describe_differences(self._wrong, self._after)
+        return (
+            f"No roll gives those values. With the nearest, {differences}"
+            if self._rolled
+            else f"By the rules, {differences}"
+        )
+
+    def _outcomes(self, *, totals_only: bool) -> Iterator[tuple[list[Ruling], Tracker]]:
+        faces: list[int] = []
+        while True:
+            dice: list[Die] = []
+            yield self._play(faces, dice)
+            self._rolled |= bool(dice)
+            faces = (faces + [1] * len(dice))[: len(dice)]
+            while faces and not _can_rise(faces, dice, totals_only):
+                faces.pop()
+            if not faces:
+                return
+            faces[-1] += 1
+
+    def _play(self, faces: list[int], dice: list[Die]) -> tuple[list[Ruling], Tracker]:
+        """The moves in order, with these faces and then ones. `dice` gains each die rolled."""
+
+        def roll(die: Die) -> int:
+            dice.append(die)
+            return faces[len(dice) - 1] if len(dice) <= len(faces) else 1
+
+        state, rulings = self._state, []
+        for move in self._moves:
+            ruling = judge(move, state, roll)
+            rulings.append(ruling)
+            try:
+                tracker = state.tracker.edit(tracker_edits(ruling.changes))
+            except Unreadable:
+                break
+            if ruling.verdict != "accepted":
+                break
+            state = replace(state, tracker=tracker, hidden=_Pending(state, ruling.changes))
+        return rulings, state.tracker
+
+
+def _can_rise(faces: list[int], dice: list[Die], totals_only: bool) -> bool:
+    """Whether the last face may go up. For totals, only once a like die before it is at its highest."""
+    last = len(faces) - 1
+    die = dice[last]
+    follows_like = last > 0 and not die.options and (dice[last - 1].sides, dice[last - 1].options) == (die.sides, ())
+    return faces[last] < die.sides and not (totals_only and follows_like and faces[last - 1] < die.sides)

@@ -1,0 +1,97 @@
+"""Sending notices in order, each exactly once. Only reading the thread proves that one arrived."""
+
+from datetime import timedelta
+
+from bot.cycle.context import Cycle, log
+from bot.cycle.gather import marker_in
+from bot.cycle.stop import check_stop_page
+from bot.engine.judge import describe_event
+from bot.engine.state import when
+from bot.ledger.records import Notice, NoticeStage
+from bot.sites.protocols import Missing, Moderated, Refused, SiteError, UnknownOutcome
+
+MAX_SENDS = 3
+_TOO_LATE = timedelta(minutes=10)  # before a deadline, for a reminder to be of use
+
+
+def queue_reminders(cycle: Cycle) -> None:
+    lead = cycle.config.game.reminder
+    waiting = {entry.queue for entry in cycle.holds}
+    for post, deadline in cycle.deadlines.items():
+        if not deadline - lead <= cycle.now < deadline - _TOO_LATE or post in waiting or cycle.retired:
+            continue
+        ref, item = cycle.ledger.ref_for(f"{post}|reminder"), cycle.ledger.item(post)
+        is_brief = item is not None and item.time >= deadline - lead
+        if not is_brief and cycle.play_resumes(cycle.now) == cycle.now and not cycle.ledger.count_notices(ref):
+            kind, cells = describe_event(cycle.state(), post)
+            standing = ", ".join(f"{column} {value}" for column, value in cells.items())
+            text = f"Reminder: this {kind} ends at {when(cycle.play_resumes(deadline))}. As it stands: {standing}."
+            cycle.ledger.add_notice(Notice(ref, 0, post, text, cycle.now, expires=deadline - _TOO_LATE))
+
+
+def send_notices(cycle: Cycle) -> None:
+    waiting = cycle.ledger.notices("waiting")
+    for done, notice in enumerate(waiting, 1):
+        if cycle.referee.is_stopping() or not _deliver(cycle, notice):
+            break
+        cycle.referee.progress("Sending notices", done, len(waiting))
+    cycle.commit()
+
+
+def _deliver(cycle: Cycle, notice: Notice) -> bool:
+    """Whether the notice is out of the way of later ones."""
+    ledger, referee = cycle.ledger, cycle.referee
+    record = ledger.thread(notice.post)
+    if ledger.has_marker(notice.post, notice.marker):
+        return _finish(cycle, notice, "seen")
+    if notice.expires and (cycle.horizon >= notice.expires or notice.post not in cycle.deadlines):
+        return _finish(cycle, notice, "dropped")
+    if referee.preview:
+        referee.preview(f"Would comment on {record.post.title if record else notice.post}:\n{notice.full_text}")
+        return _finish(cycle, notice, "seen")
+    if notice.sends:
+        if notice.post in cycle.stale_threads or notice.post in cycle.sent_to:
+            return False
+        if _look_for(cycle, notice):
+            return True
+        if notice.sends >= MAX_SENDS:
+            return _finish(cycle, notice, "unseen")
+    cycle.commit()
+    check_stop_page(referee)
+    notice.sends += 1
+    ledger.update_notice(notice)
+    cycle.commit()
+    try:
+        referee.blog.comment(notice.post, notice.full_text)
+    except (Moderated, Missing) as error:  # sending it again could only make a second copy, or fail again
+        log.warning("%s", error)
+        return _finish(cycle, notice, "unseen")
+    except (Refused, UnknownOutcome) as error:
+        log.warning("%s", error)
+    except SiteError:
+        notice.sends -= 1  # it certainly was not sent
+        ledger.update_notice(notice)
+        cycle.commit()
+        raise
+    if _look_for(cycle, notice):
+        return True
+    cycle.sent_to.add(notice.post)  # the thread may be a stale copy, so only a later poll sends it again
+    log.warning("The notice %s cannot be seen on the blog yet.", notice.marker)
+    return False
+
+
+def _look_for(cycle: Cycle, notice: Notice) -> bool:
+    """Read the thread, and settle the notice if it is there or never could be seen."""
+    try:
+        thread = cycle.referee.blog.thread(notice.post)
+    except Missing:
+        return _finish(cycle, notice, "unseen")
+    if any(marker_in(comment) == notice.marker for comment in reversed(thread.comments)):
+        return _finish(cycle, notice, "seen")
+    return not thread.complete and _finish(cycle, notice, "unseen")
+
+
+def _finish(cycle: Cycle, notice: Notice, stage: NoticeStage) -> bool:
+    notice.stage = stage
+    cycle.ledger.update_notice(notice)
+    return True

@@ -1,0 +1,43 @@
+"""What lasts from one poll to the next, other than the ledger's contents."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.config.model import Config
+from bot.config.packs import Packs
+from bot.engine.dice import Dice
+from bot.ledger.ledger import Ledger
+from bot.sites.protocols import Blog, Wiki
+
+
+@dataclass
+class Referee:
+    config: Config
+    packs: Packs
+    blog: Blog
+    wiki: Wiki
+    ledger: Ledger
+    fixed_dice: Dice | None = None  # in place of the bot's own, and never logged
+    # For a dry run: is shown each edit and notice, and nothing is sent.
+    preview: Callable[[str], None] | None = None
+    is_stopping: Callable[[], bool] = lambda: False
+    progress: Callable[[str, int, int], None] = lambda task, done, total: None
+
+    @property
+    def wiki_user(self) -> str:
+        return self.wiki.user or "Nomicbot"  # a dry run needs no account
+
+    def own_page(self, name: str) -> str:
+        return f"User:{self.wiki_user}/{name}"
+
+    @property
+    def stop_page(self) -> str:
+        return self.own_page("Stop")
+
+    @property
+    def status_page(self) -> str:
+        return self.own_page("Status")
+
+    @property
+    def dice_page(self) -> str:
+        return self.own_page(f"Dice/{self.config.game.tracker}")

@@ -1,0 +1,81 @@
+"""The rules in force at the referee's instant, from the config, the Ruleset and the House Rules."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bot.cycle.amendments import Amendments
+from bot.cycle.board import Board
+from bot.cycle.citations import Citation
+from bot.cycle.pages import Page
+from bot.cycle.referee import Referee
+from bot.engine.glossary import Glossary
+from bot.engine.rules import Rules
+from bot.engine.settings import conform, settings_of
+from parsers.names import fold
+from parsers.tracker import Tracker, Unreadable
+
+
+def glossary_of(referee: Referee) -> Glossary:
+    """The config's words, and after them those that `rename` has changed."""
+    renamed = referee.ledger.fact("renamed", list[tuple[str, str]]) or []
+    return Glossary(referee.config.terms, referee.config.columns, renamed)
+
+
+class Rulebook:
+    def __init__(
+        self, referee: Referee, glossary: Glossary, ruleset: Page, board: Board, known_names: Callable[[], set[str]]
+    ) -> None:
+        self._referee, self._glossary, self._ruleset, self._board = referee, glossary, ruleset, board
+        self._known_names = known_names
+        self._citations = self._cited()
+        self.amendments = Amendments(referee.ledger, self._citations)
+        self._rules: Rules | None = None
+
+    @property
+    def rules(self) -> Rules:
+        if self._rules is None:
+            packs = list(self._referee.packs.python)
+            bare = Rules(packs, glossary=self._glossary)
+            players_table = bare.players_table or players_table_in(self._board.view, self._known_names())
+            titles = [title for action in bare.actions for title in bare.sections(action)]
+            self.amendments.watch(titles, self._ruleset.text)
+            untrusted = self.amendments.untrusted(page_missing=self._ruleset.missing)
+            self._rules = Rules(packs, self._settings(), self._glossary, untrusted, players_table)
+        return self._rules
+
+    def invalidate(self) -> None:
+        self._rules = None
+
+    def _cited(self) -> dict[str, list[Citation]]:
+        """By folded section title. A number that the config gives is not followed."""
+        citations: dict[str, list[Citation]] = {}
+        for pack in self._referee.packs.python:
+            for name, setting in settings_of(pack._game).items():
+                if setting._wordings and name not in self._referee.packs.settings.get(pack._name, {}):
+                    title = self._glossary.text(setting._rule)
+                    wordings = tuple(map(self._glossary.template, setting._wordings))
+                    citation = Citation(f"{pack._name}.{name}", setting._default, wordings)
+                    citations.setdefault(fold(title), []).append(citation)
+        return citations
+
+    def _settings(self) -> dict[str, dict[str, Any]]:
+        settings = {pack: dict(given) for pack, given in self._referee.packs.settings.items()}
+        for key, citations in self._citations.items():
+            numbers = self.amendments.sections[key].numbers if key in self.amendments.sections else {}
+            for citation in citations:
+                if citation.setting in numbers:
+                    pack, _, name = citation.setting.rpartition(".")
+                    settings.setdefault(pack, {})[name] = conform(numbers[citation.setting], citation.like)
+        return settings
+
+
+def players_table_in(tracker: Tracker, known_names: set[str]) -> str | None:
+    """The first of the tables whose rows have the most of these folded names."""
+
+    def known_rows(table: str) -> int:
+        try:
+            return sum(fold(name) in known_names for name in tracker.rows(table))
+        except Unreadable:
+            return -1
+
+    return max(tracker.tables, key=known_rows, default=None)

@@ -1,0 +1,133 @@
+"""The words of notices. A phrase is always in quotation marks, so that repeating a notice makes no move."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from bot.cycle.board import value_in
+from bot.engine.ruling import Change, Ruling, cell_name
+from bot.ledger.records import Entry
+from parsers.tracker import Tracker
+
+_MAX_QUOTED = 200
+
+
+def quoted(words: str) -> str:
+    words = " ".join(words.replace('"', "'").split())
+    return f'"{words[: _MAX_QUOTED - 3]}..."' if len(words) > _MAX_QUOTED else f'"{words}"'
+
+
+def _shown(value: str | None) -> str:
+    return " ".join(value.replace("\n", ", ").split()) if value else "-"
+
+
+def describe_changes(changes: Sequence[Change]) -> str:
+    """Such as "Alder: Time 50 → 5, Location Cabin → Forest."."""
+    order = {row: index for index, row in enumerate(dict.fromkeys(change.address[:2] for change in changes))}
+    ordered = sorted(changes, key=lambda change: order[change.address[:2]])
+    sentences = []
+    for (table, row), group in groupby(ordered, key=lambda change: change.address[:2]):
+        cells = list(group)
+        marker = next((change for change in cells if not change.address.column), None)
+        if marker and marker.after is None:
+            sentences.append(f"{row}: taken out of the {table} table.")
+            continue
+        parts = [
+            f"{change.address.column} {'' if marker else f'{_shown(change.before)} → '}{_shown(change.after)}"
+            for change in cells
+            if change is not marker
+        ]
+        text = ("; " if any("," in part for part in parts) else ", ").join(parts)
+        added = f"added to the {table} table{' with ' if parts else ''}" if marker else ""
+        sentences.append(f"{row}: {added}{text}." if row else f"{text}.")
+    return " ".join(sentences)
+
+
+def describe_differences(changes: Sequence[Change], tracker: Tracker) -> str:
+    """Both sets of values."""
+    parts = []
+    for change in changes:
+        found = value_in(tracker, change.address)
+        if change.address.column:
+            has = "no such cell" if found is None else _shown(found)
+            should = "gone" if change.after is None else _shown(change.after)
+        else:
+            has, should = ("none" if found is None else "one"), ("gone" if change.after is None else "there")
+        parts.append(f"{cell_name(change.address)} should be {should}, and the tracker has {has}")
+    return "; ".join(parts) + "."
+
+
+def describe_rolls(ruling: Ruling) -> str:
+    public = [str(roll) for roll in ruling.rolls if not roll.die.secret]
+    return f"Dice{', as reported' if ruling.reported else ''}: {'; '.join(public)}." if public else ""
+
+
+def _heading(entry: Entry, verdict: str) -> str:
+    return f"{verdict}: {entry.label}."
+
+
+def _followers(entry: Entry, fate: str) -> str:
+    if not entry.followers:
+        return ""
+    return (
+        f"The next move in the message is {fate}."
+        if entry.followers == 1
+        else f"The {entry.followers} later moves in the message are {fate}."
+    )
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(line for line in lines if line)
+
+
+def _working(entry: Entry) -> list[str]:
+    return [describe_rolls(entry.ruling), " ".join(entry.ruling.lines)]
+
+
+def accepted(entry: Entry) -> str:
+    changes = describe_changes(entry.ruling.visible)
+    if changes and entry.by_hand:
+        changes = f"Already done by hand: {changes}"
+    elif changes and entry.stage == "advised":
+        changes = f"Please change the tracker. {changes}"
+    heading = _heading(entry, "Accepted") if entry.kind == "move" else ""
+    return _lines(heading, *_working(entry), changes)
+
+
+def rejected(entry: Entry) -> str:
+    ruling = entry.ruling
+    instead = f"This would work: {quoted(ruling.suggestions[0])}" if ruling.suggestions else ""
+    reasons = " ".join(ruling.lines)
+    return _lines(
+        _heading(entry, "Rejected"), f"{reasons} Nothing has changed.", _followers(entry, "rejected with it"), instead
+    )
+
+
+def release(entry: Entry, bot: str) -> str:
+    """What would end a hold."""
+    approve, dismiss = (f'"{bot}: {verb} {entry.ref}"' for verb in ("approve", "dismiss"))
+    if entry.stage == "disputed":
+        return (
+            "Moves that need these cells wait until they show the move's values, "
+            f"or the Emperor comments {approve} to write them or {dismiss} to keep the tracker's."
+        )
+    if not entry.retry:
+        return f"The Emperor can comment {approve} to have the bot carry it out, or {dismiss} to drop it."
+    return f"It will be judged when that is put right, or the Emperor comments {approve}. {dismiss} drops it."
+
+
+def held(entry: Entry, bot: str) -> str:
+    reasons = " ".join(entry.ruling.lines)
+    return _lines(_heading(entry, "Held"), reasons, _followers(entry, "held with it"), release(entry, bot))
+
+
+def disputed(entry: Entry, tracker: Tracker, bot: str) -> str:
+    clash = "The ruling stands, but it is not written, because the same cells were edited by hand: "
+    differences = clash + describe_differences(entry.ruling.visible, tracker)
+    return _lines(
+        _heading(entry, "Held"), *_working(entry), differences, _followers(entry, "held with it"), release(entry, bot)
+    )
+
+
+def settled(entry: Entry) -> str:
+    how = "The tracker now shows its values." if entry.by_hand else describe_changes(entry.ruling.visible)
+    return _lines(_heading(entry, "No longer held"), how)

@@ -1,0 +1,121 @@
+"""The Emperor's last word: approve, dismiss, undo, and accepting a changed rule."""
+
+from bot.cycle import docket
+from bot.cycle.context import Cycle
+from bot.cycle.writing import carry_out
+from bot.engine.dice import low_dice
+from bot.engine.judge import judge
+from bot.engine.ruling import Change
+from bot.engine.state import OPEN
+from bot.engine.undo import reverse
+from bot.errors import Trouble
+from bot.ledger.records import Entry
+from parsers.names import did_you_mean, fold
+
+
+class Declined(Trouble):
+    """A command cannot be carried out, and has changed nothing."""
+
+
+class Unknown(Declined):
+    exit_status = 2
+
+
+def entry_for(cycle: Cycle, typed: str) -> Entry:
+    ref = typed.upper().strip("[]. ").removeprefix("REF ").partition("/")[0].strip()
+    if entry := cycle.ledger.entry(ref):
+        return entry
+    recent = [entry.ref for entry in cycle.ledger.recent_entries(500)]
+    raise Unknown(f'No ruling has the reference "{ref[:20]}".{did_you_mean(ref, recent, 65)}')
+
+
+def approve(cycle: Cycle, ref: str) -> str:
+    """Write a held ruling, judge a held move, or uphold a rejected one."""
+    entry = entry_for(cycle, ref)
+    if entry.stage == "disputed":
+        entry.forced = True
+        carry_out(cycle, entry)
+    elif entry.stage == "held":
+        entry.approved = True
+        docket.retry(cycle, entry)
+    elif entry.stage == "done" and entry.verdict == "rejected" and entry.kind == "move":
+        _uphold(cycle, entry)
+    else:
+        raise Declined(f"{entry.ref} is not a held or rejected move, so there is nothing to approve.")
+    cycle.retry_holds()
+    if entry.stage == "held":
+        return f"{entry.ref} is approved, but still held. {' '.join(entry.ruling.lines)}"
+    if entry.stage == "disputed":
+        return f"{entry.ref} is approved, but its cells cannot be written as the tracker stands."
+    return f"{entry.ref} is approved, and is now {entry.verdict}."
+
+
+def _uphold(cycle: Cycle, entry: Entry) -> None:
+    move = docket.find_move(cycle, entry.item) if entry.item else None
+    trial = judge(move, cycle.state(), low_dice, approved=True, waive=True) if move else None
+    if trial is None or trial.verdict == "rejected":
+        reasons = " ".join(trial.lines) if trial else "It is no longer a move under the rules."
+        raise Declined(f"{entry.ref} cannot be carried out even so. {reasons}")
+    entry.approved = entry.waived = True
+    docket.rule_on(cycle, entry, move)
+
+
+def dismiss(cycle: Cycle, ref: str) -> str:
+    """Drop a held move, or keep the tracker's values in place of a held write's."""
+    entry = entry_for(cycle, ref)
+    if entry.stage not in ("held", "disputed", "advised"):
+        raise Declined(f"{entry.ref} is not held, so there is nothing to dismiss.")
+    outcome = "it is dropped, and nothing changes" if entry.stage == "held" else "the tracker stays as it is"
+    if entry.kind == "deadline" and entry.stage == "held":
+        cycle.ledger.cells.forget_row(OPEN, entry.post)
+        outcome = "the Event is cancelled, and nothing changes"
+    rest = " The later moves in its message are dropped." if entry.followers and entry.stage != "advised" else ""
+    entry.stage = "dismissed"
+    cycle.record(entry)
+    text = f"{entry.ref} is dismissed: {outcome}.{rest}"
+    cycle.notify(entry.ref, entry.post, text, entry.item)
+    cycle.retry_holds()
+    return text
+
+
+def undo(cycle: Cycle, ref: str) -> str:
+    """Take back an accepted ruling. Later ones stand."""
+    entry = entry_for(cycle, ref)
+    if entry.stage == "undone":
+        raise Declined(f"{entry.ref} has been undone already.")
+    if entry.ruling.verdict != "accepted" or entry.kind == "undo":
+        raise Declined(f"{entry.ref} is not an accepted move, so there is nothing to undo.")
+    # Values that never reached the tracker are not taken out of it.
+    changes: list[Change] = [
+        change for change in entry.ruling.changes if entry.stage == "done" or change not in entry.ruling.visible
+    ]
+    ruling = reverse(changes, cycle.state())
+    if ruling.verdict != "accepted":
+        raise Declined(f"{entry.ref} cannot be undone. {' '.join(ruling.lines)}")
+    cancelled = " The Event is cancelled." if entry.ruling.ends_event else ""
+    ruling.lines = [f"{entry.ref} is undone ({entry.label}).{cancelled}"]
+    entry.stage = "undone"
+    cycle.record(entry)
+    key = f"undo|{entry.ref}"
+    reversal = Entry(cycle.ledger.ref_for(key), key, "undo", cycle.now, f"undoing {entry.ref}", post=entry.post)
+    reversal.ruling = ruling
+    carry_out(cycle, reversal)
+    if reversal.stage == "disputed":
+        return f"The undoing of {entry.ref} is held as {reversal.ref}, because its cells have just been edited."
+    return ruling.lines[0]
+
+
+def accept_rule(cycle: Cycle, name: str) -> str:
+    """Trust a Ruleset section as it now reads."""
+    amendments, key = cycle.rulebook.amendments, fold(name.strip("\"'. "))
+    cycle.rulebook.rules  # noqa: B018 - brings the watched sections up to date
+    if key not in amendments.sections:
+        titles = [watched.title for watched in amendments.sections.values()]
+        raise Unknown(f'The bot watches no rule called "{name[:80]}".{did_you_mean(name, titles)}')
+    watched = amendments.sections[key]
+    if not watched.changed:
+        return f'The rule "{watched.title}" is trusted already.'
+    amendments.trust(key)
+    cycle.rulebook.invalidate()
+    cycle.retry_holds()
+    return f'The rule "{watched.title}" is trusted as it now reads, and moves under it go on.'

@@ -1,0 +1,39 @@
+"""Vote counts, from the threads that the ledger holds."""
+
+from bot.cycle.context import Cycle
+from bot.cycle.gather import WATCH_VOTES
+from bot.votes import Tally, VoteRules, count_votes
+from parsers.messages import PROPOSAL, VOTABLE, Comment, Post
+from parsers.names import fold
+
+
+def roster_of(cycle: Cycle) -> list[str]:
+    """The active players, with the Emperor: from the blog if it lists them, else from the tracker."""
+    listed = [cycle.accounts.player_of(member) or member.name for member in cycle.accounts.roster or ()]
+    names = [*(listed or cycle.state().players()), cycle.config.game.emperor]
+    return list({fold(name): name for name in names}.values())
+
+
+def tally_of(cycle: Cycle, post: Post) -> Tally:
+    proposals = [record.post for record in cycle.ledger.threads(category=PROPOSAL) if not record.gone]
+    position = next((index for index, other in enumerate(proposals) if other.id == post.id), None)
+    return count_votes(
+        post,
+        [Comment(item.author, item.time, item.html) for item in cycle.ledger.comments(post.id)],
+        voter=cycle.accounts.player_of,
+        roster=roster_of(cycle),
+        emperor=cycle.config.game.emperor,
+        now=cycle.now,
+        earlier=proposals[:position] if position is not None else [],
+        rules=VoteRules(**cycle.referee.packs.settings.get("votes", {})),
+    )
+
+
+def open_tallies(cycle: Cycle) -> list[Tally]:
+    """Of each open votable matter, oldest first."""
+    records = cycle.ledger.threads(cycle.now - WATCH_VOTES)
+    return [
+        tally_of(cycle, record.post)
+        for record in records
+        if record.post.category in VOTABLE and record.post.status == "open" and not record.gone
+    ]

@@ -1,0 +1,171 @@
+"""A move in progress: what it has read, checked, rolled and written, none of it real yet."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from bot.engine.dice import Dice, low_dice
+from bot.engine.ruling import HIDDEN, Change, Die, Rejected, Roll, Ruling, cell_name, folded, is_hidden
+from bot.engine.state import Message, State
+from parsers.names import fold
+from parsers.tracker import Address, Unreadable
+
+MAX_STEPS = 500_000  # reads and writes in one move
+MAX_ROLLS = 1000
+MAX_SIDES = 1_000_000
+_MAX_SEEN = 200  # cells remembered for `explain`
+
+
+class Runaway(BaseException):
+    """A rule will not stop. Not an Exception, so that the rule cannot catch it by accident."""
+
+
+class Draft:
+    def __init__(
+        self,
+        state: State,
+        dice: Dice = low_dice,
+        message: Message | None = None,
+        *,
+        binding: bool = False,
+        waive: bool = False,
+    ) -> None:
+        self.state = state
+        self.message = message
+        self.ruling = Ruling("accepted")
+        self.failures: list[str] = []
+        self.waived: list[str] = []
+        self._dice = dice
+        self._binding = binding  # the dice are real, so a roll cannot be taken back
+        self._waive = waive
+        self._changes: dict[Address, Change] = {}
+        self._seen: dict[Address, str | None] = {}
+        self._failed_a_condition = False
+        self._wrote_after_failure = False
+        self._steps = 0
+
+    @property
+    def past_rejecting(self) -> bool:
+        """A rejection now would give a second chance with the dice, or give away a secret."""
+        return self.ruling.secret or (self._binding and bool(self.ruling.rolls))
+
+    def step(self) -> None:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise Runaway(f"it took more than {MAX_STEPS:,} steps")
+
+    def require(self, passed: bool, complaint: str, *, waivable: bool = True) -> None:
+        if self._wrote_after_failure:
+            raise Rejected  # the state is now one that never was, so further complaints would mislead
+        if len(self.ruling.checks) < _MAX_SEEN:
+            self.ruling.checks.append((passed, complaint))
+        if not passed and self._waive and waivable:
+            self.waived.append(complaint)
+        elif not passed:
+            self.failures.append(complaint)
+            self._failed_a_condition = True
+
+    def lack(self, complaint: str) -> None:
+        """Someone would spend what they do not have. Past rejecting, they lose what they have instead."""
+        if not self.past_rejecting:
+            self.ruling.checks.append((False, complaint))
+            self.failures.append(complaint)
+
+    def roll(self, sides: int, options: Sequence[str] = (), *, secret: bool = False) -> int:
+        if self.failures:
+            raise Rejected
+        if not 1 <= sides <= MAX_SIDES:
+            raise Rejected(f"A die has from 1 to {MAX_SIDES:,} sides, not {sides}.")
+        if len(self.ruling.rolls) >= MAX_ROLLS:
+            raise Runaway(f"it rolled more than {MAX_ROLLS:,} dice")
+        # After a secret is read, even the shape of a die could give it away.
+        secret = self.ruling.secret = secret or self.ruling.secret
+        position = 1 + sum(roll.die.secret == secret for roll in self.ruling.rolls)
+        die = Die(position, sides, tuple(options), secret)
+        self.ruling.rolls.append(Roll(die, self._dice(die)))
+        return self.ruling.rolls[-1].face
+
+    def read(self, address: Address) -> str | None:
+        self.step()
+        key = folded(address)
+        if key in self._changes:
+            return self._changes[key].after
+        if address.column and (row := self._changes.get(key._replace(column=""))):
+            return None if row.after is None else ""
+        if is_hidden(address):
+            value = self.state.hidden.get(address)
+        elif key in self.state.disputed:
+            raise Unreadable(f"Nobody can rely on {cell_name(address)} until {self.state.disputed[key]} is settled.")
+        else:
+            value = self.state.holder_of(address.table).get(address)
+        if address.column and len(self._seen) < _MAX_SEEN:
+            self._seen.setdefault(address, value)
+        return value
+
+    def rows(self, table: str) -> list[str]:
+        self.step()
+        stored = self.state.hidden if table.startswith(HIDDEN) else self.state.holder_of(table)
+        names = {fold(name): name for name in stored.rows(table)}
+        for key, change in self._changes.items():
+            if not key.column and key.table == fold(table):
+                if change.after is None:
+                    names.pop(key.row, None)
+                else:
+                    names[key.row] = change.after
+        return list(names.values())
+
+    @cached_property
+    def players(self) -> list[str]:
+        return self.state.players()
+
+    @cached_property
+    def names_with_commas(self) -> list[str]:
+        return [name for name in self.players if "," in name]
+
+    def write(self, change: Change) -> None:
+        """Make a change; the cell's first `before` is the one that counts."""
+        self.step()
+        key = folded(change.address)
+        if not is_hidden(key):
+            if key.table in self.state.elsewhere:
+                raise Unreadable(f"The {change.address.table} table is on another page, which the bot only reads.")
+            if change.before != change.after and not self._may_change(change.address):
+                return
+            self.state.rules.note_write(self, change.address)
+        self._wrote_after_failure = self._failed_a_condition
+        if first := self._changes.get(key):
+            change = replace(change, before=first.before, source_before=first.source_before)
+        elif key.column and (row := self._changes.get(key._replace(column=""))) and row.before is None:
+            change = replace(change, before=None)
+        self._changes[key] = change
+
+    def put(self, address: Address, text: str | None) -> None:
+        self.write(Change(address, self.read(address), text))
+
+    def remove_row(self, table: str, row: str) -> None:
+        """Take out a row cell by cell, so that it can be put back."""
+        if table.startswith(HIDDEN):
+            drafted = [key.column for key in self._changes if key[:2] == (fold(table), fold(row))]
+            for column in {*self.state.hidden.cells(table, row), *drafted}:
+                address = Address(table, row, column)
+                self.write(Change(address, self.state.hidden.get(address), None, secret=True))
+            return
+        tracker = self.state.tracker
+        for column in [*tracker.columns(table), ""]:
+            address = Address(table, row, column)
+            self.write(Change(address, self.read(address), None, source_before=tracker.source(address)))
+
+    def _may_change(self, address: Address) -> bool:
+        reason = self.state.rules.lock_on(self, address)
+        if reason is None:
+            return True
+        if self.past_rejecting:
+            self.ruling.lines.append(reason)
+            return False
+        (self.waived if self._waive else self.failures).append(reason)
+        return True
+
+    def finish(self) -> Ruling:
+        self.ruling.changes = [change for change in self._changes.values() if change.before != change.after]
+        self.ruling.seen = list(self._seen.items())
+        return self.ruling

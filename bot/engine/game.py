@@ -1,0 +1,171 @@
+"""What a rule can see and do."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import UTC, date, datetime, time, timedelta
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
+
+from bot.engine.columns import Column
+from bot.engine.draft import Draft
+from bot.engine.rows import Event, GridCell, Record, Row, columns_of
+from bot.engine.ruling import HIDDEN, Rejected
+from bot.engine.settings import Setting
+from bot.engine.state import OPEN
+from parsers.names import NameIndex, fold
+from parsers.speech import read_speech
+from parsers.tracker import Address, Unreadable
+from parsers.wikitext import link_targets, sections, visible
+
+if TYPE_CHECKING:
+    from bot.engine.pack import Pack
+
+R = TypeVar("R", bound=Row)
+E = TypeVar("E", bound=Event)
+T = TypeVar("T")
+MAX_DICE = 100  # in one roll
+
+
+class Game:
+    """A pack subclasses this to declare its settings and single values."""
+
+    _verbatim: ClassVar[bool] = False  # as for a Row
+
+    daily_gap_hours = Setting(10)
+    weekly_gap_hours = Setting(24)
+
+    def __init__(self, draft: Draft, pack: "Pack") -> None:
+        self._draft = draft
+        self._pack = pack
+        self._settings = draft.state.rules.settings[pack._name]
+
+    def _address(self, column: Column[Any]) -> Address:
+        if column._hidden:
+            return Address(HIDDEN, "", column._header)
+        glossary = self._draft.state.rules.glossary
+        return Address("", "", column._header if self._verbatim else glossary.header(column._header))
+
+    @property
+    def now(self) -> datetime:
+        """The time of the move's message, or of the deadline."""
+        return self._draft.message.time if self._draft.message else self._draft.state.now
+
+    @property
+    def post(self) -> str:
+        """The id of the post where the move was made."""
+        return self._draft.message.post if self._draft.message else ""
+
+    def require(self, condition: object, complaint: str, instead: str = "") -> None:
+        """Reject the move unless `condition` holds, but check on. `instead` is offered to copy if it would work."""
+        self._draft.require(bool(condition), complaint)
+        if instead and not condition:
+            self._draft.ruling.suggestions.append(instead)
+
+    def reject(self, complaint: str, instead: str = "") -> NoReturn:
+        """Reject the move now: it cannot be carried out, even if the Emperor approves."""
+        if instead:
+            self._draft.ruling.suggestions.append(instead)
+        raise Rejected(complaint)
+
+    def say(self, text: str) -> None:
+        """Add a sentence of working to the notice."""
+        self._draft.step()
+        self._draft.ruling.lines.append(text)
+
+    def announce(self, post: str, text: str) -> None:
+        """Say something on another post; or in the notice, if `post` is blank or this one."""
+        if post and post != self.post:
+            self._draft.ruling.announcements.append((str(post), text))
+        else:
+            self.say(text)
+
+    def show_path(self, cells: Iterable[GridCell]) -> None:
+        """Record cells travelled through, for the playground to draw."""
+        self._draft.ruling.path.extend(cell.name for cell in cells)
+
+    def roll(self, sides: int, count: int = 1, *, secret: bool = False) -> int:
+        """The total of `count` dice."""
+        if not 0 <= count <= MAX_DICE:
+            raise Rejected(f"At most {MAX_DICE} dice can be rolled at once, not {count}.")
+        return sum(self._draft.roll(sides, secret=secret) for _ in range(count))
+
+    def choose(self, options: Iterable[T], *, secret: bool = False) -> T:
+        """One option at random, each copy being a face. With only one to choose from, nothing is rolled."""
+        faces: Sequence[T] = list(options)
+        names = [str(face) for face in faces]
+        if len(set(map(fold, names))) == 1:
+            return faces[0]
+        return faces[self._draft.roll(len(faces), names, secret=secret) - 1]
+
+    def all(self, kind: type[R]) -> list[R]:
+        """Every row of a table, in order. Of an Event, only the open ones."""
+        draft = self._draft
+        if issubclass(kind, Event):
+            names = [post for post in draft.rows(OPEN) if draft.read(Address(OPEN, post, "kind")) == kind._key]
+        else:
+            names = draft.rows(kind._table(draft.state.rules.glossary))
+        return [kind(draft, name) for name in names]
+
+    def find(self, kind: type[R], name: object) -> R | None:
+        return kind._find(self._draft, str(name) if name else "")
+
+    def add(self, kind: type[R], name: object, **cells: object) -> R:
+        """Add a row. A tracker row must be new; a Record takes the place of any of the same name."""
+        draft = self._draft
+        table = kind._table(draft.state.rules.glossary)
+        if old := self.find(kind, name):
+            if not issubclass(kind, Record):
+                raise Rejected(f"The {table} table already has a row for {old}.")
+            self.remove(old)
+        row = kind(draft, str(name))
+        draft.put(Address(table, row.name, ""), row.name)
+        for attribute, column in columns_of(kind).items():
+            if attribute not in cells and not row._address(column).table.startswith(HIDDEN):
+                draft.put(row._address(column), column._default_text)
+        for attribute, value in cells.items():
+            setattr(row, attribute, value)
+        return row
+
+    def remove(self, row: Row) -> None:
+        """Take a row out, with its hidden cells."""
+        for table in dict.fromkeys([row._table(self._draft.state.rules.glossary), HIDDEN + row._key]):
+            self._draft.remove_row(table, row.name)
+
+    def open(self, kind: type[E], hours: float, **cells: object) -> E:
+        """Make this post an Event, which ends in `hours` at the latest."""
+        draft = self._draft
+        if draft.read(Address(OPEN, self.post, "")) is not None:
+            raise Rejected("This post is an Event already.")
+        deadline = draft.state.now + timedelta(hours=float(hours))
+        for column, text in (("", self.post), ("kind", kind._key), ("deadline", deadline.isoformat())):
+            draft.put(Address(OPEN, self.post, column), text)
+        return self.add(kind, self.post, **cells)
+
+    def end(self, event: Event) -> None:
+        """Close an Event and carry out its Ending Action."""
+        self._draft.remove_row(OPEN, event.name)
+        self._draft.ruling.ends_event = True
+        if ending := self._pack._endings.get(type(event)):
+            ending(self, event)
+
+    def named(self, kind: type[R]) -> list[R]:
+        """The rows whose exact names the message holds anywhere, quotations included."""
+        text = read_speech(self._draft.message.html).everything if self._draft.message else ""
+        rules = self._draft.state.rules
+        index: NameIndex = rules.exact_names(self._draft)
+        wanted = {row.name: row for row in self.all(kind)}
+        return [wanted[name] for name in dict.fromkeys(name for name, _, _ in index.scan(text)) if name in wanted]
+
+    def listed(self, page: str, section: str, as_of: date | None = None) -> list[str]:
+        """The link targets and labels, and the list items, in a section of a wiki page and its subsections."""
+        text = self._draft.state.page(page, datetime.combine(as_of, time(23, 59, 59), UTC) if as_of else None)
+        parts = sections(text)
+        first = next((index for index, part in enumerate(parts) if fold(part.title) == fold(section)), None)
+        if first is None:
+            raise Unreadable(f'The page {page} has no section "{section}".')
+        body = parts[first].text
+        for part in parts[first + 1 :]:
+            if part.level <= parts[first].level:
+                break
+            body += "\n" + part.text
+        items = [visible(item).strip() for item in re.findall(r"^[*#]+(.*)", body, re.MULTILINE)]
+        return [name.replace("_", " ") for link in link_targets(body) for name in link] + items

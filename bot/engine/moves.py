@@ -1,0 +1,151 @@
+"""Which words of a message are moves."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import lru_cache
+
+from bot.engine.draft import Draft
+from bot.engine.pack import Action, ListOf, OneOf, SlotType
+from bot.engine.rows import Event, Player, Row
+from bot.engine.state import Message, State
+from bot.engine.watchdog import RULE_ERRORS, describe_error
+from parsers.phrases import MAX_MOVES, Found, Phrase, find_moves, mentions
+from parsers.slots import ListSlot, NameSlot, NumberSlot, Slot, TextSlot
+from parsers.speech import MAX_MESSAGE, read_speech
+from parsers.tracker import Unreadable
+
+MAX_PLACES = 6
+
+
+@dataclass(frozen=True)
+class Move:
+    message: Message
+    action: Action
+    found: Found
+    obstacle: str | None = None  # why its words could not be read yet
+    followers: int = 0  # later moves in the same message
+
+    @property
+    def signature(self) -> str:
+        """The same for the same move, however it was worded."""
+        return f"{self.action.name} {sorted(self.found.values.items())}"
+
+    @property
+    def event_post(self) -> str | None:
+        """The post whose queue this move is in."""
+        starts_event = self.action.starts and issubclass(self.action.starts, Event) and self.message.is_post
+        return self.message.post if self.action.on or starts_event else None
+
+
+def next_move(state: State, message: Message, offset: int = 0, *, in_summary: bool = False) -> Move | None:
+    """The first move at or after `offset` in the author's own words. A malformed one has `found.problem`."""
+    speech, rules = read_speech(message.html), state.rules
+    actions, phrases = rules.actions, rules.phrases
+    if in_summary:
+        aliases = [(action, rules.phrase(action, alias)) for action in actions for alias in action.aliases]
+        actions, phrases = actions + [pair[0] for pair in aliases], phrases + [pair[1] for pair in aliases]
+    if not mentions(speech.text, phrases):
+        return None
+    draft = Draft(state)
+    found, obstacles = _find(draft, speech.text, actions, phrases)
+    moves = [
+        Move(message, actions[each.index], each, obstacles.get(each.index))
+        for each in found
+        if not actions[each.index].on or _is_event_post(draft, message, actions[each.index])
+    ]
+    plain = [move for move in moves if not move.found.talk and (move.found.ends_sentence or not move.action.final)]
+    if not plain:
+        if moves and not offset and _is_party(draft, message):
+            return _malformed(
+                moves[0], f'The bot cannot tell whether "{moves[0].found.text}" is meant. If it is, say it plainly.'
+            )
+        return None
+    if speech.too_long:
+        return _malformed(plain[0], f"A message with moves may have {MAX_MESSAGE:,} characters at most.")
+    if len(found) > MAX_MOVES:
+        return _malformed(plain[0], f"A message may have {MAX_MOVES} moves at most.")
+    remaining = [move for move in _one_response(plain) if move.found.start >= offset]
+    return replace(remaining[0], followers=len(remaining) - 1) if remaining else None
+
+
+def _malformed(move: Move, problem: str) -> Move:
+    return replace(move, found=replace(move.found, problem=problem), obstacle=None)
+
+
+def _one_response(moves: list[Move]) -> list[Move]:
+    """Saying the same Response twice is saying it once; two that differ are malformed."""
+    responses = [move for move in moves if move.action.on]
+    if len(responses) < 2:
+        return moves
+    first = kept = responses[0]
+    for other in responses[1:]:
+        if (other.action, other.found.values) != (first.action, first.found.values):
+            kept = _malformed(
+                first, f'A comment holds one Response, and this has "{first.found.text}" and "{other.found.text}".'
+            )
+    return [kept if move is first else move for move in moves if move is first or not move.action.on]
+
+
+def _find(
+    draft: Draft, text: str, actions: Sequence[Action], phrases: Sequence[Phrase]
+) -> tuple[list[Found], dict[int, str]]:
+    """The phrases in `text`, and for each phrase whose names cannot be listed, why not."""
+    obstacles: dict[int, str] = {}
+
+    def slot_for(index: int, name: str) -> Slot:
+        try:
+            return _slot(draft, actions[index], actions[index].slots[name])
+        except Unreadable as error:
+            obstacles[index] = str(error)
+        except RULE_ERRORS as error:
+            obstacles[index] = describe_error(actions[index].pack, error)
+        return TextSlot()  # enough to tell a move from talk
+
+    return find_moves(text, phrases, slot_for), obstacles
+
+
+@lru_cache(maxsize=64)
+def _name_slot(noun: str, spellings: tuple[tuple[str, str], ...], plurals: bool) -> NameSlot:
+    return NameSlot(noun, dict(spellings), plurals=plurals)
+
+
+def _slot(draft: Draft, action: Action, kind: SlotType) -> Slot:
+    rules = draft.state.rules
+    if isinstance(kind, ListOf):
+        return ListSlot(_slot(draft, action, kind.item))
+    if isinstance(kind, OneOf):
+        options = kind.options(rules.game(draft, action.pack))
+        spellings = options if isinstance(options, Mapping) else {name: name for name in map(str, options)}
+        pairs = tuple((str(spelling), str(name)) for spelling, name in spellings.items())
+        return _name_slot(rules.words(action.pack).text(kind.noun), pairs, True)
+    if issubclass(kind, Row):
+        table = kind._table(rules.glossary)
+        return _name_slot(table, tuple((name, name) for name in draft.rows(table)), not issubclass(kind, Player))
+    return TextSlot() if kind is str else NumberSlot(MAX_PLACES if kind is Decimal else 0)
+
+
+def slot_value(draft: Draft, kind: SlotType, value: object) -> object:
+    """What a rule is given for a slot: rows in place of their names."""
+    if isinstance(kind, ListOf) and isinstance(value, list):
+        return [slot_value(draft, kind.item, item) for item in value]
+    return kind(draft, str(value)) if isinstance(kind, type) and issubclass(kind, Row) else value
+
+
+def _is_event_post(draft: Draft, message: Message, response: Action) -> bool:
+    """Whether a comment is on an Event of the Response's kind, or on a post that set out to be one."""
+    if message.is_post or not response.on:
+        return False
+    if response.on._find(draft, message.post):
+        return True
+    rules = draft.state.rules
+    openers = [
+        phrase for action, phrase in zip(rules.actions, rules.phrases, strict=True) if action.starts is response.on
+    ]
+    return bool(mentions(read_speech(message.post_html).text, openers))
+
+
+def _is_party(draft: Draft, message: Message) -> bool:
+    kinds = [table for table in draft.state.rules.tables if issubclass(table, Event)]
+    events = (kind._find(draft, message.post) for kind in kinds if not message.is_post)
+    return any(event and event.deadline and message.player in event.parties for event in events)

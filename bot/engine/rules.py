@@ -1,0 +1,113 @@
+"""The rules in force at one instant: packs, their settings, and the game's words for things."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from bot.engine.draft import Draft
+from bot.engine.game import Game
+from bot.engine.glossary import VERBATIM, Glossary
+from bot.engine.limits import Limit, start_period
+from bot.engine.pack import Action, Pack
+from bot.engine.rows import Event, Player, Record, Row
+from bot.engine.settings import settings_of
+from parsers.names import NameIndex, fold
+from parsers.phrases import Phrase
+from parsers.tracker import Address, Shape, Unreadable
+
+
+@lru_cache(maxsize=1024)
+def _phrase(template: str) -> Phrase:
+    return Phrase(template)
+
+
+@lru_cache(maxsize=8)
+def _exact_index(names: tuple[str, ...]) -> NameIndex:
+    return NameIndex(names, exact_case=True)
+
+
+def shapes_of(packs: Sequence[Pack], glossary: Glossary) -> tuple[Shape, ...]:
+    """What to look for in the tracker."""
+    tables = [table for pack in packs for table in pack._tables if not issubclass(table, Record)]
+    shapes: dict[str, Shape] = {}
+    for shape in (table._shape(glossary) for table in tables):
+        known = shapes.setdefault(fold(shape.name), shape)
+        shapes[fold(shape.name)] = replace(known, columns=tuple(dict.fromkeys(known.columns + shape.columns)))
+    return tuple(shapes.values())
+
+
+class Rules:
+    def __init__(
+        self,
+        packs: Sequence[Pack],
+        settings: Mapping[str, Mapping[str, Any]] | None = None,
+        glossary: Glossary = VERBATIM,
+        untrusted: Mapping[str, str] | None = None,
+        players_table: str | None = None,
+    ) -> None:
+        """`settings` override each pack's defaults. `untrusted` says why, by folded title of Ruleset section."""
+        self.packs, self.glossary, self.untrusted = packs, glossary, untrusted or {}
+        self.settings = {
+            pack._name: {name: glossary.value(each._default) for name, each in settings_of(pack._game).items()}
+            | dict((settings or {}).get(pack._name, {}))
+            for pack in packs
+        }
+        self.actions = [action for pack in packs for action in pack._actions]
+        self.phrases = [self.phrase(action, action.phrase) for action in self.actions]
+        self.tables = [table for pack in packs for table in pack._tables]
+        players = next((table for table in self.tables if issubclass(table, Player)), None)
+        self.players_table = players._table(glossary) if players else players_table
+        limits = (self.limit(action) for action in self.actions)
+        self.period_labels = {fold(limit._label) for limit in limits if limit and limit._label}
+
+    def words(self, pack: Pack) -> Glossary:
+        return VERBATIM if pack._game._verbatim else self.glossary
+
+    def phrase(self, action: Action, template: str) -> Phrase:
+        return _phrase(self.words(action.pack).template(template))
+
+    def limit(self, action: Action) -> Limit | None:
+        return action.limit and replace(action.limit, _label=self.words(action.pack).header(action.limit._label))
+
+    def sections(self, action: Action) -> list[str]:
+        return [self.words(action.pack).text(title) for title in action.rules]
+
+    def doubts(self, action: Action) -> list[str]:
+        """Why the action's rule texts are not trusted, if they are not."""
+        return [self.untrusted[fold(title)] for title in self.sections(action) if fold(title) in self.untrusted]
+
+    def game(self, draft: Draft, pack: Pack) -> Game:
+        return pack._game(draft, pack)
+
+    def opener(self, kind: str) -> tuple[Action, type[Event]] | None:
+        """The action that starts the Events of this name, and their class."""
+        for action in self.actions:
+            if action.starts and issubclass(action.starts, Event) and action.starts._key == kind:
+                return action, action.starts
+        return None
+
+    def lock_on(self, draft: Draft, address: Address) -> str | None:
+        for pack in self.packs:
+            for column, reason in pack._locks:
+                game = self.game(draft, pack)
+                owner: Row | Game = column._owner(draft, address.row) if issubclass(column._owner, Row) else game
+                locked = owner._address(column)
+                same = fold(locked.table) == fold(address.table) and fold(locked.column) == fold(address.column)
+                if same and (why := reason(game, owner)):
+                    return why
+        return None
+
+    def note_write(self, draft: Draft, address: Address) -> None:
+        if not address.table and fold(address.column) in self.period_labels:
+            start_period(draft, address.column)
+
+    def exact_names(self, draft: Draft) -> NameIndex:
+        """The names of all rows together, so that one inside a longer one of any table is no name."""
+        names: list[str] = []
+        for table in self.tables:
+            try:
+                names += [] if issubclass(table, Record) else draft.rows(table._table(self.glossary))
+            except Unreadable:
+                continue
+        return _exact_index(tuple(names))

@@ -1,0 +1,99 @@
+"""What the referee decides. These types are stored in the ledger, so a new field needs a default."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+from parsers.names import fold
+from parsers.tracker import Address, Markup
+
+Verdict = Literal["accepted", "rejected", "held", "ignored"]
+# How a change is undone: text is restored, amounts go back by their difference, a log loses what it gained.
+Kind = Literal["text", "number", "counts", "log"]
+
+HIDDEN = "@"  # starts the name of each table that is kept in the ledger, not on the wiki
+
+
+def is_hidden(address: Address) -> bool:
+    return address.table.startswith(HIDDEN)
+
+
+def folded(address: Address) -> Address:
+    """The form in which two spellings of one address are equal."""
+    return Address(fold(address.table), fold(address.row), fold(address.column))
+
+
+def cell_name(address: Address) -> str:
+    if not address.column:
+        return f"the row for {address.row}"
+    return f"{address.row}'s {address.column}" if address.row else address.column
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One cell, before and after. None means that its row is absent; the column "" is the row itself."""
+
+    address: Address
+    before: str | None
+    after: str | None
+    kind: Kind = "text"
+    low: Decimal | None = None
+    high: Decimal | None = None
+    secret: bool = False
+    # Wikitext, where a whole row goes or comes back and its markup should too.
+    source_before: str | None = None
+    source_after: str | None = None
+
+
+def tracker_edits(changes: Iterable[Change]) -> dict[Address, str | None]:
+    """The visible changes, as `Tracker.edit` takes them."""
+    return {
+        change.address: change.after if change.source_after is None else Markup(change.source_after)
+        for change in changes
+        if not is_hidden(change.address) and (change.after is not None or not change.address.column)
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class Die:
+    position: int  # from 1; secret dice are counted apart, so that they leave no gap
+    sides: int
+    options: tuple[str, ...] = ()  # the faces, if they are not numbers
+    secret: bool = False
+
+    def __str__(self) -> str:
+        return "{" + ", ".join(self.options) + "}" if self.options else f"DICE{self.sides}"
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    die: Die
+    face: int
+
+    def __str__(self) -> str:
+        return f"{self.die} gives {self.die.options[self.face - 1] if self.die.options else self.face}"
+
+
+@dataclass(slots=True)
+class Ruling:
+    verdict: Verdict
+    lines: list[str] = field(default_factory=list)  # the working, or else each reason
+    changes: list[Change] = field(default_factory=list)
+    rolls: list[Roll] = field(default_factory=list)
+    reported: bool = False  # the public rolls are the player's word
+    checks: list[tuple[bool, str]] = field(default_factory=list)  # whether each passed, and its complaint
+    seen: list[tuple[Address, str | None]] = field(default_factory=list)
+    secret: bool = False  # it read a secret, so only its tracker changes may be shown
+    announcements: list[tuple[str, str]] = field(default_factory=list)  # a post, and what to say there
+    suggestions: list[str] = field(default_factory=list)  # phrases to copy
+    path: list[str] = field(default_factory=list)  # grid cells travelled through
+    ends_event: bool = False
+
+    @property
+    def visible(self) -> list[Change]:
+        return [change for change in self.changes if not is_hidden(change.address)]
+
+
+class Rejected(Exception):
+    """Stops a move that is illegal. Its text, if any, is one more reason."""

@@ -1,0 +1,66 @@
+"""Everything that a ruling may depend on."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, Protocol
+
+from parsers.names import fold
+from parsers.tracker import Address, Tracker, Unreadable
+
+if TYPE_CHECKING:
+    from bot.engine.rules import Rules
+
+OPEN = "@open"  # a row for each open Event, named by its post, with the columns "kind" and "deadline"
+POST_COLUMN = "@post"  # hidden cells in a column of this name keep their post watched
+
+
+class HiddenCells(Protocol):
+    def get(self, address: Address) -> str | None: ...
+
+    def rows(self, table: str) -> Sequence[str]:
+        """The rows that were added to `table`, oldest first."""
+
+    def cells(self, table: str, row: str) -> Mapping[str, str]:
+        """One row's values by column."""
+
+
+@dataclass(frozen=True)
+class State:
+    now: datetime
+    rules: "Rules"
+    tracker: Tracker
+    hidden: HiddenCells
+    emperor: str
+    # A wiki page's text as of a time (None: now). Raises Unreadable if there is no such page.
+    page: Callable[[str, datetime | None], str]
+    elsewhere: Mapping[str, Tracker] = field(default_factory=dict)  # read-only tables, by folded name
+    disputed: Mapping[Address, str] = field(default_factory=dict)  # the held move's ref, by folded address
+    reported_dice: bool = False
+
+    def holder_of(self, table: str) -> Tracker:
+        return self.elsewhere.get(fold(table), self.tracker)
+
+    def players(self) -> list[str]:
+        """The names in the players' table; none if that cannot be read."""
+        try:
+            return list(self.tracker.rows(self.rules.players_table)) if self.rules.players_table else []
+        except Unreadable:
+            return []
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    author: str  # as the site shows it
+    player: str | None  # whose account it is; None for a guest or a namesake
+    time: datetime
+    html: str
+    post: str = ""
+    is_post: bool = False
+    post_html: str = ""  # for a comment, the text of its post
+    in_hiatus: bool = False
+
+
+def when(time: datetime) -> str:
+    """A time as notices write it. Seconds are kept, since a move made one too early is rejected."""
+    return f"{time.day} {time:%b %Y %H:%M}{f':{time:%S}' if time.second else ''} UTC"

@@ -1,0 +1,72 @@
+"""Taking back a ruling's changes, on a state that may have moved on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from bot.engine.dice import low_dice
+from bot.engine.draft import Draft
+from bot.engine.ruling import Change, Ruling, cell_name, is_hidden
+from bot.engine.state import OPEN, State
+from parsers import values
+from parsers.names import fold
+from parsers.tracker import Unreadable
+
+
+def reverse(changes: Sequence[Change], state: State) -> Ruling:
+    """Amounts go back by their difference, and other cells are restored. Rejected if anything is in the way."""
+    draft = Draft(replace(state, disputed={}), low_dice)
+    reversed_changes, obstacles = [], []
+    for change in changes:
+        if change.address.table == OPEN and change.after is None:
+            continue  # an Event whose ending is undone is cancelled, not opened again
+        try:
+            current = draft.read(change.address)
+            restored = _restored(change, current)
+        except (Unreadable, ValueError) as error:
+            hidden = change.secret or is_hidden(change.address)
+            what = "Something that the bot remembers of it has changed again" if change.secret else str(error)
+            obstacles.append(what.rstrip(".") + (": undo the later ruling first." if hidden else "."))
+            continue
+        if restored != current:
+            source = change.source_before if current is None else None
+            reversed_changes.append(
+                replace(change, before=current, after=restored, source_before=None, source_after=source)
+            )
+    if obstacles:
+        return Ruling("rejected", list(dict.fromkeys(obstacles)))
+    return Ruling("accepted", changes=reversed_changes)
+
+
+def _same(one: str | None, other: str | None) -> bool:
+    return one == other or (one is not None and other is not None and values.same_value(one, other))
+
+
+def _restored(change: Change, current: str | None) -> str | None:
+    if _same(current, change.after):
+        return change.before
+    name = cell_name(change.address) if not is_hidden(change.address) else change.address.column or "Its record"
+    if change.kind == "log":
+        added = set((change.after or "").split()) - set((change.before or "").split())
+        return " ".join(entry for entry in (current or "").split() if entry not in added) or None
+    stays = is_hidden(change.address) or None not in (current, change.before, change.after)
+    if change.kind == "number" and stays and current is not None:
+        now, before, after = (
+            values.read_number(text or "") or Decimal(0) for text in (current, change.before, change.after)
+        )
+        amount = now - after + before
+        if (change.low is not None and amount < change.low) or (change.high is not None and amount > change.high):
+            raise ValueError(f"{name} would be {amount}, which is out of its range")
+        return values.write_number(amount, like=current)
+    if change.kind == "counts" and stays and current is not None:
+        counts = values.read_counts(current)
+        for text, sign in ((change.after, -1), (change.before, 1)):
+            for item, count in values.read_counts(text or "").items():
+                spelling = next((other for other in counts if fold(other) == fold(item)), item)
+                counts[spelling] = counts.get(spelling, 0) + sign * count
+        if short := [f"{count} {item}" for item, count in counts.items() if count < 0]:
+            raise ValueError(f"{name} would have {', '.join(short)}")
+        return values.write_counts(counts, like=current)
+    if is_hidden(change.address) and _same(current, change.before):
+        return current
+    raise ValueError(f"{name} has changed again, from {change.after or 'nothing'} to {current or 'nothing'}")

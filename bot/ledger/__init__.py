@@ -1,0 +1,1 @@
+"""The bot's own memory: one SQLite file for one tracker."""

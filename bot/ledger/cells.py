@@ -1,0 +1,55 @@
+"""Hidden cells: what packs remember. Addresses are stored folded."""
+
+import sqlite3
+from collections.abc import Callable, Iterable
+
+from bot.engine.ruling import Change, folded, is_hidden
+from bot.engine.state import POST_COLUMN
+from parsers.names import fold
+from parsers.tracker import Address
+
+
+class Cells:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def get(self, address: Address) -> str | None:
+        query = "SELECT value FROM cells WHERE tab = ? AND row = ? AND col = ?"
+        found = self._database.execute(query, folded(address)).fetchone()
+        return found[0] if found else None
+
+    def rows(self, table: str) -> list[str]:
+        query = "SELECT value FROM cells WHERE col = '' AND tab = ? ORDER BY rowid"
+        return [name for (name,) in self._database.execute(query, (fold(table),))]
+
+    def cells(self, table: str, row: str) -> dict[str, str]:
+        query = "SELECT col, value FROM cells WHERE tab = ? AND row = ?"
+        return dict(self._database.execute(query, (fold(table), fold(row))))
+
+    def linked_posts(self) -> set[str]:
+        return {post for (post,) in self._database.execute("SELECT value FROM cells WHERE col = ?", (POST_COLUMN,))} - {
+            "-"
+        }
+
+    def put(self, address: Address, value: str | None) -> None:
+        if value is None:
+            self._database.execute("DELETE FROM cells WHERE tab = ? AND row = ? AND col = ?", folded(address))
+        else:
+            query = "INSERT INTO cells VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value"
+            self._database.execute(query, (*folded(address), value))
+
+    def apply(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            if is_hidden(change.address):
+                self.put(change.address, change.after)
+
+    def forget_row(self, table: str, row: str) -> None:
+        self._database.execute("DELETE FROM cells WHERE tab = ? AND row = ?", (fold(table), fold(row)))
+
+    def rewrite(self, change: Callable[[Address, str], tuple[Address, str]]) -> None:
+        """Pass every cell through `change`, to follow a new name."""
+        for rowid, *place, value in self._database.execute("SELECT rowid, * FROM cells").fetchall():
+            address, text = change(Address(*place), value)
+            if (list(folded(address)), text) != (place, value):
+                query = "UPDATE OR REPLACE cells SET tab = ?, row = ?, col = ?, value = ? WHERE rowid = ?"
+                self._database.execute(query, (*folded(address), text, rowid))

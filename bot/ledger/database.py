@@ -1,0 +1,115 @@
+"""Opening the ledger's file: its schema, its version and its permissions."""
+
+import os
+import sqlite3
+from collections.abc import Hashable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from pydantic import TypeAdapter
+
+from bot.errors import Trouble, UsageError
+
+SCHEMA_VERSION = 1
+_APPLICATION_ID = 0x4E6F6D42  # "NomB"
+
+# Each `data` is the JSON of a type in records.py; the other columns are there to find it by.
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE facts (name TEXT PRIMARY KEY, data TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE cells (
+    tab TEXT, row TEXT, col TEXT, value TEXT NOT NULL, UNIQUE (tab, row, col)
+);
+CREATE INDEX cells_by_column ON cells (col, tab);
+CREATE TABLE accounts (id TEXT NOT NULL UNIQUE, name TEXT NOT NULL, player TEXT);
+CREATE TABLE threads (id TEXT PRIMARY KEY, time REAL NOT NULL, category TEXT NOT NULL, data TEXT NOT NULL);
+CREATE INDEX threads_by_time ON threads (time);
+CREATE INDEX threads_by_category ON threads (category, time);
+CREATE TABLE items (
+    id TEXT PRIMARY KEY, post TEXT NOT NULL, due REAL, written REAL NOT NULL, position INTEGER NOT NULL,
+    digest TEXT, data TEXT NOT NULL
+);
+CREATE INDEX items_by_post ON items (post);
+CREATE INDEX items_due ON items (due, written, post, position) WHERE due IS NOT NULL;
+CREATE TABLE entries (
+    seq INTEGER PRIMARY KEY, ref TEXT NOT NULL UNIQUE, stage TEXT NOT NULL, item TEXT, revision INTEGER,
+    data TEXT NOT NULL
+);
+CREATE INDEX entries_by_stage ON entries (stage);
+CREATE INDEX entries_by_item ON entries (item);
+CREATE INDEX entries_by_revision ON entries (revision);
+CREATE TABLE notices (
+    seq INTEGER PRIMARY KEY, ref TEXT NOT NULL, number INTEGER NOT NULL, stage TEXT NOT NULL, time REAL NOT NULL,
+    rationed_for TEXT, data TEXT NOT NULL, UNIQUE (ref, number)
+);
+CREATE INDEX notices_by_stage ON notices (stage);
+CREATE INDEX notices_rationed ON notices (rationed_for, time) WHERE rationed_for IS NOT NULL;
+CREATE TABLE markers (post TEXT, marker TEXT, PRIMARY KEY (post, marker)) WITHOUT ROWID;
+CREATE TABLE rolls (
+    seq INTEGER PRIMARY KEY, ref TEXT NOT NULL, die TEXT NOT NULL, unlogged INTEGER NOT NULL, data TEXT NOT NULL,
+    UNIQUE (ref, die)
+);
+CREATE INDEX rolls_unlogged ON rolls (seq) WHERE unlogged;
+CREATE TABLE edits (revision INTEGER PRIMARY KEY, time REAL NOT NULL, data TEXT NOT NULL);
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {SCHEMA_VERSION};
+COMMIT;
+"""
+
+T = TypeVar("T")
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def dump(kind: type[T], value: T) -> str:
+    return _adapter(cast(Hashable, kind)).dump_json(value).decode()
+
+
+def load(kind: type[T], data: str) -> T:
+    value: T = _adapter(cast(Hashable, kind)).validate_json(data)
+    return value
+
+
+def connect(path: Path | None, *, copy: bool = False) -> sqlite3.Connection:
+    """The ledger at `path`, made if need be. A `copy`, or one with no path, lives in memory."""
+    if path is None or (copy and not path.exists()):
+        return _checked(sqlite3.connect(":memory:", check_same_thread=False), path)
+    try:
+        os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
+        if not copy and path.stat().st_mode & 0o077:
+            path.chmod(0o600)  # it holds secrets, and a restored backup may have lost its mode
+        database = _checked(sqlite3.connect(path, timeout=60, check_same_thread=False), path)
+        if copy:
+            memory = sqlite3.connect(":memory:", check_same_thread=False)
+            database.backup(memory)
+            database.close()
+            return memory
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute("PRAGMA synchronous = FULL")
+    except OSError as error:
+        raise UsageError(f"Cannot open the ledger {path}: {error.strerror}.") from None
+    except sqlite3.Error as error:
+        raise trouble_with(path, error) from None
+    return database
+
+
+def _checked(database: sqlite3.Connection, path: Path | None) -> sqlite3.Connection:
+    if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+        database.executescript(_SCHEMA)
+    if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+        raise UsageError(f"{path} is not a nomicbot ledger. Name another file as `ledger` in the config.")
+    if (version := database.execute("PRAGMA user_version").fetchone()[0]) > SCHEMA_VERSION:
+        raise UsageError(f"The ledger {path} has format {version}, from a newer nomicbot. Upgrade nomicbot.")
+    return database
+
+
+def trouble_with(path: Path | None, error: sqlite3.Error) -> Trouble:
+    if isinstance(error, sqlite3.OperationalError):
+        advice = "See that the disk has room and the file can be written; the next run carries on."
+    else:
+        advice = "If the file is damaged, restore it from a backup."
+    return Trouble(f"The ledger {path} cannot be used: {error}. {advice}")

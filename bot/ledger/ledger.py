@@ -1,0 +1,235 @@
+"""Reading and writing the ledger's records. Nothing lasts until `commit`."""
+
+import hashlib
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bot.engine.ruling import Die
+from bot.ledger.cells import Cells
+from bot.ledger.database import connect, dump, load
+from bot.ledger.records import Entry, HandEdit, Item, Notice, Stage, StoredRoll, ThreadRecord
+from parsers.messages import Author
+
+T = TypeVar("T")
+_REF_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # none that look alike
+REF_PATTERN = f"[{_REF_LETTERS}]{{6}}"
+AT_ONCE = datetime.fromtimestamp(0, UTC)  # when the rest of a message is due
+
+
+class Ledger:
+    def __init__(self, path: Path | None = None, *, copy: bool = False) -> None:
+        self.path = path
+        self._database = connect(path, copy=copy)
+        self.cells = Cells(self._database)
+
+    def commit(self) -> None:
+        self._database.commit()
+
+    def roll_back(self) -> None:
+        self._database.rollback()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _run(self, query: str, *values: object) -> list[Any]:
+        return self._database.execute(query, values).fetchall()
+
+    def _all(self, kind: type[T], query: str, *values: object) -> list[T]:
+        return [load(kind, data) for (data,) in self._run(query, *values)]
+
+    def _one(self, kind: type[T], query: str, *values: object) -> T | None:
+        return next(iter(self._all(kind, query, *values)), None)
+
+    # Single facts, by name
+
+    def fact(self, name: str, kind: type[T]) -> T | None:
+        return self._one(kind, "SELECT data FROM facts WHERE name = ?", name)
+
+    def set_fact(self, name: str, kind: type[T], value: T) -> None:
+        self._run("REPLACE INTO facts VALUES (?, ?)", name, dump(kind, value))
+
+    # Blog accounts
+
+    def see_account(self, author: Author) -> None:
+        if author.id is not None and not author.is_bot:
+            query = "INSERT INTO accounts VALUES (?, ?, NULL) ON CONFLICT DO UPDATE SET name = excluded.name"
+            self._run(query, author.id, author.name)
+
+    def account_names(self) -> dict[str, str]:
+        return dict(self._run("SELECT id, name FROM accounts ORDER BY rowid"))
+
+    def bindings(self) -> dict[str, str]:
+        """Each account's player, by id."""
+        return dict(self._run("SELECT id, player FROM accounts WHERE player IS NOT NULL"))
+
+    def bind(self, account: str, player: str | None) -> None:
+        query = "INSERT INTO accounts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET player = excluded.player"
+        self._run(query, account, player or "", player)
+
+    # Posts
+
+    def thread(self, post: str) -> ThreadRecord | None:
+        return self._one(ThreadRecord, "SELECT data FROM threads WHERE id = ?", post)
+
+    def threads(self, since: datetime = AT_ONCE, category: str | None = None) -> list[ThreadRecord]:
+        """Oldest first."""
+        if category is None:
+            return self._all(ThreadRecord, "SELECT data FROM threads WHERE time >= ? ORDER BY time", since.timestamp())
+        query = "SELECT data FROM threads WHERE category = ? AND time >= ? ORDER BY time"
+        return self._all(ThreadRecord, query, category, since.timestamp())
+
+    def put_thread(self, record: ThreadRecord) -> None:
+        post = record.post
+        values = (post.id, post.time.timestamp(), post.category, dump(ThreadRecord, record))
+        self._run("REPLACE INTO threads VALUES (?, ?, ?, ?)", *values)
+
+    # The blog's side of the timeline
+
+    def put_item(
+        self, item: Item, due: datetime | None, written: datetime, position: int = 0, digest: str | None = None
+    ) -> None:
+        """Store an item, to be dealt with when `due`. Only messages that stand on the blog have a `digest`."""
+        values = (item.post, due and due.timestamp(), written.timestamp(), position, digest, dump(Item, item))
+        self._run("REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)", _item_id(item), *values)
+
+    def item(self, key: str) -> Item | None:
+        return self._one(Item, "SELECT data FROM items WHERE id = ?", key)
+
+    def digests(self, post: str) -> dict[str, tuple[str, bool]]:
+        """For each stored message of a thread, by key: its digest, and whether it is still to be dealt with."""
+        query = "SELECT id, digest, due IS NOT NULL FROM items WHERE post = ? AND digest IS NOT NULL"
+        return {key: (digest, bool(pending)) for key, digest, pending in self._run(query, post)}
+
+    def revise_item(self, item: Item, digest: str) -> None:
+        self._run("UPDATE items SET digest = ?, data = ? WHERE id = ?", digest, dump(Item, item), item.key)
+
+    def mark_deleted(self, key: str) -> None:
+        """A message that was never dealt with is forgotten; any other is kept, lest it come back and count twice."""
+        self._run("DELETE FROM items WHERE id = ? AND due IS NOT NULL", key)
+        self._run("UPDATE items SET digest = '' WHERE id = ?", key)
+
+    def comments(self, post: str) -> list[Item]:
+        """The comments that stand on a post, other than the bot's, oldest first."""
+        query = "SELECT data FROM items WHERE post = ? AND position >= 0 AND digest != '' ORDER BY written, position"
+        return self._all(Item, query, post)
+
+    def next_item(self) -> tuple[datetime, Item] | None:
+        query = "SELECT due, data FROM items WHERE due IS NOT NULL ORDER BY due, written, post, position LIMIT 1"
+        return next(((datetime.fromtimestamp(due, UTC), load(Item, data)) for due, data in self._run(query)), None)
+
+    def pending_items(self, post: str) -> list[Item]:
+        return self._all(Item, "SELECT data FROM items WHERE post = ? AND due IS NOT NULL ORDER BY due, position", post)
+
+    def count_due(self, until: datetime) -> int:
+        return int(self._run("SELECT count(*) FROM items WHERE due <= ?", until.timestamp())[0][0])
+
+    def take_item(self, item: Item) -> None:
+        if item.index or item.kind not in ("post", "comment"):
+            self._run("DELETE FROM items WHERE id = ?", _item_id(item))
+        else:
+            self._run("UPDATE items SET due = NULL WHERE id = ?", item.key)
+
+    # Rulings
+
+    def ref_for(self, key: str) -> str:
+        """The short reference that derives from a key, and that no other ruling has."""
+        digest = key.encode()
+        while True:
+            digest = hashlib.sha256(digest).digest()
+            ref = "".join(_REF_LETTERS[byte % 32] for byte in digest[:6])
+            if (entry := self.entry(ref)) is None or entry.key == key:
+                return ref
+
+    def entry(self, ref: str) -> Entry | None:
+        return self._one(Entry, "SELECT data FROM entries WHERE ref = ?", ref)
+
+    def put_entry(self, entry: Entry) -> None:
+        query = """INSERT INTO entries (ref, stage, item, revision, data) VALUES (?, ?, ?, ?, ?) ON CONFLICT
+            DO UPDATE SET stage = excluded.stage, revision = excluded.revision, data = excluded.data"""
+        self._run(query, entry.ref, entry.stage, entry.item and entry.item.key, entry.revision, dump(Entry, entry))
+
+    def entries(self, *stages: Stage) -> list[Entry]:
+        """Oldest first."""
+        marks = ", ".join("?" * len(stages))
+        return self._all(Entry, f"SELECT data FROM entries WHERE stage IN ({marks}) ORDER BY seq", *stages)
+
+    def recent_entries(self, count: int = -1) -> list[Entry]:
+        """Newest first; by default, all."""
+        return self._all(Entry, "SELECT data FROM entries ORDER BY seq DESC LIMIT ?", count)
+
+    def entries_of(self, item_key: str) -> list[Entry]:
+        return self._all(Entry, "SELECT data FROM entries WHERE item = ? ORDER BY seq", item_key)
+
+    def entries_in(self, revision: int) -> list[Entry]:
+        return self._all(Entry, "SELECT data FROM entries WHERE revision = ? ORDER BY seq", revision)
+
+    # Notices
+
+    def add_notice(self, notice: Notice, rationed_for: str | None = None) -> None:
+        notice.number = 1 + self.count_notices(notice.ref)
+        query = "INSERT INTO notices (ref, number, stage, time, rationed_for, data) VALUES (?, ?, ?, ?, ?, ?)"
+        values = (notice.stage, notice.time.timestamp(), rationed_for, dump(Notice, notice))
+        self._run(query, notice.ref, notice.number, *values)
+
+    def update_notice(self, notice: Notice) -> None:
+        query = "UPDATE notices SET stage = ?, data = ? WHERE ref = ? AND number = ?"
+        self._run(query, notice.stage, dump(Notice, notice), notice.ref, notice.number)
+
+    def count_notices(self, ref: str) -> int:
+        return int(self._run("SELECT count(*) FROM notices WHERE ref = ?", ref)[0][0])
+
+    def newest_notice(self) -> int:
+        return int(self._run("SELECT coalesce(max(seq), 0) FROM notices")[0][0])
+
+    def has_notice_on(self, post: str, after: int) -> bool:
+        return any(notice.post == post for notice in self._all(Notice, "SELECT data FROM notices WHERE seq > ?", after))
+
+    def count_rationed(self, author: str, after: datetime) -> int:
+        query = "SELECT count(*) FROM notices WHERE rationed_for = ? AND time > ?"
+        return int(self._run(query, author, after.timestamp())[0][0])
+
+    def notices(self, *stages: str) -> list[Notice]:
+        """Oldest first."""
+        marks = ", ".join("?" * len(stages))
+        return self._all(Notice, f"SELECT data FROM notices WHERE stage IN ({marks}) ORDER BY seq", *stages)
+
+    def notices_of(self, ref: str) -> list[Notice]:
+        return self._all(Notice, "SELECT data FROM notices WHERE ref = ? ORDER BY number", ref)
+
+    def see_marker(self, post: str, marker: str) -> None:
+        self._run("INSERT OR IGNORE INTO markers VALUES (?, ?)", post, marker)
+
+    def has_marker(self, post: str, marker: str) -> bool:
+        return bool(self._run("SELECT 1 FROM markers WHERE post = ? AND marker = ?", post, marker))
+
+    # Rolls
+
+    def roll(self, ref: str, die: Die) -> StoredRoll | None:
+        return self._one(StoredRoll, "SELECT data FROM rolls WHERE ref = ? AND die = ?", ref, dump(Die, die))
+
+    def add_roll(self, stored: StoredRoll, *, to_log: bool) -> None:
+        query = "INSERT INTO rolls (ref, die, unlogged, data) VALUES (?, ?, ?, ?)"
+        self._run(query, stored.ref, dump(Die, stored.roll.die), to_log, dump(StoredRoll, stored))
+
+    def rolls(self, *, unlogged: bool = False) -> list[StoredRoll]:
+        return self._all(StoredRoll, f"SELECT data FROM rolls {'WHERE unlogged' if unlogged else ''} ORDER BY seq")
+
+    def mark_rolls_logged(self) -> None:
+        self._run("UPDATE rolls SET unlogged = 0 WHERE unlogged")
+
+    # Recent hand edits
+
+    def add_edit(self, edit: HandEdit) -> None:
+        self._run("REPLACE INTO edits VALUES (?, ?, ?)", edit.revision, edit.time.timestamp(), dump(HandEdit, edit))
+
+    def edits(self, since: datetime) -> list[HandEdit]:
+        """Newest first."""
+        return self._all(HandEdit, "SELECT data FROM edits WHERE time >= ? ORDER BY revision DESC", since.timestamp())
+
+    def forget_edits(self, before: datetime) -> None:
+        self._run("DELETE FROM edits WHERE time < ?", before.timestamp())
+
+
+def _item_id(item: Item) -> str:
+    return f"{item.key}#{item.index}" if item.index else item.key

@@ -1,0 +1,1 @@
+"""Case files: games in a dozen lines, played through the real cycle."""

@@ -1,0 +1,153 @@
+"""The case format. It is stable: add to it, and give each new key a default."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, StrictBool, model_validator
+
+from bot.config.files import Duration, Instant, Section, TomlFile, read_text
+from bot.config.model import Name, OneOrMore
+from bot.config.packs import Packs, load_packs
+from bot.engine.ruling import Verdict
+from bot.errors import UsageError
+from parsers.messages import Status
+from parsers.names import fold
+
+TRACKER = "Gamestate"
+_USUAL_TITLES = {fold(title): title for title in (TRACKER, "Ruleset", "Main Page", "House Rules")}
+_Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+
+def _cells(cells: object) -> object:
+    """Numbers may be written with or without quotes."""
+
+    def cell(value: object) -> object:
+        if value is False or isinstance(value, str):
+            return value
+        if isinstance(value, int | float) and value is not True:
+            return str(value)
+        raise ValueError(f"has {value!r}, but a cell is text in quotes, or false for a row that is gone")
+
+    if not isinstance(cells, dict):
+        return cells
+    return {
+        name: {column: cell(each) for column, each in value.items()} if isinstance(value, dict) else cell(value)
+        for name, value in cells.items()
+    }
+
+
+def page_title(title: str) -> str:
+    return _USUAL_TITLES.get(fold(title.replace("_", " ")), title)
+
+
+Cells = Annotated[dict[str, Any], BeforeValidator(_cells)]
+
+
+class Step(Section):
+    wait: Duration = timedelta(minutes=1)
+    down: StrictBool = False
+    by: Name | None = None
+    post: str | None = None
+    status: Annotated[Status | None, _Lower] = None
+    on: int | None = None
+    text: str | None = None
+    set: Cells | None = None
+    page: Annotated[
+        str | None, BeforeValidator(lambda title: page_title(title) if isinstance(title, str) else title)
+    ] = None
+    replace: tuple[str, str] | None = None
+    summary: str = ""  # of a hand edit
+    private: dict[str, str] | None = None
+    verdict: Annotated[Verdict | None, _Lower] = Field(None, alias="is")
+    says: Annotated[tuple[str, ...], OneOrMore] = ()
+
+    @property
+    def is_message(self) -> bool:
+        return self.text is not None or self.post is not None
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        kinds = [self.is_message, self.set is not None, self.replace is not None, self.private is not None]
+        if sum(kinds) > 1 or (self.post is not None and self.on is not None):
+            raise ValueError("must be just one of a post, a comment, `set`, `replace` and `private`")
+        if any(kinds) != (self.by is not None):
+            raise ValueError("needs `by`" if any(kinds) else "has `by`, but no `text`, `set`, `replace` or `private`")
+        if not self.is_message and (self.verdict or self.says or self.on is not None):
+            raise ValueError("has `is`, `says` or `on`, which belong on a post or comment")
+        if self.page is not None and self.replace is None:
+            raise ValueError("has `page`, but no `replace`")
+        return self
+
+
+class ExpectedTally(Section):
+    for_: int | None = Field(None, alias="for")
+    against: int | None = None
+    state: Annotated[str | None, _Lower] = None
+    riders: dict[str, bool] | None = None
+    conditions: dict[str, str] | None = None
+
+
+class Case(Section):
+    title: str = "Untitled"
+    packs: Annotated[tuple[Name, ...], OneOrMore]
+    emperor: Name
+    admins: tuple[Name, ...] = ()
+    mode: Annotated[Literal["referee", "advise"], _Lower] = "referee"
+    pages: dict[str, str]  # a file's path; or, if it has a line break, the text itself
+    settings: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    players: tuple[Name, ...] | None = None
+    begins: Instant = datetime(2024, 3, 4, 10, tzinfo=UTC)
+    start: Cells = Field(default_factory=dict)
+    dice: tuple[str, ...] = ()
+    reported: StrictBool = False  # players report the public rolls, so `dice` has only the secret ones
+    steps: tuple[Step, ...] = ()
+    end: Cells | None = None
+    tallies: dict[int, ExpectedTally] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _refers_to_posts(self) -> Self:
+        def is_post(number: int) -> bool:
+            return 1 <= number <= len(self.steps) and self.steps[number - 1].post is not None
+
+        for number, step in enumerate(self.steps, 1):
+            if step.on is not None and not (step.on < number and is_post(step.on)):
+                raise ValueError(f"has `on = {step.on}` in step {number}, but step {step.on} is no earlier post")
+        if wrong := [number for number in self.tallies if not is_post(number)]:
+            raise ValueError(f"has a tally for step {wrong[0]}, which is no post")
+        if TRACKER not in map(page_title, self.pages):
+            raise ValueError(f"has no {TRACKER} among its `pages`")
+        if sum((step.wait for step in self.steps), timedelta()) > timedelta(days=36500):
+            raise ValueError("lasts more than a hundred years")
+        return self
+
+
+@dataclass(frozen=True)
+class LoadedCase:
+    case: Case
+    pages: dict[str, str]  # wikitext by title
+    packs: Packs
+    path: Path
+
+
+def read_cases(path: Path, text: str | None = None) -> list[LoadedCase]:
+    """The cases in a file. Keys at its top are defaults for each."""
+    file = TomlFile(path, text)
+    defaults = {key: value for key, value in file.data.items() if key != "case"}
+    tables = file.data.get("case", [{}] if "steps" in defaults else [])
+    if not isinstance(tables, list) or not tables or not all(isinstance(table, dict) for table in tables):
+        raise UsageError(f"{path} has no cases. Each begins with a line `[[case]]`.")
+    return [_load(file, defaults | table, index) for index, table in enumerate(tables)]
+
+
+def _load(file: TomlFile, data: dict[str, Any], index: int) -> LoadedCase:
+    case, folder = file.validate(Case, data, ("case", index)), file.path.parent
+
+    def complain(keys: tuple[str, ...], cause: str) -> str:
+        return file.complaint(keys if keys == ("packs",) else ("settings", *keys), cause)
+
+    pages = {
+        page_title(title): given if "\n" in given else read_text(folder / given) for title, given in case.pages.items()
+    }
+    return LoadedCase(case, pages, load_packs(case.packs, case.settings, folder, complain), file.path)

@@ -1,0 +1,112 @@
+"""Playing a case, and comparing what happened with what it expects."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.cycle.context import Cycle
+from bot.desk.tallies import tally_of
+from bot.engine.dice import face_named
+from bot.engine.ruling import Die, Verdict
+from bot.errors import Trouble, UsageError
+from bot.replay.case import LoadedCase
+from bot.replay.cells import differences
+from bot.replay.sandbox import Sandbox
+from parsers.messages import VOTABLE
+from parsers.names import fold
+
+
+class WrongDice(Trouble):
+    """A case's dice do not fit the rolls that its game makes."""
+
+
+class ListedDice:
+    def __init__(self, faces: Sequence[str]) -> None:
+        self.left = list(faces)
+
+    def __call__(self, die: Die) -> int:
+        if not self.left:
+            raise WrongDice(f"the game rolls {die}, but `dice` has no face left")
+        typed = self.left.pop(0)
+        if (face := face_named(die, typed)) is None:
+            raise WrongDice(f"the next face in `dice` is {typed}, which {die} does not have")
+        return face
+
+
+@dataclass
+class Outcome:
+    title: str
+    verdicts: list[Verdict | None]
+    notices: list[str]
+    pages: dict[str, str]
+    tallies: dict[str, dict[str, Any]]
+    failures: list[str] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        fields = {name: value for name, value in vars(self).items() if name != "failures"}
+        return {"title": self.title, "passed": not self.failures} | fields
+
+
+def run_case(loaded: LoadedCase) -> Outcome:
+    case, dice = loaded.case, ListedDice(loaded.case.dice)
+    place, failures = "`start`", []
+    try:
+        sandbox = Sandbox(loaded, dice)
+        cycle = sandbox.poll()
+        try:
+            for number, step in enumerate(case.steps, 1):
+                place = f"step {number}"
+                sandbox.take(step)
+                if not step.down:
+                    sandbox.poll()
+            cycle = sandbox.poll()
+        except WrongDice as error:
+            failures.append(f"At {place}, {error}.")
+        place = "`end`"
+        outcome = _observe(sandbox, cycle, list(loaded.pages))
+        outcome.failures = failures or list(_failures(sandbox, outcome, dice))
+    except UsageError as error:
+        raise UsageError(f'{loaded.path}, case "{case.title}", {place}: {error}') from None
+    sandbox.referee.ledger.close()
+    return outcome
+
+
+def _observe(sandbox: Sandbox, cycle: Cycle, titles: list[str]) -> Outcome:
+    case = sandbox.case
+    verdicts = [sandbox.verdict(number) for number in range(1, len(sandbox.steps) + 1)]
+    edited = [step.page for step in sandbox.steps if step.page]
+    posts = {number: cycle.ledger.thread(post) for number, (post, place) in sandbox.places.items() if place is None}
+    counted = {number: record.post for number, record in posts.items() if record and record.post.category in VOTABLE}
+    has_votes = case.tallies or sandbox.referee.config.game.uses("votes")
+    return Outcome(
+        title=case.title,
+        verdicts=verdicts + [None] * (len(case.steps) - len(verdicts)),
+        notices=[notice.full_text for notice in sandbox.notices()],
+        pages={title: sandbox.wiki.text(title) for title in titles + edited},
+        tallies={str(number): tally_of(cycle, post).as_json() for number, post in counted.items() if has_votes},
+    )
+
+
+def _failures(sandbox: Sandbox, outcome: Outcome, dice: ListedDice) -> Iterator[str]:
+    case = sandbox.case
+    for number, (step, verdict) in enumerate(zip(case.steps, outcome.verdicts, strict=True), 1):
+        problems = [f"should be {step.verdict}, but is {verdict}"] if step.verdict not in (None, verdict) else []
+        if problems or step.says:
+            said = "\n".join(notice.full_text for notice in sandbox.notices(number))
+            problems += [f'should draw a notice that says "{text}"' for text in step.says if text not in said]
+            if problems:
+                heard = f"The bot said:\n{said}" if said else "The bot said nothing."
+                yield f"Step {number} ({step.by}: {(step.text or '')[:80]}) {', and '.join(problems)}. {heard}"
+    if dice.left:
+        yield f"These faces in `dice` were never rolled: {', '.join(dice.left)}."
+    if case.end is not None:
+        yield from (f"At the end, {text}." for text in differences(sandbox.start, sandbox.tracker, case.end))
+    for number, expected in case.tallies.items():
+        tally = outcome.tallies.get(str(number), {})
+        for key, value in expected.model_dump(by_alias=True, exclude_none=True).items():
+            if _comparable(tally.get(key)) != _comparable(value):
+                yield f"In the tally of step {number}, `{key}` should be {value}, but is {tally.get(key)}."
+
+
+def _comparable(value: object) -> object:
+    return {fold(key): item for key, item in value.items()} if isinstance(value, dict) else value
