@@ -46,6 +46,13 @@ class Rulebook:
     def invalidate(self) -> None:
         self._rules = None
 
+    def house_problems(self) -> list[str]:
+        """Mistakes on the House Rules page, and its changes that await acceptance."""
+        return []
+
+    def rename_house(self, change: Callable[[str], str]) -> None:
+        """Apply a renaming, wikitext to wikitext, to the trusted House Rules and to what is remembered under them."""
+
     def _cited(self) -> dict[str, list[Citation]]:
         """By folded section title. A number that the config gives is not followed."""
         citations: dict[str, list[Citation]] = {}
