@@ -17,7 +17,7 @@ from bot.engine.ruling import folded
 from bot.engine.state import OPEN, State
 from bot.errors import UsageError
 from bot.ledger.records import Entry, Finding, Item, Notice
-from bot.sites.protocols import Latest, Missing
+from bot.sites.protocols import Latest, Missing, Thread
 from parsers.messages import DECLARATION, Post
 from parsers.names import fold
 from parsers.tracker import Address, Unreadable
@@ -64,7 +64,7 @@ class Cycle:
         self.to_retry: deque[str] = deque()  # refs of holds whose cause may have cleared
         self.stale_threads: set[str] = set()
         self.fresh_threads: set[str] = set()  # read in this poll
-        self.sent_to: set[str] = set()  # posts with a notice sent in this poll and not seen yet
+        self.read_back: dict[str, Thread] = {}  # as last read to confirm a notice, by post
         self.latest: Latest | None = None
         self.bot_name = self.config.blog.user or referee.wiki_user  # as players address it
         self._other_pages: dict[str, str] = {}
@@ -168,7 +168,8 @@ class Cycle:
             vars(self).pop(name, None)
 
     def retry_holds(self) -> None:
-        self.to_retry = deque(entry.ref for entry in self.ledger.entries("held", "disputed") if entry.retry)
+        entries = self.ledger.entries("saving") + self.ledger.entries("held", "disputed")
+        self.to_retry = deque(entry.ref for entry in entries if entry.retry or entry.stage == "saving")
 
     def report(self, text: str, revision: int | None = None) -> None:
         """Note something that went wrong, for the status page."""

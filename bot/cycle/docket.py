@@ -92,7 +92,7 @@ def rule_on(cycle: Cycle, entry: Entry, move: Move | None) -> None:
         return _refuse(cycle, entry, Ruling("held", [reason]))
     judge_on = _judge_of(entry, move)
     made = move.message.time if move else cycle.deadlines[entry.post]
-    ruling = settle_by_earlier_edit(cycle, entry, judge_on, made) if entry.retry else None
+    ruling = settle_by_earlier_edit(cycle, entry, judge_on, made)
     if ruling and ruling.verdict == "accepted":
         return None
     ruling = ruling or judge_on(cycle.state(), dice_for(cycle, entry))
@@ -103,7 +103,7 @@ def rule_on(cycle: Cycle, entry: Entry, move: Move | None) -> None:
             ruling = Ruling("held", [str(error)])
     if ruling.verdict != "accepted":
         return _refuse(cycle, entry, ruling)
-    entry.ruling, entry.revision = ruling, None
+    entry.ruling = ruling
     return carry_out(cycle, entry)
 
 
@@ -128,7 +128,8 @@ def _must_wait(cycle: Cycle, entry: Entry) -> str | None:
 def _refuse(cycle: Cycle, entry: Entry, ruling: Ruling) -> None:
     """Record a rejection or a hold. A notice goes out only if the verdict is new."""
     known = cycle.ledger.entry(entry.ref)
-    is_news = known is None or known.ruling.verdict != ruling.verdict or known.retry != entry.retry
+    is_news = not known or (known.ruling.verdict, known.retry) != (ruling.verdict, entry.retry) or entry.awaits_answer
+    entry.awaits_answer = False
     entry.ruling, entry.stage = ruling, "held" if ruling.verdict == "held" else "done"
     cycle.record(entry)
     if is_news:

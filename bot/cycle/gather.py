@@ -50,6 +50,11 @@ def gather(cycle: Cycle, wiki_has_news: bool) -> datetime:
         if count and not wiki_has_news and not _has_work(cycle, survey.horizon):
             break
         _read(cycle, record.post.id, survey)
+    # A Hiatus can end with no new comment to show it.
+    listed = {post.id for post in survey.posts} | cycle.fresh_threads
+    for post in [post.id for post in cycle.declarations if post.status == "open" and post.id not in listed]:
+        if wiki_has_news or _has_work(cycle, survey.horizon):
+            _read(cycle, post, survey)
     behind = {record.post.id for record in unlisted} - cycle.fresh_threads | cycle.stale_threads
     ledger.set_fact("surveyed", datetime, survey.horizon)
     cycle.forget_derived()
@@ -91,6 +96,8 @@ def _threads_to_read(cycle: Cycle, survey: Survey, watched: dict[str, ThreadReco
                 or (post in listed and (record.gone or listed[post].status != record.post.status))
                 or (post in watched and survey.horizon - record.read_to >= REREAD)
                 or record.stale_since is not None
+                # A deleted comment and a new one leave the count as it was, and a deadline cannot wait for a re-read.
+                or (post in cycle.deadlines and record.read_to < cycle.deadlines[post] <= survey.horizon)
             )
         if is_due:
             due[post] = None
@@ -99,10 +106,10 @@ def _threads_to_read(cycle: Cycle, survey: Survey, watched: dict[str, ThreadReco
 
 def _read(cycle: Cycle, post: str, survey: Survey) -> None:
     ledger = cycle.ledger
-    old = ledger.thread(post)
     try:
         thread = cycle.referee.blog.thread(post)
     except Missing:
+        old = ledger.thread(post)
         log.warning("The blog has no post %s.", post)
         if old and (old.stale_since is None or survey.horizon - old.stale_since < REREAD):
             # One "not found" may be a hiccup, and giving up on the thread would let its deadline fire unread.
@@ -116,19 +123,26 @@ def _read(cycle: Cycle, post: str, survey: Survey) -> None:
             ledger.set_fact("absent posts", dict[str, datetime], absent | {post: survey.horizon})
         cycle.fresh_threads.add(post)
         return
-    record = ThreadRecord(thread.post, thread.activity, survey.horizon, thread.complete)
-    if thread.activity < survey.activity.get(post, 0):
-        record.stale_since = (old and old.stale_since) or survey.horizon
-        if survey.horizon - record.stale_since < REREAD:
-            record.read_to = old.read_to if old else min(cycle.now, survey.horizon)
+    take_in(cycle, thread, survey.horizon, survey.activity.get(post, 0))
+
+
+def take_in(cycle: Cycle, thread: Thread, horizon: datetime, expected_activity: int) -> None:
+    """Store a thread as read. With less activity than expected, it is a stale copy."""
+    ledger, post = cycle.ledger, thread.post.id
+    old = ledger.thread(post)
+    record = ThreadRecord(thread.post, thread.activity, horizon, thread.complete)
+    if thread.activity < expected_activity:
+        record.stale_since = (old and old.stale_since) or horizon
+        if horizon - record.stale_since < REREAD:
+            record.read_to = old.read_to if old else min(cycle.now, horizon)
             cycle.stale_threads.add(post)
         else:
-            record.activity, record.stale_since = survey.activity[post], None
+            record.activity, record.stale_since = expected_activity, None
     if thread.post.status not in (None, "open") and not thread.post.resolved and old:
-        resolved = survey.horizon if old.post.status == "open" else old.post.resolved
+        resolved = horizon if old.post.status == "open" else old.post.resolved
         record.post = replace(thread.post, resolved=resolved)
-    _store_messages(cycle, thread, old, survey.horizon, is_whole=thread.complete and post not in cycle.stale_threads)
-    _note_victory(cycle, record, old, survey.horizon)
+    _store_messages(cycle, thread, old, horizon, is_whole=thread.complete and post not in cycle.stale_threads)
+    _note_victory(cycle, record, old, horizon)
     ledger.put_thread(record)
     cycle.fresh_threads.add(post)
 
@@ -165,9 +179,8 @@ def _store_messages(cycle: Cycle, thread: Thread, old: ThreadRecord | None, seen
         digest = hashlib.blake2s(item.html.encode(errors="replace"), digest_size=8).hexdigest()
         was, pending = known.pop(item.key, (None, True))
         written = item.time
-        if was is None or (pending and item.kind == "post"):  # a post's time can move when its first comment comes
-            if was is None:
-                ledger.see_account(item.author)
+        if was is None:
+            ledger.see_account(item.author)
             is_late = written < cycle.now
             if written < cycle.origin.since or (is_late and not followed) or item.author.is_bot:
                 ledger.put_item(item, None, written, position, digest)
@@ -175,6 +188,10 @@ def _store_messages(cycle: Cycle, thread: Thread, old: ThreadRecord | None, seen
             due = max(seen if is_late else written, post_due)
             post_due = due if item.kind == "post" else post_due
             ledger.put_item(replace(item, time=due), due, written, position, digest)
+        elif pending and item.kind == "post" and (stored := ledger.item(item.key)):
+            # A post placed at the end of its minute moves up when its first comment comes.
+            post_due = stored.time if written < cycle.now else min(stored.time, written)
+            ledger.put_item(replace(item, time=post_due), post_due, written, position, digest)
         elif was != digest and (stored := ledger.item(item.key)):
             ledger.revise_item(replace(stored, html=item.html), digest)
             if not pending and stored.html != item.html and written >= cycle.origin.since:

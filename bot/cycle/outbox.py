@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from bot.cycle.context import Cycle, log
-from bot.cycle.gather import marker_in
+from bot.cycle.gather import marker_in, take_in
 from bot.cycle.stop import check_stop_page
 from bot.engine.judge import describe_event
 from bot.engine.state import when
@@ -30,11 +30,18 @@ def queue_reminders(cycle: Cycle) -> None:
 
 
 def send_notices(cycle: Cycle) -> None:
+    for notice in cycle.ledger.notices("unseen"):
+        if cycle.ledger.has_marker(notice.post, notice.marker):  # a moderator has let it through
+            _finish(cycle, notice, "seen")
     waiting = cycle.ledger.notices("waiting")
     for done, notice in enumerate(waiting, 1):
         if cycle.referee.is_stopping() or not _deliver(cycle, notice):
             break
         cycle.referee.progress("Sending notices", done, len(waiting))
+    # Otherwise the bot's own comments would make the next poll read these threads again.
+    for post, thread in cycle.read_back.items():
+        if (record := cycle.ledger.thread(post)) and thread.activity > record.activity and not record.stale_since:
+            take_in(cycle, thread, thread.horizon, 0)
     cycle.commit()
 
 
@@ -50,7 +57,7 @@ def _deliver(cycle: Cycle, notice: Notice) -> bool:
         referee.preview(f"Would comment on {record.post.title if record else notice.post}:\n{notice.full_text}")
         return _finish(cycle, notice, "seen")
     if notice.sends:
-        if notice.post in cycle.stale_threads or notice.post in cycle.sent_to:
+        if notice.post in cycle.stale_threads:
             return False
         if _look_for(cycle, notice):
             return True
@@ -75,7 +82,7 @@ def _deliver(cycle: Cycle, notice: Notice) -> bool:
         raise
     if _look_for(cycle, notice):
         return True
-    cycle.sent_to.add(notice.post)  # the thread may be a stale copy, so only a later poll sends it again
+    # The thread may be a stale copy, so only a later poll sends it again.
     log.warning("The notice %s cannot be seen on the blog yet.", notice.marker)
     return False
 
@@ -83,7 +90,7 @@ def _deliver(cycle: Cycle, notice: Notice) -> bool:
 def _look_for(cycle: Cycle, notice: Notice) -> bool:
     """Read the thread, and settle the notice if it is there or never could be seen."""
     try:
-        thread = cycle.referee.blog.thread(notice.post)
+        thread = cycle.read_back[notice.post] = cycle.referee.blog.thread(notice.post)
     except Missing:
         return _finish(cycle, notice, "unseen")
     if any(marker_in(comment) == notice.marker for comment in reversed(thread.comments)):

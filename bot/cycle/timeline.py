@@ -55,7 +55,9 @@ def advance(cycle: Cycle) -> None:
 def _retry(cycle: Cycle, ref: str) -> None:
     entry = cycle.ledger.entry(ref)
     is_paused = cycle.retired or cycle.play_resumes(cycle.now) > cycle.now
-    if entry and entry.stage in ("held", "disputed") and not is_paused:
+    if entry and entry.stage == "saving":
+        carry_out(cycle, entry)
+    elif entry and entry.stage in ("held", "disputed") and (entry.awaits_answer or not is_paused):
         docket.retry(cycle, entry)
 
 

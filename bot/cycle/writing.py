@@ -120,7 +120,7 @@ def dispute(cycle: Cycle, entry: Entry, tracker: Tracker, *, retry: bool = False
         cycle.record(entry)
         return
     entry.stage, entry.retry, entry.forced = "disputed", retry, False
-    if entry.remembered:
+    if entry.remembered and not entry.awaits_answer:
         cycle.record(entry)
     else:
         _remember(cycle, entry, wording.disputed(entry, tracker, cycle.bot_name))
@@ -130,7 +130,7 @@ def _remember(cycle: Cycle, entry: Entry, notice: str) -> None:
     first = not entry.remembered
     if first:
         cycle.ledger.cells.apply(entry.ruling.changes)
-    entry.remembered = True
+    entry.remembered, entry.awaits_answer = True, False
     cycle.record(entry)
     log.info("%s %s: %s", entry.ref, "held" if entry.stage == "disputed" else "accepted", entry.label)
     cycle.notify(entry.ref, entry.post, notice, entry.item)
@@ -140,6 +140,6 @@ def _remember(cycle: Cycle, entry: Entry, notice: str) -> None:
 
 def continue_message(cycle: Cycle, entry: Entry) -> None:
     """Put the rest of a move's message next on the timeline."""
-    if entry.kind == "move" and entry.item:
+    if entry.followers and entry.item:
         rest = replace(entry.item, offset=entry.end, index=entry.item.index + 1)
         cycle.ledger.put_item(rest, AT_ONCE, entry.time)

@@ -50,10 +50,9 @@ def _ref(argument: str) -> str:
 
 def _override(act: Callable[[Cycle, str], str]) -> Callable[[Cycle, Item, str], str]:
     def obey(cycle: Cycle, item: Item, argument: str) -> str:
-        before = cycle.ledger.newest_notice()
         outcome = act(cycle, _ref(argument))
-        # A notice of the outcome on this very post is answer enough.
-        return "" if cycle.ledger.has_notice_on(item.post, after=before) else outcome
+        # The ruling's own post gets a notice of what comes of it, which is answer enough there.
+        return "" if overrides.entry_for(cycle, _ref(argument)).post == item.post else outcome
 
     return obey
 
@@ -78,16 +77,21 @@ def _pattern(bot: str) -> re.Pattern[str]:
     )
 
 
+def _is_meant(verb: str, argument: str) -> bool:
+    """Whether these words are a command or a slip for one, rather than chat or a question about one."""
+    is_question = re.match(r"[^.!]*\?", argument) is not None
+    return verb.lower() in _FOR_ANYONE or (not is_question and nearest(verb, _COMMANDS, 75) is not None)
+
+
 def obey_comment(cycle: Cycle, item: Item) -> bool:
     """Carry out the item's next command, and say whether it has any. A comment with commands holds no moves."""
     if item.kind != "comment":
         return False
     text = read_speech(item.html).text
-    commands = [match for match in _pattern(cycle.bot_name).finditer(text) if nearest(match[1], _COMMANDS, 75)]
+    commands = [match for match in _pattern(cycle.bot_name).finditer(text) if _is_meant(match[1], match[2])]
     if item.index >= min(len(commands), MAX_COMMANDS):
         return bool(commands)
     verb, argument = commands[item.index][1].lower(), commands[item.index][2].strip()
-    # The rest is queued first, since a command may commit.
     cycle.ledger.put_item(replace(item, index=item.index + 1), AT_ONCE, item.time)
     player = cycle.accounts.player_of(item.author)
     try:

@@ -1,8 +1,10 @@
-"""The Emperor's last word: approve, dismiss, undo, and accepting a changed rule."""
+"""The Emperor's last word: approve, dismiss, undo, and accepting a changed rule.
+
+Each only changes the ledger. What has to be judged or saved as a result is the timeline's next step.
+"""
 
 from bot.cycle import docket
 from bot.cycle.context import Cycle
-from bot.cycle.writing import carry_out
 from bot.engine.dice import low_dice
 from bot.engine.judge import judge
 from bot.engine.ruling import Change
@@ -30,34 +32,26 @@ def entry_for(cycle: Cycle, typed: str) -> Entry:
 
 
 def approve(cycle: Cycle, ref: str) -> str:
-    """Write a held ruling, judge a held move, or uphold a rejected one."""
+    """Have a held ruling written, a held move judged, or a rejected one upheld."""
     entry = entry_for(cycle, ref)
-    if entry.stage == "disputed":
-        entry.forced = True
-        carry_out(cycle, entry)
-    elif entry.stage == "held":
-        entry.approved = True
-        docket.retry(cycle, entry)
-    elif entry.stage == "done" and entry.verdict == "rejected" and entry.kind == "move":
-        _uphold(cycle, entry)
-    else:
+    if entry.stage == "done" and entry.verdict == "rejected" and entry.kind == "move":
+        _require_possible(cycle, entry)
+        entry.stage, entry.waived = "held", True
+    elif entry.stage not in ("held", "disputed"):
         raise Declined(f"{entry.ref} is not a held or rejected move, so there is nothing to approve.")
+    entry.forced = entry.stage == "disputed"
+    entry.approved = entry.awaits_answer = entry.retry = True
+    cycle.record(entry)
     cycle.retry_holds()
-    if entry.stage == "held":
-        return f"{entry.ref} is approved, but still held. {' '.join(entry.ruling.lines)}"
-    if entry.stage == "disputed":
-        return f"{entry.ref} is approved, but its cells cannot be written as the tracker stands."
-    return f"{entry.ref} is approved, and is now {entry.verdict}."
+    return f"{entry.ref} is approved ({entry.label})."
 
 
-def _uphold(cycle: Cycle, entry: Entry) -> None:
+def _require_possible(cycle: Cycle, entry: Entry) -> None:
     move = docket.find_move(cycle, entry.item) if entry.item else None
     trial = judge(move, cycle.state(), low_dice, approved=True, waive=True) if move else None
     if trial is None or trial.verdict == "rejected":
         reasons = " ".join(trial.lines) if trial else "It is no longer a move under the rules."
         raise Declined(f"{entry.ref} cannot be carried out even so. {reasons}")
-    entry.approved = entry.waived = True
-    docket.rule_on(cycle, entry, move)
 
 
 def dismiss(cycle: Cycle, ref: str) -> str:
@@ -98,10 +92,9 @@ def undo(cycle: Cycle, ref: str) -> str:
     cycle.record(entry)
     key = f"undo|{entry.ref}"
     reversal = Entry(cycle.ledger.ref_for(key), key, "undo", cycle.now, f"undoing {entry.ref}", post=entry.post)
-    reversal.ruling = ruling
-    carry_out(cycle, reversal)
-    if reversal.stage == "disputed":
-        return f"The undoing of {entry.ref} is held as {reversal.ref}, because its cells have just been edited."
+    reversal.ruling, reversal.stage = ruling, "saving"
+    cycle.record(reversal)
+    cycle.retry_holds()
     return ruling.lines[0]
 
 

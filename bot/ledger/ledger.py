@@ -179,12 +179,6 @@ class Ledger:
     def count_notices(self, ref: str) -> int:
         return int(self._run("SELECT count(*) FROM notices WHERE ref = ?", ref)[0][0])
 
-    def newest_notice(self) -> int:
-        return int(self._run("SELECT coalesce(max(seq), 0) FROM notices")[0][0])
-
-    def has_notice_on(self, post: str, after: int) -> bool:
-        return any(notice.post == post for notice in self._all(Notice, "SELECT data FROM notices WHERE seq > ?", after))
-
     def count_rationed(self, author: str, after: datetime) -> int:
         query = "SELECT count(*) FROM notices WHERE rationed_for = ? AND time > ?"
         return int(self._run(query, author, after.timestamp())[0][0])

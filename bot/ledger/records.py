@@ -70,6 +70,7 @@ class Entry:
     stage: Stage = "held"
     retry: bool = True  # a hold that can end by itself
     approved: bool = False
+    awaits_answer: bool = False  # the Emperor has just approved it, and is owed a notice whatever comes of that
     waived: bool = False
     forced: bool = False  # to be written whatever the cells hold
     remembered: bool = False  # its hidden changes have been made
