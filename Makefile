@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint check-install
 
 demo: .venv/.installed
 	$(BIN)/nomicbot demo
@@ -14,6 +14,9 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-install:
+	PYTHON=$(PYTHON) tests/check_install.sh
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

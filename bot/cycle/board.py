@@ -37,8 +37,13 @@ def holds(tracker: Tracker, address: Address, value: str | None) -> bool:
     return found is value if found is None or value is None else same_value(found, value)
 
 
+def has_result(tracker: Tracker, change: Change) -> bool:
+    is_zero = change.kind == "number" and change.after is not None and same_value(change.after, "0")
+    return holds(tracker, change.address, change.after) or (is_zero and holds(tracker, change.address, ""))
+
+
 def shows(tracker: Tracker, changes: Iterable[Change]) -> bool:
-    return all(holds(tracker, change.address, change.after) for change in changes)
+    return all(has_result(tracker, change) for change in changes)
 
 
 class Board:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.cycle.board import holds
+from bot.cycle.board import has_result, shows
 from bot.cycle.context import Cycle
 from bot.cycle.writing import advise, conclude, dispute
 from bot.engine.dice import Dice, high_dice, low_dice
@@ -56,7 +56,7 @@ def _try_before(cycle: Cycle, entry: Entry, judge: Judge, edit: HandEdit, is_aut
         if ruling.verdict != "accepted" or not (is_authors or ruling.ends_event):
             return None
         if not any(roll.die.secret or not ruling.reported for roll in ruling.rolls):
-            if not any(holds(after, change.address, change.after) for change in changes):
+            if not any(has_result(after, change) for change in changes):
                 return None
             entry.ruling = ruling
             _settle(cycle, entry, edit)
@@ -77,7 +77,7 @@ def _try_before(cycle: Cycle, entry: Entry, judge: Judge, edit: HandEdit, is_aut
 def _settle(cycle: Cycle, entry: Entry, edit: HandEdit) -> None:
     after = cycle.board.tracker(edit.after)
     entry.revision = edit.revision  # an edit answers for one move only
-    if all(holds(after, change.address, change.after) for change in entry.ruling.visible):
+    if shows(after, entry.ruling.visible):
         conclude(cycle, entry, edit.revision, by_hand=True)
     elif cycle.config.game.mode == "advise":
         advise(cycle, entry, after)

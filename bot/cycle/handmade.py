@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from bot.cycle import wording
-from bot.cycle.board import holds
+from bot.cycle.board import has_result
 from bot.cycle.context import Cycle
 from bot.engine.judge import judge
 from bot.engine.moves import Move, next_move
@@ -95,7 +95,7 @@ class _Search:
         fewest = None
         for tried, (rulings, result) in enumerate(outcomes):
             changes = {folded(change.address): change for ruling in rulings for change in ruling.visible}
-            wrong = [change for change in changes.values() if not holds(self._after, change.address, change.after)]
+            wrong = [change for change in changes.values() if not has_result(self._after, change)]
             # With no change of its own, an outcome agrees with any edit; prefer one that explains the edit.
             score = (len(wrong), len(result.changed(self._after)) if self._rolled else 0)
             if fewest is None or score < fewest:
