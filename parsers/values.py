@@ -22,7 +22,7 @@ _COUNT_STYLES = tuple(
     for style in (
         rf"{_COUNT}(?: ?[x×] | ?×| )(?P<name>.+)",
         rf"(?P<name>.+?) ?\([x×]?{_COUNT}\)",
-        rf"(?P<name>.+?)(?: x| ?×| ?:) ?{_COUNT}",
+        rf"(?P<name>.+?)(?: x| ?×| ?:(?<![0-9]:(?=[0-9]))) ?{_COUNT}",  # 10:00 is a time
     )
 )
 _DOUBTFUL_COUNT = re.compile(r"^[-+−]?[0-9][0-9.,/]*+(?: |$)|(?:: ?|\(| x)[-+−]?[0-9][0-9.,/]*+\)?$", re.I)
@@ -83,14 +83,19 @@ def write_list(items: Iterable[str], like: str = "") -> str:
     return separator.join(items) or (like if is_blank(like) else "-")
 
 
+def read_item(item: str) -> tuple[str, int]:
+    """The name and count of one item of a list, such as "Farm x2"."""
+    style = _count_style(item)
+    return (style["name"], int(straighten(style["count"]).replace(",", ""))) if style else (item, 1)
+
+
 def read_counts(text: str) -> dict[str, int]:
     """How many there are of each name, under its first spelling."""
     counts: dict[str, int] = {}
     spellings: dict[str, str] = {}
     for item in read_list(text):
-        style = _count_style(item)
-        name, count = (style["name"], int(straighten(style["count"]).replace(",", ""))) if style else (item, 1)
-        if not style and _DOUBTFUL_COUNT.search(item):
+        name, count = read_item(item)
+        if name == item and _DOUBTFUL_COUNT.search(item):
             raise ValueError(f"{_quoted(item)} is not a whole number and a name")
         name = spellings.setdefault(fold(name), name)
         counts[name] = counts.get(name, 0) + count

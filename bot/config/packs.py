@@ -68,7 +68,7 @@ def built_in(name: str) -> Pack:
 
 
 def _defaults(game: type[Game]) -> dict[str, Any]:
-    return {name: setting._default for name, setting in settings_of(game).items()}
+    return {name: setting._like for name, setting in settings_of(game).items()}
 
 
 def _checked(pack: str, key: str, value: Any, defaults: Mapping[str, Any], complain: Complain) -> Any:

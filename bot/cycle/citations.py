@@ -9,6 +9,7 @@ from typing import Any
 from bot.engine.settings import conform
 
 _NUMBER = r"(?<![\d.])(\d{1,9}(?:\.\d{1,6})?)(?!\.?\d)"
+_HOLES = {"{n}": _NUMBER, "{_}": r"\d{1,9}"}  # the cited number, and any other
 
 
 def tokens(text: str) -> list[str]:
@@ -25,7 +26,7 @@ class Citation:
     @cached_property
     def _patterns(self) -> list[re.Pattern[str]]:
         def pattern(wording: str) -> str:
-            parts = [_NUMBER if part == "{n}" else re.escape(part) for part in re.findall(r"\{n\}|\w+|\S", wording)]
+            parts = [_HOLES.get(part) or re.escape(part) for part in re.findall(r"\{[n_]\}|\w+|\S", wording)]
             return r"(?<!\w)" + r"\s*".join(parts) + (r"(?!\w)" if wording[-1].isalnum() else "")
 
         return [re.compile(pattern(wording), re.IGNORECASE) for wording in self.wordings]

@@ -17,6 +17,7 @@ T = TypeVar("T")
 UNLIMITED = 10**12
 _MAX_NUMBER = 10**15
 _MAX_TEXT = 5000
+_MAX_COPIES = 1000
 
 
 class Owner(Protocol):
@@ -206,34 +207,60 @@ class Decimals(_Amount[Decimal]):
 class NameList:
     """The names in a cell. Changing it changes the cell."""
 
-    def __init__(self, column: "Names", owner: Owner, names: list[str]) -> None:
-        self._column, self._owner, self._names = column, owner, [Word(name) for name in names]
+    def __init__(self, column: "Names", owner: Owner, items: list[str]) -> None:
+        self._column, self._owner, self._items = column, owner, items  # as typed
+
+    def _copies(self, item: str) -> tuple[Word, int]:
+        """The name in an item such as "Farm x2", and its count. A player's name is never a count."""
+        name, count = values.read_item(item) if self._column._counted else (item, 1)
+        is_plain = name == item or not 0 <= count <= _MAX_COPIES or Word(item) in self._owner._draft.players
+        return (Word(item), 1) if is_plain else (Word(name), count)
+
+    def _place_of(self, wanted: object) -> int | None:
+        for place, item in enumerate(self._items):
+            name, count = self._copies(item)
+            if count and (name == str(wanted) or (name != item and name == plural(str(wanted)))):
+                return place
+        return None
+
+    def _recount(self, place: int, more: int) -> None:
+        name, count = self._copies(self._items[place])
+        left = count + more
+        self._items[place : place + 1] = [values.write_counts({name: left}, like=self._items[place])] if left else []
 
     def __iter__(self) -> Iterator[str]:
-        return iter(list(self._names))
+        return iter([name for name, count in map(self._copies, self._items) for _ in range(count)])
 
     def __len__(self) -> int:
-        return len(self._names)
+        return sum(count for _, count in map(self._copies, self._items))
 
     def __contains__(self, name: object) -> bool:
-        return str(name) in self._names
+        return self._place_of(name) is not None
 
     def __str__(self) -> str:
-        return ", ".join(self._names) or "nothing"
+        return ", ".join(self._items) or "nothing"
 
     def append(self, name: object) -> None:
-        self._names.append(Word(name))
-        self._column.__set__(self._owner, self._names)
+        place = self._place_of(name)
+        if place is None or Word(name) == self._items[place]:
+            self._items.append(str(name))
+        else:
+            self._recount(place, 1)
+        self._column.__set__(self._owner, self._items)
 
     def remove(self, name: object) -> None:
         """Take out one copy, if there is one."""
-        if name in self:
-            self._names.remove(Word(name))
-            self._column.__set__(self._owner, self._names)
+        if (place := self._place_of(name)) is not None:
+            self._recount(place, -1)
+            self._column.__set__(self._owner, self._items)
 
 
 class Names(Column[NameList]):
-    """A list, which may have repeats."""
+    """A list, which may have repeats. If it is `counted`, "Farm x2" and "2 Farms" are two copies."""
+
+    def __init__(self, header: str = "", *, counted: bool = False, hidden: bool = False, secret: bool = False) -> None:
+        super().__init__(header, hidden=hidden, secret=secret)
+        self._counted = counted
 
     def _parse(self, text: str, owner: Owner) -> NameList:
         return NameList(self, owner, values.read_list(text, owner._draft.names_with_commas))

@@ -35,6 +35,7 @@ class Draft:
         self.ruling = Ruling("accepted")
         self.failures: list[str] = []
         self.waived: list[str] = []
+        self.passed_over: str | None = None  # why a row was left out of a list
         self._dice = dice
         self._binding = binding  # the dice are real, so a roll cannot be taken back
         self._waive = waive
@@ -120,7 +121,7 @@ class Draft:
 
     @cached_property
     def names_with_commas(self) -> list[str]:
-        return [name for name in self.players if "," in name]
+        return [name for name in self.players if "," in name or ";" in name]
 
     def write(self, change: Change) -> None:
         """Make a change; the cell's first `before` is the one that counts."""

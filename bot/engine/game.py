@@ -1,6 +1,5 @@
 """What a rule can see and do."""
 
-import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
@@ -14,7 +13,8 @@ from bot.engine.state import OPEN
 from parsers.names import NameIndex, fold
 from parsers.speech import read_speech
 from parsers.tracker import Address, Unreadable
-from parsers.wikitext import link_targets, sections, visible
+from parsers.wikilists import list_entries
+from parsers.wikitext import sections
 
 if TYPE_CHECKING:
     from bot.engine.pack import Pack
@@ -66,6 +66,10 @@ class Game:
             self._draft.ruling.suggestions.append(instead)
         raise Rejected(complaint)
 
+    def hold(self, reason: str) -> NoReturn:
+        """Hold the move, because the tracker is at fault. It is judged again when the tracker changes."""
+        raise Unreadable(reason)
+
     def say(self, text: str) -> None:
         """Add a sentence of working to the notice."""
         self._draft.step()
@@ -96,14 +100,26 @@ class Game:
             return faces[0]
         return faces[self._draft.roll(len(faces), names, secret=secret) - 1]
 
-    def all(self, kind: type[R]) -> list[R]:
-        """Every row of a table, in order. Of an Event, only the open ones."""
+    def all(self, kind: type[R], *, readable: Column[Any] | None = None) -> list[R]:
+        """Every row of a table, in order. Of an Event, only the open ones.
+
+        Rows whose `readable` cell cannot be read are left out, so that a search is not held by someone else's typo.
+        """
         draft = self._draft
         if issubclass(kind, Event):
             names = [post for post in draft.rows(OPEN) if draft.read(Address(OPEN, post, "kind")) == kind._key]
         else:
             names = draft.rows(kind._table(draft.state.rules.glossary))
-        return [kind(draft, name) for name in names]
+        rows = [kind(draft, name) for name in names]
+        return rows if readable is None else [row for row in rows if self._can_read(row, readable)]
+
+    def _can_read(self, row: Row, column: Column[Any]) -> bool:
+        try:
+            column._load(row)
+        except Unreadable as error:
+            self._draft.passed_over = str(error)
+            return False
+        return True
 
     def find(self, kind: type[R], name: object) -> R | None:
         return kind._find(self._draft, str(name) if name else "")
@@ -155,8 +171,11 @@ class Game:
         wanted = {row.name: row for row in self.all(kind)}
         return [wanted[name] for name in dict.fromkeys(name for name, _, _ in index.scan(text)) if name in wanted]
 
-    def listed(self, page: str, section: str, as_of: date | None = None) -> list[str]:
-        """The link targets and labels, and the list items, in a section of a wiki page and its subsections."""
+    def listed(self, page: str, section: str, as_of: date | None = None) -> list[tuple[str, ...]]:
+        """What a section of a wiki page lists, with its subsections. Each entry is all the names that it goes by:
+
+        a link's target and label, then the words of its list item or table cell, up to any remark.
+        """
         text = self._draft.state.page(page, datetime.combine(as_of, time(23, 59, 59), UTC) if as_of else None)
         parts = sections(text)
         first = next((index for index, part in enumerate(parts) if fold(part.title) == fold(section)), None)
@@ -167,5 +186,4 @@ class Game:
             if part.level <= parts[first].level:
                 break
             body += "\n" + part.text
-        items = [visible(item).strip() for item in re.findall(r"^[*#]+(.*)", body, re.MULTILINE)]
-        return [name.replace("_", " ") for link in link_targets(body) for name in link] + items
+        return list(list_entries(body))

@@ -100,7 +100,8 @@ def _play(game: Game, move: Move) -> None:
     actor = _actor(game, action, message)
     event = [_open_event(game, action.on, message)] if action.on else []
     if action.starts and not message.is_post:
-        raise Rejected(f"A {action.starts._key} is a post: say this in the body of a new post, not in a comment.")
+        what = f"A {action.starts._key} is" if issubclass(action.starts, Event) else "This move is"
+        raise Rejected(f"{what} a post: say this in the body of a new post, not in a comment.")
     if limit := draft.state.rules.limit(action):
         hours = {"day": game.daily_gap_hours, "week": game.weekly_gap_hours}.get(limit._period, 0)
         use_limit(draft, limit, str(actor), action.name, message.time, timedelta(hours=hours))

@@ -38,6 +38,7 @@ class Limit:
 
 daily = Limit("day", "a day")
 weekly = Limit("week", "a week")
+NAMED_LIMITS = {"none": None, "daily": daily, "weekly": weekly}  # what a Setting that is a limit may say
 
 
 def once_per(period: str, starts_with: Column[Any]) -> Limit:

@@ -50,7 +50,8 @@ def next_move(state: State, message: Message, offset: int = 0, *, in_summary: bo
     draft = Draft(state)
     found, obstacles = _find(draft, speech.text, actions, phrases)
     moves = [
-        Move(message, actions[each.index], each, obstacles.get(each.index))
+        # A name that is unknown may be in a cell that could not be read.
+        Move(message, actions[each.index], each, obstacles.get(each.index) or (each.problem and draft.passed_over))
         for each in found
         if not actions[each.index].on or _is_event_post(draft, message, actions[each.index])
     ]

@@ -9,8 +9,9 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from bot.engine.columns import Column
 from bot.engine.game import Game
-from bot.engine.limits import Limit
+from bot.engine.limits import NAMED_LIMITS, Limit
 from bot.engine.rows import Event, Player, Row
+from bot.engine.settings import Setting
 from parsers.phrases import Phrase
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -46,7 +47,7 @@ class Action:
     actor: type[Row] | None = None  # the author is passed as this kind of row; with None, by name
     who: Who = "player"
     rules: tuple[str, ...] = ()  # titles of Ruleset sections
-    limit: Limit | None = None
+    limit: Limit | str | None = None  # or the name of the setting that gives it; see `Rules.limit`
     starts: type[Row] | None = None  # what its post becomes; it cannot be made in a comment
     on: type[Event] | None = None
     final: bool = False  # it counts only where it ends its sentence
@@ -74,7 +75,7 @@ class Pack:
         phrase: str,
         *,
         rule: str | Sequence[str] = (),
-        limit: Limit | None = None,
+        limit: Limit | Setting[str] | None = None,
         who: Who = "player",
         starts: type[Row] | None = None,
         final: bool = False,
@@ -84,7 +85,10 @@ class Pack:
         """Declare a move. The function's annotations give the type of its author and of each slot.
 
         A third parameter that is an Event makes it a Response, which counts only on that Event's post.
+        A `limit` that is a Setting says "none", "daily" or "weekly".
         """
+        if isinstance(limit, Setting):
+            limit._like = set(NAMED_LIMITS)
 
         def register(run: F) -> F:
             hints = typing.get_type_hints(run, include_extras=True)
@@ -113,7 +117,7 @@ class Pack:
                     actor=actor,
                     who=who,
                     rules=(rule,) if isinstance(rule, str) else tuple(rule),
-                    limit=limit,
+                    limit=limit._name if isinstance(limit, Setting) else limit,
                     starts=starts,
                     on=on,
                     final=final,

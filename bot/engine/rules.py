@@ -8,7 +8,7 @@ from typing import Any
 from bot.engine.draft import Draft
 from bot.engine.game import Game
 from bot.engine.glossary import VERBATIM, Glossary
-from bot.engine.limits import Limit, start_period
+from bot.engine.limits import NAMED_LIMITS, Limit, start_period
 from bot.engine.pack import Action, Pack
 from bot.engine.rows import Event, Player, Record, Row
 from bot.engine.settings import settings_of
@@ -68,6 +68,8 @@ class Rules:
         return _phrase(self.words(action.pack).template(template))
 
     def limit(self, action: Action) -> Limit | None:
+        if isinstance(action.limit, str):
+            return NAMED_LIMITS[self.settings[action.pack._name][action.limit]]
         return action.limit and replace(action.limit, _label=self.words(action.pack).header(action.limit._label))
 
     def sections(self, action: Action) -> list[str]:

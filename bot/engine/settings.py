@@ -11,10 +11,14 @@ T = TypeVar("T")
 
 
 class Setting(Generic[T]):
-    """`Setting(25, "Fights", "loses {n} Time")` cites a number: it follows those words in that Ruleset section."""
+    """`Setting(25, "Fights", "loses {n} Time")` cites a number: it follows those words in that Ruleset section.
 
-    def __init__(self, default: T, rule: str = "", *wordings: str) -> None:
+    A config's value must have the type of the default, or of `like`: a sample value, or a set of the words allowed.
+    """
+
+    def __init__(self, default: T, rule: str = "", *wordings: str, like: object = None) -> None:
         self._default, self._rule, self._wordings = default, rule, wordings
+        self._like = default if like is None else like
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
@@ -34,6 +38,10 @@ def settings_of(game: type) -> dict[str, Setting[Any]]:
 
 def conform(value: Any, like: Any) -> Any:
     """`value`, as read from a config, in the type of the default `like`. Raises ValueError naming that type."""
+    if isinstance(like, set):
+        if not isinstance(value, str) or value.lower() not in like:
+            raise ValueError(f"must be one of {', '.join(sorted(like))}")
+        return value.lower()
     if isinstance(like, dict):
         if not isinstance(value, dict):
             raise ValueError("must be a table")
