@@ -1,0 +1,94 @@
+"""Someone at the playground through Flask's test client, sending forms as a browser would."""
+
+import io
+import tomllib
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+
+from bot.playground.app import create_app
+from bot.playground.server import first_visit
+from bot.replay.case import read_cases
+from bot.replay.runner import run_case
+
+CASES = Path(__file__).parent.parent / "cases"
+
+
+def words(element):
+    return " ".join(element.get_text().split())
+
+
+def _value(field):
+    if field.name == "textarea":
+        return field.get_text().removeprefix("\n")
+    if field.name == "select":
+        option = field.select_one("[selected]") or field.option
+        return option.get("value", option.get_text())
+    return field.get("value", "")
+
+
+class User:
+    def __init__(self, game="fights"):
+        self.visit = first_visit(str(game))
+        self.client = create_app(self.visit).test_client()
+        self.open("/")
+
+    def open(self, address):
+        self._see(self.client.get(address))
+
+    def _see(self, response):
+        assert response.status_code == 200, response.text
+        self.page = BeautifulSoup(response.text, "html.parser")
+        assert "An unexpected" not in self.error
+        assert len(self.page.select("[autofocus]")) <= 1
+
+    def _form_of(self, control):
+        return self.page.find(id=control["form"]) if control.has_attr("form") else control.find_parent("form")
+
+    def press(self, label, /, **typed):
+        """Press the button with the fewest words that begin with `label`, with these fields changed."""
+        buttons = {each.get("aria-label") or words(each): each for each in self.page("button")}
+        button = buttons[min((name for name in buttons if name.startswith(label)), key=len)]
+        form = self._form_of(button)
+        fields = [field for field in self.page(["input", "select", "textarea"]) if self._form_of(field) is form]
+        data = {field["name"]: _value(field) for field in fields}
+        data |= ({button["name"]: button["value"]} if button.has_attr("name") else {}) | typed
+        data = {name: value.replace("\n", "\r\n") if isinstance(value, str) else value for name, value in data.items()}
+        self._see(self.client.post(button.get("formaction", form["action"]), data=data, follow_redirects=True))
+
+    def say(self, by, text, thread=0):
+        self.press("Post" if self.visit.thread is None else "Comment", by=by, text=text, thread=str(thread))
+
+    def post(self, by, title, text):
+        self.press("Post" if self.visit.thread is None else "Comment", by=by, title=title, text=text, thread="new")
+
+    def edit(self, title, change, **typed):
+        self.press(f"Save {title}", wikitext=change(self.visit.page_text(title)), **typed)
+
+    def upload(self, files):
+        self.open("/games")
+        self.press("Load", files=[(io.BytesIO(content), name) for name, content in files.items()])
+
+    def texts(self, selector):
+        return [words(element) for element in self.page.select(selector)]
+
+    def typed(self, name):
+        return _value(self.page.select_one(f"[name={name}]:not([type=hidden])"))
+
+    @property
+    def error(self):
+        return " ".join(self.texts("[role=alert]"))
+
+    @property
+    def focused(self):
+        return self.page.select_one("[autofocus]")
+
+    def save_and_replay(self):
+        """The saved case, which must pass by itself and end as the game in the playground stands."""
+        text, sandbox = self.client.get("/case.toml").text, self.visit.game.sandbox
+        (loaded,) = read_cases(Path("case.toml"), uploaded={"case.toml": text.encode()})
+        outcome = run_case(loaded)
+        assert outcome.failures == []
+        assert outcome.notices == [notice.full_text for notice in sandbox.notices()]
+        assert outcome.pages == {title: sandbox.wiki.text(title) for title in outcome.pages}
+        return tomllib.loads(text)
