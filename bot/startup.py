@@ -32,6 +32,10 @@ def ledger_path(config: Config, config_path: Path) -> Path:
     return config_path.parent / config.bot.ledger.expanduser()
 
 
+def has_ledger(config_path: Path) -> bool:
+    return ledger_path(read_config(config_path)[0], config_path).exists()
+
+
 def open_wiki(config: Config) -> Wiki:
     from bot.sites.mediawiki import MediaWiki
 

@@ -75,6 +75,11 @@ def escape(text: str) -> str:
     return "<br>".join(_ACTIVE.sub(_entity, line) for line in tidy(text).split("\n"))
 
 
+def escape_summary(text: str) -> str:
+    """An edit summary that shows `text`. The wiki decodes entities there before it looks for links and sections."""
+    return escape(re.sub(r"\[(?=\[)|/(?=\*)", "\\g<0>\u200b", " ".join(tidy(text).split())))
+
+
 def link_targets(wikitext: str) -> list[tuple[str, str]]:
     """The target and label of each link to a page that a reader can see."""
     return [

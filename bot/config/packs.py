@@ -76,9 +76,14 @@ def _checked(pack: str, key: str, value: Any, defaults: Mapping[str, Any], compl
         hint = did_you_mean(key, defaults) or f" Its settings are {', '.join(defaults)}."
         raise UsageError(complain((pack, key), f"is not a setting of that pack.{hint}"))
     try:
-        return conform(value, defaults[key])
+        checked = conform(value, defaults[key])
+        if pack.lower() == "votes":
+            from bot.votes import VoteRules
+
+            VoteRules(**{key: checked})
     except ValueError as error:
-        raise UsageError(complain((pack, key), str(error))) from None
+        raise UsageError(complain((pack, key), str(error).removeprefix(f"{key} "))) from None
+    return checked
 
 
 def _from_file(path: Path) -> Pack:

@@ -1,6 +1,6 @@
 """Which Ruleset sections still say what the packs were trusted to enforce."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -80,6 +80,16 @@ class Amendments:
             followed = old is None or (new and only_cited_numbers_differ(old, new, self._citations.get(key, [])))
             if trusted or (followed and not watched.by_others):
                 self.trust(key)
+        self.store()
+
+    def rename(self, change: Callable[[str], str], ruleset: str) -> None:
+        """Follow a renaming, after which `ruleset` is the page. What was trusted stays so, and nothing else is."""
+        renamed = {fold(change(watched.title)): watched for watched in self.sections.values()}
+        texts = section_texts(ruleset, renamed)
+        for key, watched in renamed.items():
+            trusted = (watched.trusted and change(watched.trusted)) if watched.changed else texts.get(key)
+            watched.title, watched.trusted, watched.current = change(watched.title), trusted, texts.get(key)
+        self.sections = renamed
         self.store()
 
     def trust(self, key: str) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from bot.cycle.pages import Page
+from bot.cycle.renames import Rename, renames_in
 from bot.engine.ruling import Change, folded, tracker_edits
 from bot.ledger.ledger import REF_PATTERN, Ledger
 from bot.sites.protocols import Revision
@@ -51,6 +52,7 @@ class Board:
         self.page, self.shapes, self._ledger, self.bot_user = page, shapes, ledger, bot_user
         self._overlay = {folded(change.address): (change, at) for change, at in ledger.fact("overlay", _Overlay) or []}
         self._view: Tracker | None = None
+        self._renames = [rename for rename in renames_in(ledger) if not rename.owed]  # not reached yet
         # Of the revisions ahead, up to the one with the id `_indexed`:
         self._indexed = 0
         self._touches: dict[Address, list[Revision]] = {}  # the hand edits that change each cell
@@ -77,7 +79,19 @@ class Board:
 
     def is_own(self, revision: Revision) -> bool:
         ref = self.ref_in(revision)
-        return ref is not None and self._ledger.entry(ref) is not None
+        return ref is not None and (self._ledger.entry(ref) is not None or ref in (each.ref for each in self._renames))
+
+    def at_head(self, changes: list[Change]) -> tuple[Tracker, list[Change]]:
+        """The newest revision, and the changes in its words: it may be past a rename that the timeline is not."""
+        shapes = self.shapes
+        for rename in self._renames:
+            if self.saved_as(rename.ref):
+                shapes, changes = tuple(map(rename.shape, shapes)), list(map(rename.change, changes))
+        return parse(self.head.text or "", shapes), changes
+
+    def rename_overlay(self, rename: Rename) -> None:
+        kept = [(rename.change(change), revision) for change, revision in self._overlay.values()]
+        self._store({folded(change.address): (change, revision) for change, revision in kept})
 
     def saved_as(self, ref: str) -> Revision | None:
         self._index()

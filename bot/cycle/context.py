@@ -56,23 +56,29 @@ class Cycle:
         self.now = now  # the instant that the timeline has reached
         self.horizon = now  # how far it may go in this poll
         self.pages = {title: Page(title, self.ledger, referee.wiki) for title in followed_titles(referee)}
-        glossary = glossary_of(referee)
-        shapes = shapes_of(referee.packs.python, glossary)
-        self.board = Board(self.pages[game.tracker], shapes, self.ledger, referee.wiki_user)
         self.accounts = Accounts(self.config, self.ledger, self.row_named)
-        self.rulebook = Rulebook(referee, glossary, self.pages[game.ruleset], self.board, self.accounts.known_names)
+        self.take_up_words()
         self.to_retry: deque[str] = deque()  # refs of holds whose cause may have cleared
         self.stale_threads: set[str] = set()
         self.fresh_threads: set[str] = set()  # read in this poll
         self.read_back: dict[str, Thread] = {}  # as last read to confirm a notice, by post
         self.latest: Latest | None = None
         self.bot_name = self.config.blog.user or referee.wiki_user  # as players address it
+        self.offline = False  # a rule that asks for a wiki page gets only what the ledger has
         self._other_pages: dict[str, str] = {}
+
+    def take_up_words(self) -> None:
+        """Make all that depends on the game's words for things: at the start, and again after a rename."""
+        referee, game = self.referee, self.config.game
+        glossary = glossary_of(referee)
+        shapes = shapes_of(referee.packs.python, glossary)
+        self.board = Board(self.pages[game.tracker], shapes, self.ledger, referee.wiki_user)
+        self.rulebook = Rulebook(referee, glossary, self.pages[game.ruleset], self.board, self.accounts.known_names)
 
     # What the referee sees
 
     def state(self) -> State:
-        tables = self.config.tables.items()
+        tables, words = self.config.tables.items(), self.rulebook.rules.glossary.since_config
         return State(
             now=self.now,
             rules=self.rulebook.rules,
@@ -81,7 +87,7 @@ class Cycle:
             emperor=self.config.game.emperor,
             page=self._page_text,
             elsewhere={
-                fold(table): self.board.tracker(self.pages[title].text)
+                fold(words.text(table)): self.board.tracker(self.pages[title].text)
                 for table, title in tables
                 if title != self.config.game.tracker
             },
@@ -100,6 +106,8 @@ class Cycle:
         name = f"page:{title}@{at.isoformat() if at else ''}"
         if name not in self._other_pages:
             text = self.ledger.fact(name, str)
+            if text is None and self.offline:
+                raise Unreadable(f'The bot has no copy of the page "{title}".')
             try:
                 self._other_pages[name] = self.referee.wiki.read(title, at).text or "" if text is None else text
             except Missing:

@@ -9,6 +9,8 @@ from bot.cycle.handmade import check_summary
 from bot.cycle.pages import Page
 from bot.cycle.upkeep import set_aside
 from bot.cycle.writing import conclude
+from bot.desk.newwords import follow_renames
+from bot.desk.problems import check_hand_edit
 from bot.engine.judge import after_hand_edit
 from bot.engine.rows import Record
 from bot.engine.ruling import HIDDEN, folded
@@ -21,6 +23,8 @@ ADVICE_LASTS = timedelta(days=2)  # after which an edit is no longer taken as fo
 
 
 def reach_revision(cycle: Cycle, page: Page) -> None:
+    if follow_renames(cycle, page):
+        return
     game, rulebook = cycle.config.game, cycle.rulebook
     if page is cycle.board.page and cycle.board.is_own(page.ahead[0]):
         cycle.board.advance()
@@ -61,6 +65,7 @@ def _hand_edit(cycle: Cycle, revision: Revision, player: str, before: Tracker, a
     by_admin = cycle.accounts.has_power(player) and not ledger.entries_in(revision.id)
     ledger.cells.apply(after_hand_edit(cycle.state(), labels if by_admin else ()))
     cycle.forget_derived()
+    check_hand_edit(cycle, revision.id, player, before, changed)
 
 
 def _settle_awaited(cycle: Cycle, revision: Revision, after: Tracker, changed: set[Address]) -> None:

@@ -11,6 +11,7 @@ from bot.cycle.referee import Referee
 from bot.cycle.rolling import DiceKeys, new_keys, publish_dice_log
 from bot.cycle.stop import Stopped, check_stop_page
 from bot.cycle.timeline import advance
+from bot.desk.statuspage import publish_failure, publish_status
 from bot.errors import Trouble, UsageError
 from bot.ledger.database import trouble_with
 from bot.sites.protocols import Latest, Missing, SiteError
@@ -31,6 +32,11 @@ def poll(referee: Referee, command: Callable[[Cycle], None] | None = None) -> Cy
                     raise Trouble(str(stop)) from None
                 log.warning("%s", stop)
             return cycle
+        except Trouble as trouble:
+            # A command that is declined, or a bad config, is news only to the person at the terminal.
+            if isinstance(trouble, SiteError) or not (command or isinstance(trouble, UsageError)):
+                publish_failure(referee, trouble)
+            raise
         finally:
             referee.ledger.roll_back()
     except sqlite3.Error as error:
@@ -41,7 +47,7 @@ def _read_sites(referee: Referee) -> Cycle:
     tracker = referee.config.game.tracker
     is_new = referee.ledger.fact("origin", Origin) is None
     cycle = None if is_new else Cycle(referee)
-    latest = referee.wiki.latest([*followed_titles(referee), referee.stop_page])
+    latest = referee.wiki.latest([*followed_titles(referee), referee.stop_page, referee.status_page])
     if tracker not in latest.ids:
         raise Missing(
             f'The wiki has no page "{tracker}", or it is now a redirect. '
@@ -116,6 +122,7 @@ def _rule_and_publish(cycle: Cycle, command: Callable[[Cycle], None] | None) -> 
     queue_reminders(cycle)
     cycle.commit()
     _each_despite_failures(cycle, [send_notices, publish_dice_log])
+    publish_status(cycle)
 
 
 def _each_despite_failures(cycle: Cycle, jobs: list[Callable[[Cycle], None]]) -> None:

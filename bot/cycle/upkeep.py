@@ -72,7 +72,8 @@ def _join(cycle: Cycle, view: Tracker, row: Address) -> tuple[str, list[Change]]
 def _default(cycle: Cycle, view: Tracker, table: str, column: str) -> str:
     """From the config, else from a pack, else 0 in a column of numbers."""
     rules = cycle.rulebook.rules
-    given = {fold(name): value for name, value in cycle.config.upkeep.defaults.items()}
+    defaults = rules.glossary.since_config.value(cycle.config.upkeep.defaults)
+    given: dict[str, str] = {fold(name): value for name, value in defaults.items()}
     declared = {
         fold(each._header if kind._verbatim else rules.glossary.header(each._header)): each._default_text
         for kind in rules.tables

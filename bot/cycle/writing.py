@@ -12,7 +12,7 @@ from bot.ledger.ledger import AT_ONCE
 from bot.ledger.records import Entry
 from bot.sites.protocols import Conflict, Revision, SiteError, UnknownOutcome
 from parsers.tracker import Tracker, Unreadable
-from parsers.wikitext import escape
+from parsers.wikitext import escape_summary
 
 MAX_SAVE_TRIES = 8  # in one poll, each on a newer revision
 
@@ -25,16 +25,16 @@ def carry_out(cycle: Cycle, entry: Entry) -> None:
     for _ in range(MAX_SAVE_TRIES):
         if saved := board.saved_as(entry.ref):
             return conclude(cycle, entry, saved.id)
-        head = board.tracker(board.head.text)
+        head, to_write = board.at_head(changes)
         touching = [] if entry.forced else _touching(cycle, entry)
         if done := next((each for each in touching if shows(board.tracker(each.text), changes)), None):
             return conclude(cycle, entry, done.id, by_hand=True)
         if cycle.config.game.mode == "advise":
             return advise(cycle, entry)
-        if touching or not (entry.forced or all(holds(head, change.address, change.before) for change in changes)):
+        if touching or not (entry.forced or all(holds(head, change.address, change.before) for change in to_write)):
             return dispute(cycle, entry, head, retry=not touching)
         try:
-            text = head.edit(tracker_edits(changes)).text
+            text = head.edit(tracker_edits(to_write)).text
         except Unreadable:
             return dispute(cycle, entry, head, retry=True)
         if text == head.text:
@@ -59,7 +59,7 @@ def _touching(cycle: Cycle, entry: Entry) -> list[Revision]:
 def _save(cycle: Cycle, entry: Entry, text: str) -> None:
     """Send one save. Afterwards the page's history says whether it landed."""
     referee, page, base = cycle.referee, cycle.board.page, cycle.board.head
-    summary = f"{entry.ref}: {escape(entry.label).replace('/*', '/&#42;')}"
+    summary = f"{entry.ref}: {escape_summary(entry.label)}"
     entry.stage = "saving"
     cycle.record(entry)
     if referee.preview:

@@ -1,5 +1,8 @@
 """Vote counts, from the threads that the ledger holds."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from bot.cycle.context import Cycle
 from bot.cycle.gather import WATCH_VOTES
 from bot.votes import Tally, VoteRules, count_votes
@@ -14,8 +17,15 @@ def roster_of(cycle: Cycle) -> list[str]:
     return list({fold(name): name for name in names}.values())
 
 
-def tally_of(cycle: Cycle, post: Post) -> Tally:
-    proposals = [record.post for record in cycle.ledger.threads(category=PROPOSAL) if not record.gone]
+def _proposals(cycle: Cycle) -> list[Post]:
+    """Oldest first. Nothing is known of one that was still open when the bot stopped watching it."""
+    posts = [record.post for record in cycle.ledger.threads(category=PROPOSAL) if not record.gone]
+    watched = cycle.now - WATCH_VOTES
+    return [replace(post, status=None) if post.status == "open" and post.time < watched else post for post in posts]
+
+
+def tally_of(cycle: Cycle, post: Post, proposals: Sequence[Post] = ()) -> Tally:
+    proposals = proposals or _proposals(cycle)
     position = next((index for index, other in enumerate(proposals) if other.id == post.id), None)
     return count_votes(
         post,
@@ -32,8 +42,9 @@ def tally_of(cycle: Cycle, post: Post) -> Tally:
 def open_tallies(cycle: Cycle) -> list[Tally]:
     """Of each open votable matter, oldest first."""
     records = cycle.ledger.threads(cycle.now - WATCH_VOTES)
+    proposals = _proposals(cycle)
     return [
-        tally_of(cycle, record.post)
+        tally_of(cycle, record.post, proposals)
         for record in records
         if record.post.category in VOTABLE and record.post.status == "open" and not record.gone
     ]

@@ -27,12 +27,17 @@ class Glossary:
         renamed: Sequence[tuple[str, str]] = (),
     ) -> None:
         """`terms` apply to all text and `columns` to headers alone; then each pair of `renamed` applies to both."""
-        self._terms = [*(terms or {}).items(), *renamed]
+        self._terms, self._renamed = [*(terms or {}).items(), *renamed], renamed
         self._headers = {fold(ours): _renamed(theirs, renamed) for ours, theirs in (columns or {}).items()}
 
     @property
     def has_terms(self) -> bool:
         return bool(self._terms)
+
+    @property
+    def since_config(self) -> "Glossary":
+        """For the config's own values, which are in the game's words as they were before any `rename`."""
+        return Glossary(renamed=self._renamed)
 
     def text(self, text: str, keep: tuple[str, ...] = ()) -> str:
         """`text` in the game's terms, but for the names in `keep`."""

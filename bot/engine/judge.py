@@ -189,8 +189,8 @@ def _run(pack: Pack, play: Play, draft: Draft) -> Ruling:
     if ruling.secret:
         ruling.lines, ruling.announcements, ruling.path = [], [], []
     waived = [f"Set aside by approval: {complaint}" for complaint in draft.waived]
-    ruling.lines = _in_game_terms(draft, pack, waived + ruling.lines)
-    ruling.announcements = [(post, _in_game_terms(draft, pack, [text])[0]) for post, text in ruling.announcements]
+    ruling.lines = in_game_terms(draft, pack, waived + ruling.lines)
+    ruling.announcements = [(post, in_game_terms(draft, pack, [text])[0]) for post, text in ruling.announcements]
     return ruling
 
 
@@ -198,15 +198,15 @@ def _refusal(verdict: Verdict, draft: Draft, pack: Pack, reasons: list[str]) -> 
     tried = draft.finish()
     return Ruling(
         verdict,
-        _in_game_terms(draft, pack, list(dict.fromkeys(reasons))),
+        in_game_terms(draft, pack, list(dict.fromkeys(reasons))),
         checks=tried.checks,
         seen=tried.seen,
         secret=tried.secret,
-        suggestions=_in_game_terms(draft, pack, tried.suggestions),
+        suggestions=in_game_terms(draft, pack, tried.suggestions),
     )
 
 
-def _in_game_terms(draft: Draft, pack: Pack, lines: Iterable[str]) -> list[str]:
+def in_game_terms(draft: Draft, pack: Pack, lines: Iterable[str]) -> list[str]:
     rules = draft.state.rules
     words = rules.words(pack)
     names = tuple(draft.players) if words.has_terms else ()
@@ -253,7 +253,7 @@ def ask_packs(state: State, hooks: Callable[[Pack], list[Callable[[Game], Iterab
             draft = Draft(state)
             try:
                 with watched(pack):
-                    said = _in_game_terms(draft, pack, hook(state.rules.game(draft, pack)))
+                    said = in_game_terms(draft, pack, hook(state.rules.game(draft, pack)))
                 lines += [] if draft.ruling.secret else said
             except Unreadable:
                 continue  # the cell itself is reported

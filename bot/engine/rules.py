@@ -50,7 +50,7 @@ class Rules:
         self.packs, self.glossary, self.untrusted = packs, glossary, untrusted or {}
         self.settings = {
             pack._name: {name: glossary.value(each._default) for name, each in settings_of(pack._game).items()}
-            | dict((settings or {}).get(pack._name, {}))
+            | {name: glossary.since_config.value(each) for name, each in (settings or {}).get(pack._name, {}).items()}
             for pack in packs
         }
         self.actions = [action for pack in packs for action in pack._actions]

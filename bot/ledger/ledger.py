@@ -49,6 +49,21 @@ class Ledger:
     def set_fact(self, name: str, kind: type[T], value: T) -> None:
         self._run("REPLACE INTO facts VALUES (?, ?)", name, dump(kind, value))
 
+    def fingerprint(self, since: datetime, ignoring: tuple[str, ...]) -> str:
+        """Changes with any ruling, notice or fact but those ignored, and with the threads posted `since`."""
+        query = f"""SELECT
+            (SELECT group_concat(data) FROM facts
+                WHERE name NOT LIKE 'page:%' AND name NOT IN ({", ".join("?" * len(ignoring))})),
+            (SELECT max(seq) FROM entries),
+            (SELECT group_concat(data) FROM entries WHERE stage IN ('held', 'disputed', 'advised', 'saving')),
+            (SELECT max(seq) FROM notices),
+            (SELECT group_concat(stage) FROM notices WHERE stage IN ('waiting', 'unseen')),
+            group_concat(json_remove(data, '$.read_to', '$.post.html')),
+            group_concat(CASE json_extract(data, '$.post.status') WHEN 'open' THEN
+                (SELECT group_concat(digest) FROM items WHERE post = threads.id) END)
+            FROM (SELECT * FROM threads WHERE time >= ? ORDER BY time, id) AS threads"""
+        return str(self._run(query, *ignoring, since.timestamp()))
+
     # Blog accounts
 
     def see_account(self, author: Author) -> None:

@@ -13,8 +13,8 @@ MAX_HOURS = 24 * 366
 class VoteRules:
     quorum_share: float = 0.5  # Quorum is this much of the roster, rounded down,
     quorum_extra: int = 1  # plus this many
-    enact_after_hours: float = 12
-    timeout_hours: float = 48
+    enact_after_hours: float = 12.0
+    timeout_hours: float = 48.0
     timeout_min_votes: int = 2  # FOR and AGAINST together, for a proposal to pass on time
     rider_share: float = 0.5  # a rider needs more than this much of the EVCs
 
@@ -23,6 +23,14 @@ class VoteRules:
             most = 1 if name.endswith("_share") else MAX_HOURS if name.endswith("_hours") else 1000
             if not 0 <= value <= most:
                 raise ValueError(f"{name} is {value}, but must be from 0 to {most}.")
+
+    def describe(self) -> str:
+        return (
+            f"Quorum is {self.quorum_share * 100:.4g}% of the roster, rounded down, plus {self.quorum_extra}. "
+            f"A popular proposal may be enacted after {self.enact_after_hours:g} hours. "
+            f"One times out after {self.timeout_hours:g} hours, and then passes if FOR is ahead with "
+            f"{self.timeout_min_votes} or more votes. A rider needs over {self.rider_share * 100:.4g}% of the EVCs."
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,57 @@
+"""`nomicbot rename`."""
+
+from contextlib import nullcontext
+from typing import Annotated
+
+import typer
+
+from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, start_logging
+
+_MARKS = {"same": ("", "", ""), "old": ("[-", "-]", "red"), "new": ("{+", "+}", "green")}
+
+
+@app.command()
+def rename(
+    old: Annotated[str, typer.Argument(help="The term as it is now, in the singular.")],
+    new: Annotated[str, typer.Argument(help="What it becomes.")],
+    config: ConfigFile = DEFAULT_CONFIG,
+    plural: Annotated[str | None, typer.Option("--plural", help="The new term's plural, if unusual.")] = None,
+    apply: Annotated[bool, typer.Option("--apply", help="Save the pages. Without it, only show the diff.")] = False,
+) -> None:
+    """Change a term throughout the Ruleset, the tracker and the House Rules."""
+    from bot.desk.rename import apply_rename, cautions, plan_rename, terms_needed
+    from bot.startup import has_ledger, open_referee, turn
+
+    start_logging()
+    writes_ledger = apply and has_ledger(config)
+    with open_referee(config, copy=not writes_ledger) as referee, turn(referee) if writes_ledger else nullcontext():
+        plan = plan_rename(referee, old, new, plural)
+        changes = plan.changes
+        for title, (before, after) in changes.items():
+            _show_diff(title, before, after)
+        for caution in cautions(plan):
+            print(caution)
+        if not changes:
+            print(f'Nothing to change: "{plan.rename.old}" is not in {", ".join(plan.pages)}.')
+        elif apply:
+            for title, revision in apply_rename(referee, plan):
+                print(f"Saved {title}: {referee.wiki.diff_url(revision.id)}")
+        else:
+            print("Nothing is saved. To save this, run the same command with --apply.")
+        if advice := terms_needed(referee, plan):
+            print(f"\n{advice}")
+
+
+def _show_diff(title: str, before: str, after: str) -> None:
+    from bot.desk.rename import word_diff
+
+    lines = list(word_diff(before, after))
+    typer.secho(f"{title}: {len(lines)} {'line changes' if len(lines) == 1 else 'lines change'}", bold=True)
+    for number, pieces in lines:
+        marked = (
+            typer.style(f"{opens}{text}{closes}", fg=colour) if colour else text
+            for kind, text in pieces
+            for opens, closes, colour in [_MARKS[kind]]
+        )
+        typer.echo(f"{number:>6}  {''.join(marked)}")
+    print()
