@@ -7,7 +7,7 @@ stay is blanked out. The edits found there are applied to the original, so no ot
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 _Edit = tuple[int, int, str]  # start, end, replacement
 _SOLID = "\0"  # masks something that separates words, such as a URL
@@ -76,6 +76,7 @@ _CELL = re.compile(r"(?:^[ \t]*!|!!|\|)[ \t\0\1]*([^|\n]*?)[ \t\0\1]*(?=\||!!|<!
 _DATA_LINE = re.compile(r"^[ \t]*\|", re.MULTILINE)
 
 
+@lru_cache(maxsize=1024)
 def plural(word: str) -> str:
     """The plural of an English noun or noun phrase: "Spies", "Sea Wolves", "Masters of Arms"."""
     head, *rest = re.split(r"([ -](?:of|in|at)[ -])", word, maxsplit=1, flags=re.IGNORECASE)

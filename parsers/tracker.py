@@ -38,6 +38,8 @@ class Tracker:
     def __init__(self, text: str, shapes: tuple[Shape, ...] = ()) -> None:
         self._text = text
         self._shapes = shapes
+        self._values: dict[Address, str | None] = {}  # those read so far
+        self._sound_sheets: dict[str, list[Sheet]] = {}
 
     @property
     def text(self) -> str:
@@ -74,6 +76,11 @@ class Tracker:
 
     def get(self, address: Address) -> str | None:
         """The visible text, or None if the row is absent."""
+        if address not in self._values:
+            self._values[address] = self._look_up(address)
+        return self._values[address]
+
+    def _look_up(self, address: Address) -> str | None:
         if address.table and not address.column:
             entry = self._entry(self._sheets(address.table), address.row)
             return entry.name if entry else None
@@ -111,7 +118,8 @@ class Tracker:
         """The cells and rows that read differently in `other`, or can be read in only one of the two."""
         if self._text == other._text and self._shapes == other._shapes:
             return set()
-        mine, theirs = self._snapshot, other._snapshot
+        untouched = {row for row, typed in self._typed_rows.items() if other._typed_rows.get(row) == typed}
+        mine, theirs = self._snapshot(untouched), other._snapshot(untouched)
         return {
             address
             for key, (address, _) in (theirs | mine).items()
@@ -131,17 +139,34 @@ class Tracker:
         return self._parsed[0]
 
     @cached_property
-    def _snapshot(self) -> dict[Address, tuple[Address, str | None]]:
-        """Every address by its folded form, with its value, or None if it is unreadable."""
+    def _typed_rows(self) -> dict[tuple[str, str], list[object]]:
+        """By folded table and name, all that a row's reading depends on. Only for tables whose rows stand alone."""
+        typed: dict[tuple[str, str], list[object]] = {}
+        for table, sheets in self._survey.sheets.items():
+            frames = [sheet.frame for sheet in sheets]
+            if any(frame.table.problem or any(row.problem for row in frame.head) for frame in frames):
+                continue
+            if all(sheet.has_own_rows for sheet in sheets) and not any(r.spread for f in frames for r in f.body):
+                layout = [(sheet.key, sheet.columns, sheet.frame.width) for sheet in sheets]
+                for number, sheet in enumerate(sheets):
+                    for name, same in sheet.entries.items():
+                        typed.setdefault((table, name), [layout]).extend(
+                            (number, self._text[row.body : row.end], row.masked, row.problem) for _, row, _, _ in same
+                        )
+        return typed
+
+    def _snapshot(self, skipped: set[tuple[str, str]]) -> dict[Address, tuple[Address, str | None]]:
+        """Every address outside the skipped rows by its folded form, with its value, or None if it is unreadable."""
         addresses = [Address("", "", label) for label in self.labels]
         for table in self.tables:
             with suppress(Unreadable):
                 columns = ["", *self.columns(table)]
-                addresses += (Address(table, row, column) for row in self.rows(table) for column in columns)
+                rows = (row for row in self.rows(table) if (fold(table), fold(row)) not in skipped)
+                addresses += (Address(table, row, column) for row in rows for column in columns)
         snapshot: dict[Address, tuple[Address, str | None]] = {}
         for address in addresses:
             try:
-                snapshot[_folded(address)] = address, self.get(address)
+                snapshot[_folded(address)] = address, self._look_up(address)
             except Unreadable:
                 snapshot[_folded(address)] = address, None
         return snapshot
@@ -163,12 +188,15 @@ class Tracker:
                 yield f"The row at line {line}, in the {table} table, cannot be read: {cause}."
 
     def _sheets(self, table: str) -> list[Sheet]:
+        if table in self._sound_sheets:
+            return self._sound_sheets[table]
         sheets = self._survey.sheets.get(fold(table))
         if not sheets:
             raise Unreadable(self._parsed[1] or f"There is no {table} table.{did_you_mean(table, self.tables)}")
         for sheet in sheets:
             if cause := sheet.frame.table.problem or next((row.problem for row in sheet.frame.head if row.problem), ""):
                 raise Unreadable(f"The {sheet.name} table cannot be read: {cause}.")
+        self._sound_sheets[table] = sheets
         return sheets
 
     def _entry(self, sheets: list[Sheet], row: str) -> Entry | None:

@@ -13,6 +13,7 @@ from parsers.wikitext import escape, tidy
 
 _MODES = {"referee": "referees", "advise": "advises on"}
 _AMBER, _RED, _GREEN = "#fef6e7", "#fee7e6", "#e6f4ea"
+_MAX_OUTCOME = 300
 _TINTS = {"held": _AMBER, "rejected": _RED}
 
 
@@ -85,11 +86,13 @@ def _subject(case: Case) -> list[_Cell]:
 
 
 def _ruling(case: Case) -> list[_Cell]:
-    tint = _TINTS.get(case.verdict)
+    tint, detail = _TINTS.get(case.verdict), " ".join(case.detail.split())
+    if len(detail) > _MAX_OUTCOME:
+        detail = textwrap.shorten(detail, _MAX_OUTCOME, placeholder="...")
     return [
         *_subject(case),
         _Cell(case.standing.partition(":")[0], style=f"background:{tint};color:#202122" if tint else ""),
-        _Cell(textwrap.shorten(case.detail, 300, placeholder="..."), links={"diff": case.diff}),
+        _Cell(detail, links={"diff": case.diff}),
         _Cell(when(case.time.replace(second=0)), style="white-space:nowrap"),
     ]
 

@@ -11,6 +11,7 @@ from bot.cycle.referee import Referee
 from bot.cycle.stop import Stopped, check_stop_page
 from bot.desk.layout import status_wikitext
 from bot.desk.status import Failure, Status, status_of
+from bot.engine.state import when
 from bot.errors import Trouble
 from bot.ledger.ledger import AT_ONCE
 from bot.sites.protocols import LoginFailed, Missing, SiteError
@@ -79,7 +80,8 @@ def _keep_page(cycle: Cycle) -> None:
         return
     status = status_of(cycle)
     ledger.roll_back()  # looking at a game must not change it, as by binding an account sooner
-    content = _digest(status_wikitext(replace(status, as_of=AT_ONCE), cycle.bot_name, referee.stop_page))
+    text = status_wikitext(status, cycle.bot_name, referee.stop_page)
+    content = _digest(text.replace(when(status.as_of), "", 1))
     if must_save or content != last.content:
         try:
             check_stop_page(referee)
@@ -89,7 +91,6 @@ def _keep_page(cycle: Cycle) -> None:
             base = referee.wiki.read(referee.status_page)
         except Missing:
             base = None
-        text = status_wikitext(status, cycle.bot_name, referee.stop_page)
         last = replace(last, revision=referee.wiki.save(referee.status_page, text, base, "Status").id, saved=now)
     ledger.set_fact(_FACT, _Published, _Published(inputs, _good_until(status), content, last.revision, last.saved))
     cycle.commit()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from bot.cycle.context import Cycle
 from bot.cycle.gather import WATCH_VOTES
@@ -24,27 +25,37 @@ def _proposals(cycle: Cycle) -> list[Post]:
     return [replace(post, status=None) if post.status == "open" and post.time < watched else post for post in posts]
 
 
-def tally_of(cycle: Cycle, post: Post, proposals: Sequence[Post] = ()) -> Tally:
-    proposals = proposals or _proposals(cycle)
-    position = next((index for index, other in enumerate(proposals) if other.id == post.id), None)
-    return count_votes(
-        post,
-        [Comment(item.author, item.time, item.html) for item in cycle.ledger.comments(post.id)],
-        voter=cycle.accounts.player_of,
-        roster=roster_of(cycle),
-        emperor=cycle.config.game.emperor,
-        now=cycle.now,
-        earlier=proposals[:position] if position is not None else [],
-        rules=VoteRules(**cycle.referee.packs.settings.get("votes", {})),
-    )
+def _open_matters(cycle: Cycle) -> list[Post]:
+    records = cycle.ledger.open_threads(cycle.now - WATCH_VOTES)
+    return [record.post for record in records if record.post.category in VOTABLE and not record.gone]
+
+
+def tallies_of(cycle: Cycle, posts: Sequence[Post]) -> list[Tally]:
+    roster, rules = roster_of(cycle), VoteRules(**cycle.referee.packs.settings.get("votes", {}))
+    queue = [post for post in _open_matters(cycle) if post.category == PROPOSAL]
+    archive = cache(partial(_proposals, cycle))
+
+    def count(post: Post, proposals: Sequence[Post]) -> Tally:
+        position = next((index for index, other in enumerate(proposals) if other.id == post.id), 0)
+        return count_votes(
+            post,
+            [Comment(item.author, item.time, item.html) for item in cycle.ledger.comments(post.id)],
+            voter=cycle.accounts.player_of,
+            roster=roster,
+            emperor=cycle.config.game.emperor,
+            now=cycle.now,
+            earlier=proposals[:position],
+            rules=rules,
+        )
+
+    # Only a condition looks further back than the queue, and the archive may be long.
+    return [count(post, archive()) if (tally := count(post, queue)).conditions else tally for post in posts]
+
+
+def tally_of(cycle: Cycle, post: Post) -> Tally:
+    return tallies_of(cycle, [post])[0]
 
 
 def open_tallies(cycle: Cycle) -> list[Tally]:
     """Of each open votable matter, oldest first."""
-    records = cycle.ledger.threads(cycle.now - WATCH_VOTES)
-    proposals = _proposals(cycle)
-    return [
-        tally_of(cycle, record.post, proposals)
-        for record in records
-        if record.post.category in VOTABLE and record.post.status == "open" and not record.gone
-    ]
+    return tallies_of(cycle, _open_matters(cycle))

@@ -30,7 +30,7 @@ CREATE TABLE items (
     id TEXT PRIMARY KEY, post TEXT NOT NULL, due REAL, written REAL NOT NULL, position INTEGER NOT NULL,
     digest TEXT, data TEXT NOT NULL
 );
-CREATE INDEX items_by_post ON items (post);
+CREATE INDEX items_by_post ON items (post, written);
 CREATE INDEX items_due ON items (due, written, post, position) WHERE due IS NOT NULL;
 CREATE TABLE entries (
     seq INTEGER PRIMARY KEY, ref TEXT NOT NULL UNIQUE, stage TEXT NOT NULL, item TEXT, revision INTEGER,
@@ -44,6 +44,8 @@ CREATE TABLE notices (
     rationed_for TEXT, data TEXT NOT NULL, UNIQUE (ref, number)
 );
 CREATE INDEX notices_by_stage ON notices (stage);
+CREATE INDEX notices_by_cause ON notices (json_extract(data, '$.cause'));
+CREATE INDEX notices_by_post ON notices (json_extract(data, '$.post'));
 CREATE INDEX notices_rationed ON notices (rationed_for, time) WHERE rationed_for IS NOT NULL;
 CREATE TABLE markers (post TEXT, marker TEXT, PRIMARY KEY (post, marker)) WITHOUT ROWID;
 CREATE TABLE rolls (

@@ -29,6 +29,10 @@ class Ledger:
     def roll_back(self) -> None:
         self._database.rollback()
 
+    def consolidate(self) -> None:
+        """Empty the write-ahead log into the file, so that a copy of that alone is whole and may be put back."""
+        self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         self._database.close()
 
@@ -47,7 +51,10 @@ class Ledger:
         return self._one(kind, "SELECT data FROM facts WHERE name = ?", name)
 
     def set_fact(self, name: str, kind: type[T], value: T) -> None:
-        self._run("REPLACE INTO facts VALUES (?, ?)", name, dump(kind, value))
+        # A fact that is already so is not written, which spares its commit a wait for the disk.
+        query = """INSERT INTO facts VALUES (?, ?)
+            ON CONFLICT DO UPDATE SET data = excluded.data WHERE data != excluded.data"""
+        self._run(query, name, dump(kind, value))
 
     def fingerprint(self, since: datetime, ignoring: tuple[str, ...]) -> str:
         """Changes with any ruling, notice or fact but those ignored, and with the threads posted `since`."""
@@ -94,6 +101,12 @@ class Ledger:
         query = "SELECT data FROM threads WHERE category = ? AND time >= ? ORDER BY time"
         return self._all(ThreadRecord, query, category, since.timestamp())
 
+    def open_threads(self, since: datetime) -> list[ThreadRecord]:
+        """The votable matters that are open, oldest first."""
+        query = """SELECT data FROM threads
+            WHERE time >= ? AND json_extract(data, '$.post.status') = 'open' ORDER BY time"""
+        return self._all(ThreadRecord, query, since.timestamp())
+
     def put_thread(self, record: ThreadRecord) -> None:
         post = record.post
         values = (post.id, post.time.timestamp(), post.category, dump(ThreadRecord, record))
@@ -111,10 +124,12 @@ class Ledger:
     def item(self, key: str) -> Item | None:
         return self._one(Item, "SELECT data FROM items WHERE id = ?", key)
 
-    def digests(self, post: str) -> dict[str, tuple[str, bool]]:
-        """For each stored message of a thread, by key: its digest, and whether it is still to be dealt with."""
-        query = "SELECT id, digest, due IS NOT NULL FROM items WHERE post = ? AND digest IS NOT NULL"
-        return {key: (digest, bool(pending)) for key, digest, pending in self._run(query, post)}
+    def digests(self, post: str, since: datetime = AT_ONCE) -> dict[str, tuple[str, bool]]:
+        """For a post and its comments `since`, by key: the digest, and whether it is still to be dealt with."""
+        query = """SELECT id, digest, due IS NOT NULL FROM items
+            WHERE (id = ? OR post = ? AND written >= ?) AND digest IS NOT NULL"""
+        found = self._run(query, post, post, since.timestamp())
+        return {key: (digest, bool(pending)) for key, digest, pending in found}
 
     def revise_item(self, item: Item, digest: str) -> None:
         self._run("UPDATE items SET digest = ?, data = ? WHERE id = ?", digest, dump(Item, item), item.key)
@@ -205,6 +220,12 @@ class Ledger:
 
     def notices_of(self, ref: str) -> list[Notice]:
         return self._all(Notice, "SELECT data FROM notices WHERE ref = ? ORDER BY number", ref)
+
+    def notices_about(self, key: str) -> list[Notice]:
+        """Those that a message caused, and those on it if it is a post; oldest first."""
+        query = """SELECT data FROM notices
+            WHERE json_extract(data, '$.cause') = ? OR json_extract(data, '$.post') = ? ORDER BY seq"""
+        return self._all(Notice, query, key, key)
 
     def see_marker(self, post: str, marker: str) -> None:
         self._run("INSERT OR IGNORE INTO markers VALUES (?, ?)", post, marker)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.cycle.context import Cycle
-from bot.desk.tallies import tally_of
+from bot.desk.tallies import tallies_of
 from bot.engine.dice import face_named
 from bot.engine.ruling import Die, Verdict
 from bot.errors import Trouble, UsageError
@@ -78,12 +78,13 @@ def _observe(sandbox: Sandbox, cycle: Cycle, titles: list[str]) -> Outcome:
     posts = {number: cycle.ledger.thread(post) for number, (post, place) in sandbox.places.items() if place is None}
     counted = {number: record.post for number, record in posts.items() if record and record.post.category in VOTABLE}
     has_votes = case.tallies or sandbox.referee.config.game.uses("votes")
+    tallies = zip(counted, tallies_of(cycle, list(counted.values())), strict=True) if has_votes else ()
     return Outcome(
         title=case.title,
         verdicts=verdicts + [None] * (len(case.steps) - len(verdicts)),
         notices=[notice.full_text for notice in sandbox.notices()],
         pages={title: sandbox.wiki.text(title) for title in titles + edited},
-        tallies={str(number): tally_of(cycle, post).as_json() for number, post in counted.items() if has_votes},
+        tallies={str(number): tally.as_json() for number, tally in tallies},
     )
 
 

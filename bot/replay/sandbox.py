@@ -59,6 +59,7 @@ class Sandbox:
         # For each step that is a message: its post, and for a comment its place among players' comments there.
         self.places: dict[int, tuple[str, int | None]] = {}
         self._comment_counts: dict[str, int] = {}
+        self._comment_keys: dict[str, list[str]] = {}  # by post, as of when it was last looked up
 
     def _players(self, loaded: LoadedCase) -> list[str]:
         actors = {fold(step.by) for step in self.case.steps if step.by}
@@ -114,8 +115,9 @@ class Sandbox:
         post, place = self.places.get(number, (None, None))
         if post is None or place is None:
             return post
-        comments = self.referee.ledger.comments(post)
-        return comments[place].key if place < len(comments) else None
+        if place >= len(self._comment_keys.get(post, ())):
+            self._comment_keys[post] = [comment.key for comment in self.referee.ledger.comments(post)]
+        return next(iter(self._comment_keys[post][place : place + 1]), None)
 
     def entries(self, number: int) -> list[Entry]:
         key = self.item_key(number)
@@ -131,13 +133,13 @@ class Sandbox:
     def notices(self, number: int | None = None) -> list[Notice]:
         """All that have been sent, or those that one step caused. A post's include its Event's ending."""
         ledger = self.referee.ledger
-        sent = ledger.notices("seen")
         if number is None:
-            return sent
+            return ledger.notices("seen")
         key = self.item_key(number)
 
         def ends_its_event(notice: Notice) -> bool:
-            entry = ledger.entry(notice.ref) if notice.post == key else None
+            entry = ledger.entry(notice.ref)
             return entry is not None and entry.ruling.ends_event
 
-        return [notice for notice in sent if key and (notice.cause == key or ends_its_event(notice))]
+        about = ledger.notices_about(key) if key else []
+        return [each for each in about if each.stage == "seen" and (each.cause == key or ends_its_event(each))]

@@ -73,7 +73,8 @@ def _quoted_in(patterns: list[re.Pattern[str]], text: str) -> Iterator[tuple[str
         return f"‹{len(quotations) - 1}›{stop}"
 
     text = text.replace("‹", "'").replace("›", "'")
-    for sentence in _sentences(_QUOTATION.sub(set_aside, text)):
+    marked = _QUOTATION.sub(set_aside, text)
+    for sentence in _sentences(marked) if quotations else ():
         if "‹" in sentence and (conditional := _CONDITIONAL.search(sentence)):
             for clause in (found for pattern in patterns for found in pattern.finditer(sentence, conditional.start())):
                 quoted = (quotations[int(number)] for number in re.findall(r"‹(\d+)›", clause["quoted"]))
