@@ -1,6 +1,8 @@
 """The config's keys. They are stable: add to them, and give each a default."""
 
+import os
 import re
+from dataclasses import fields
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,7 +10,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from bot.config.files import Duration, Instant, Section, TomlFile
+from bot.config.files import BadKey, Duration, Instant, Section, TomlFile, unknown_key
 from bot.errors import UsageError
 from parsers.terms import Renaming
 
@@ -18,10 +20,10 @@ OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int
 _DAY = r"(?:(\d{4})-)?(\d\d)-(\d\d)"
 
 
-def _web_address(url: str) -> str:
+def web_address(url: str) -> str:
     try:
         parts = urlsplit(url.strip())
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and " " not in parts.netloc
     except ValueError:
         valid = False
     if not valid:
@@ -32,23 +34,25 @@ def _web_address(url: str) -> str:
 
 
 def blog_url(url: str) -> str:
-    return _web_address(url).removesuffix("/index.php")
+    return re.sub(r"/index\.php(?:/.*)?$", "", web_address(url))
 
 
 def api_url(url: str) -> str:
-    return re.sub(r"/(?:index|api)\.php(?:/.*)?$", "", _web_address(url)) + "/api.php"
+    return re.sub(r"/(?:index|api)\.php(?:/.*)?$", "", web_address(url)) + "/api.php"
 
 
-def _title(title: str) -> str:
+def wiki_title(title: str) -> str:
     if re.search(r"[#<>\[\]|{}]|://", title):
         raise ValueError("must be a wiki page's title, not its address, and titles have none of # < > [ ] | { }")
-    return " ".join(title.replace("_", " ").split())
+    if not (words := title.replace("_", " ").split()):
+        raise ValueError("must not be empty")
+    return " ".join(words)
 
 
 def _post_id(post: str) -> str:
     """A post's id, from that or from its address."""
     parts = urlsplit(post)
-    numbered = re.search(r"\bp=(\d+)", parts.query)
+    numbered = re.search(r"\b(?:p|post)=(\d+)", parts.query)
     return numbered[1] if numbered else re.sub(r"/P\d+$", "", parts.path.rstrip("/")).rpartition("/")[2]
 
 
@@ -74,8 +78,31 @@ def _hiatus(span: object) -> str:
 
 def _terms(terms: dict[str, str]) -> dict[str, str]:
     for old, new in terms.items():
-        Renaming(old, new)
+        try:
+            Renaming(old, new)
+        except ValueError as error:
+            raise BadKey(old, f"cannot be used. {error}") from None
     return terms
+
+
+def _selectors(selectors: dict[str, str]) -> dict[str, str]:
+    from parsers.blogpages import Layout
+
+    known = [field.name for field in fields(Layout)]
+    for key, value in selectors.items():
+        try:
+            Layout.changed({key: value})
+        except ValueError as error:
+            raise BadKey(
+                key, str(error).removeprefix(f"`{key}` ") if key in known else unknown_key(key, known)
+            ) from None
+    return selectors
+
+
+def _file(path: Path) -> Path:
+    if path.name in ("", "..") or "\0" in str(path) or os.path.expanduser(path).startswith("~"):  # noqa: PTH111
+        raise ValueError('must name a file, such as "nomicbot.sqlite"')
+    return path
 
 
 def _at_least_a_second(span: timedelta) -> timedelta:
@@ -84,12 +111,21 @@ def _at_least_a_second(span: timedelta) -> timedelta:
     return span
 
 
-Title = Annotated[Name, AfterValidator(_title)]
+Title = Annotated[Name, AfterValidator(wiki_title)]
 Period = Annotated[Duration, AfterValidator(_at_least_a_second)]
 DiceMode = Annotated[Literal["bot", "reported"], _AnyCase]
 
 
-class GameConfig(Section):
+class _ConfigSection(Section):
+    @classmethod
+    def _misplaced(cls, key: str) -> str:
+        homes = [f"[{name}]" for name, table in SECTIONS.items() if key in table.model_fields]
+        if homes:
+            return f"belongs under {' or '.join(homes)}. The keys here are {', '.join(cls.model_fields)}"
+        return f"is a table of its own: begin it with the line [{key}]" if key in Config.model_fields else ""
+
+
+class GameConfig(_ConfigSection):
     emperor: Name
     tracker: Title
     packs: Annotated[tuple[Name, ...], OneOrMore]
@@ -107,37 +143,37 @@ class GameConfig(Section):
         return any(name.lower() == pack for name in self.packs)
 
 
-class BlogConfig(Section):
+class BlogConfig(_ConfigSection):
     kind: Annotated[Literal["blognomic", "wordpress"], _AnyCase]
     url: Annotated[str, AfterValidator(blog_url)]
     user: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     allow_http: bool = False
-    selectors: dict[str, str] = Field(default_factory=dict)
+    selectors: Annotated[dict[str, str], AfterValidator(_selectors)] = Field(default_factory=dict)
 
 
-class WikiConfig(Section):
+class WikiConfig(_ConfigSection):
     api: Annotated[str, AfterValidator(api_url)]
     user: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     allow_http: bool = False
     strict_saves: bool = True
 
 
-class BotConfig(Section):
-    ledger: Path = Path("nomicbot.sqlite")
+class BotConfig(_ConfigSection):
+    ledger: Annotated[Path, AfterValidator(_file)] = Path("nomicbot.sqlite")
     every: Period = timedelta(seconds=60)
     timeout: Period = timedelta(seconds=30)
     margin: Duration = timedelta(seconds=10)
     status_page: bool = True
 
 
-class UpkeepConfig(Section):
+class UpkeepConfig(_ConfigSection):
     add_rows: bool = True
     idle_rows: bool = True
     check_edits: bool = True
     defaults: dict[str, str] = Field(default_factory=dict)
 
 
-class Config(Section):
+class Config(_ConfigSection):
     game: GameConfig
     blog: BlogConfig
     wiki: WikiConfig
@@ -150,8 +186,17 @@ class Config(Section):
     tables: dict[str, Title] = Field(default_factory=dict)
 
 
+SECTIONS: dict[str, type[Section]] = {
+    name: field.annotation
+    for name, field in Config.model_fields.items()
+    if isinstance(field.annotation, type) and issubclass(field.annotation, Section)
+}
+
+
 def read_config(path: Path) -> tuple[Config, TomlFile]:
     if not path.exists():
         raise UsageError(f"There is no config at {path}. Write one with `nomicbot init`, or name it with --config.")
     file = TomlFile(path)
+    if not file.data:
+        raise UsageError(f"{path} has no settings in it. Delete it, and write one with `nomicbot init`.")
     return file.validate(Config, file.data), file

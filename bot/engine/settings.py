@@ -63,7 +63,8 @@ def conform(value: Any, like: Any) -> Any:
     except InvalidOperation:
         number = Decimal("NaN")
     if isinstance(value, str) or not number.is_finite() or (isinstance(like, int) and number != int(number)):
-        raise ValueError("must be a whole number" if isinstance(like, int) else "must be a number")
+        kind = "a whole number" if isinstance(like, int) else "a number"
+        raise ValueError(f"must be {kind}{', without quotes' if isinstance(value, str) else ''}")
     if number < 0 <= like:
         raise ValueError("must not be negative")
     return type(like)(number)
