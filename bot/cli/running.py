@@ -34,6 +34,8 @@ def run(
             referee.fixed_dice, referee.preview = low_dice, lambda text: print(f"\n{text}")
             cycle = poll(referee)
             print(f"\nThat is all from {when(cycle.origin.since)}, when the bot's game begins, to {when(cycle.now)}.")
+            if cycle.origin.since >= cycle.now and not referee.config.game.since:
+                print("The bot ignores what was posted before its first run. To try it on that, set `since` in [game].")
             return
 
         def take_turn() -> None:

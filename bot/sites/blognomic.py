@@ -148,6 +148,14 @@ class BlogNomic:
             )
         self._logged_in = True
 
+    def takes_comments(self, post: str) -> bool:
+        """Whether the post shows its comment form to the bot, once `log_in` has been called."""
+        return self._post_page(self._writer, post)[0].comment_form() is not None
+
+    def archived(self, month: datetime) -> list[str]:
+        """The posts that the archive lists for that month."""
+        return [entry.post.id for entry in self._month(month.year, month.month)]
+
     def _months_behind(self, front: Page, since: datetime) -> Iterator[tuple[int, int]]:
         """The months that may have posts since then which the front page has no room for."""
         times = [entry.post.time for entry in front.entries]

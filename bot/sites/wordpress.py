@@ -131,6 +131,25 @@ class WordPress:
                     raise
                 raise self._account.reject(f"{error.code}; it must be an application password") from None
 
+    def takes_comments(self, post: str) -> bool:
+        with self._http.expecting("WordPress"):
+            return bool(
+                self._call("GET", f"posts/{post}", {"_fields": "comment_status"})[0]["comment_status"] == "open"
+            )
+
+    def post_named(self, slug: str) -> str | None:
+        """The id of the post whose address ends in that name."""
+        with self._http.expecting("WordPress"):
+            return next(
+                (str(each["id"]) for each in self._call("GET", "posts", {"slug": slug, "_fields": "id"})[0]), None
+            )
+
+    def is_moderator(self) -> bool:
+        """Whether the bot has the one capability that exempts it from both moderation and flood control."""
+        with self._http.expecting("WordPress"):
+            found, _ = self._call("GET", "users/me", {"context": "edit", "_fields": "capabilities"}, auth=self._auth())
+            return bool(dict(found["capabilities"]).get("moderate_comments"))
+
     def _send(self, post: str, content: str, may_wait: bool = True) -> str:
         try:
             with self._http.expecting("WordPress", in_doubt=True):

@@ -1,6 +1,7 @@
 """A real WordPress, and what its players do to it."""
 
 import json
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -33,6 +34,14 @@ class WordPressServer(ThrowawayServer):
         from bot.sites.wordpress import WordPress
 
         return WordPress(self.url, user, **{"password": self.passwords.get(user, ""), "margin": 0.0, **options})
+
+    def add_user(self, name: str, role: str) -> str:
+        """A new account's application password."""
+        code = """require "site/wp-load.php";
+            $id = wp_insert_user(["user_login" => $argv[1], "user_pass" => "throwaway-blog-pass",
+                "user_email" => "$argv[1]@example.invalid", "role" => $argv[2]]);
+            echo WP_Application_Passwords::create_new_application_password($id, ["name" => "test"])[0];"""
+        return subprocess.check_output(["php", "-r", code, name, role], cwd=self.folder, text=True).split()[-1]
 
     def add_post(self, by: str, title: str, html: str, **fields: Any) -> str:
         return str(self.act(by, "posts", title=title, content=html, **{"status": "publish", **fields})["id"])

@@ -1,0 +1,56 @@
+"""The doctor's checks of the bot's account on the wiki."""
+
+from contextlib import suppress
+
+from bot.cycle.referee import Referee
+from bot.cycle.stop import Stopped, check_stop_page
+from bot.setup.checklist import Checklist, listed
+from bot.sites.mediawiki import MediaWiki
+from bot.sites.protocols import Conflict, Missing
+
+# The two edits are far apart, so that MediaWiki could merge them.
+_SANDBOX = "First line: {}\n\nThe command nomicbot doctor tests saving here.\n\nNothing else uses it.\n\nLast line: {}"
+
+
+def check_rights(out: Checklist, referee: Referee, wiki: MediaWiki) -> None:
+    game = referee.config.game
+    if obstacle := wiki.rights(game.tracker):
+        out.trouble(f'The bot cannot edit "{game.tracker}". {obstacle}', vital=game.mode == "referee")
+    else:
+        out.ok(f'It may edit "{game.tracker}".')
+    own = [referee.status_page] * referee.config.bot.status_page + [referee.dice_page]
+    for title in own:
+        if obstacle := wiki.rights(title):
+            out.trouble(f"The bot cannot write its page {title}. {obstacle}")
+            return
+    out.ok(f"It may write {listed(own, ' and ')}.")
+
+
+def check_stop(out: Checklist, referee: Referee) -> bool:
+    """Whether the bot may write."""
+    try:
+        check_stop_page(referee)
+    except Stopped:
+        out.fail(f"{referee.stop_page} has text, so the bot writes nothing.", "Blank that page, once it should go on.")
+        return False
+    out.ok(f"{referee.stop_page} is blank. Any text on that page stops the bot.")
+    return True
+
+
+def check_stale_save(out: Checklist, referee: Referee) -> None:
+    wiki, title = referee.wiki, referee.own_page("Sandbox")
+    existing = None
+    with suppress(Missing):
+        existing = wiki.read(title)
+    base = wiki.save(title, _SANDBOX.format("old", "old"), existing, "Write test: a page to start from")
+    wiki.save(title, _SANDBOX.format("new", "old"), base, "Write test: an edit that must survive")
+    try:
+        wiki.save(title, _SANDBOX.format("old", "new"), base, "Write test: a stale save, which should be refused")
+    except Conflict:
+        out.ok(f"A stale save was refused on {title}, so the bot never saves over an edit that it has not seen.")
+        return
+    is_strict = referee.config.wiki.strict_saves
+    out.fail(
+        f"The wiki took a stale save on {title}, so the bot could act on values that a player has just changed.",
+        "Keep to advise mode on this wiki." if is_strict else "Take `strict_saves = false` out of [wiki].",
+    )

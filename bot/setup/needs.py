@@ -1,0 +1,178 @@
+"""What a pack needs of a tracker, and which of the tracker's own names might stand for what is missing."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from bot.engine.columns import Column, Counts, Decimals, Flag, Number
+from bot.engine.draft import Draft
+from bot.engine.glossary import Glossary
+from bot.engine.pack import Pack
+from bot.engine.rows import GridCell, Link, Record, Row, columns_of
+from bot.engine.rules import shapes_of
+from bot.engine.state import State
+from parsers import values
+from parsers.layouts.shapes import stem
+from parsers.names import fold, nearest
+from parsers.tracker import Address, Tracker, Unreadable
+
+_SAME_WORD = 80  # out of 100: as alike as a misspelling is
+
+
+@dataclass(frozen=True)
+class Need:
+    kind: Literal["table", "column", "value"]
+    ours: str  # the pack's own word, which a mapping starts from
+    name: str  # what the bot looks for, once the config's mappings are applied
+    table: str = ""
+    is_met: bool = False
+    spare: tuple[str, ...] = ()  # the tracker's names of this kind that no pack uses
+    likely: str = ""  # the one of those to map it to, if one stands out
+    is_grid: bool = False
+    is_guess: bool = False  # it stands out by its contents, not by its spelling
+
+    @property
+    def label(self) -> str:
+        if self.is_grid:
+            return "grid, with letters across the top and numbers down the side"
+        if self.kind == "column":
+            return f'column "{self.name}" in the {self.table} table'
+        return f'table with a "{self.name}" header' if self.kind == "table" else f'value labelled "{self.name}"'
+
+
+def tables_of(pack: Pack) -> list[type[Row]]:
+    return [table for table in pack._tables if not issubclass(table, Record)]
+
+
+def shown_columns(owner: type) -> list[Column[Any]]:
+    return [column for column in columns_of(owner).values() if not column._hidden]
+
+
+def needs_of(pack: Pack, state: State) -> Iterator[Need]:
+    """Each table, followed by its columns; then the single values."""
+    words = state.rules.words(pack)
+    for table in tables_of(pack):
+        name = table._table(words)
+        tracker = state.holder_of(name)
+        is_there = fold(name) in map(fold, tracker.tables)
+        need = Need("table", table._key, name, is_met=is_there, is_grid=issubclass(table, GridCell))
+        yield need if is_there or need.is_grid else _with_likely_table(need, table, words, state)
+        yield from _columns(table, words, state)
+    wanted = {column._header: words.header(column._header) for column in shown_columns(pack._game)}
+    spare = _without(state.tracker.labels, list(wanted.values()))
+    for ours, name in wanted.items():
+        need = Need("value", ours, name, is_met=fold(name) in map(fold, state.tracker.labels))
+        yield need if need.is_met else replace(need, spare=spare, likely=_spelt_alike(name, spare))
+
+
+def unreadable_cells(pack: Pack, state: State) -> Iterator[str]:
+    """Why each cell that the pack would read, and that is there, cannot be read."""
+    needs = list(needs_of(pack, state))
+    met = {(need.table, need.ours) for need in needs if need.is_met and need.kind != "table"}
+    absent = {need.ours for need in needs if need.kind == "table" and not need.is_met}
+    owners: list[tuple[Any, str]] = [(state.rules.game(Draft(state), pack), "")]
+    for table in tables_of(pack):
+        name = table._table(state.rules.words(pack))
+        owners += [(table(Draft(state), row), name) for row in rows_in(state.holder_of(name), name)]
+    for owner, name in owners:
+        for column in shown_columns(type(owner)):
+            try:
+                if (name, column._header) in met and not (isinstance(column, Link) and column._target._key in absent):
+                    column._load(owner)
+            except Unreadable as error:
+                yield str(error)
+
+
+def rows_in(tracker: Tracker, table: str) -> list[str]:
+    with suppress(Unreadable):
+        return tracker.rows(table)
+    return []
+
+
+def key_header(tracker: Tracker, table: str) -> str:
+    """What the page itself calls the rows of a table that was recognised by its other columns, if it says."""
+    plain, rows = Tracker(tracker.text), rows_in(tracker, table)
+    return next((name for name in plain.tables if rows and rows_in(plain, name) == rows), "")
+
+
+def _columns_in(tracker: Tracker, table: str) -> list[str]:
+    with suppress(Unreadable):
+        return tracker.columns(table)
+    return []
+
+
+def _without(names: list[str], used: list[str]) -> tuple[str, ...]:
+    taken = set(map(fold, used))
+    return tuple(name for name in names if fold(name) not in taken)
+
+
+def _spelt_alike(name: str, spare: tuple[str, ...]) -> str:
+    """Its plural, a misspelling, or the only name with the same words and more, or fewer."""
+    ours = set(map(stem, name.split()))
+    theirs = {other: set(map(stem, other.split())) for other in spare}
+    overlapping = [other for other, words in theirs.items() if ours <= words or words <= ours]
+    return nearest(name, spare, _SAME_WORD) or (overlapping[0] if len(overlapping) == 1 else "")
+
+
+def _with_likely_table(need: Need, table: type[Row], words: Glossary, state: State) -> Need:
+    tracker = state.holder_of(need.name)
+    spare = _without(tracker.tables, [shape.name for shape in shapes_of(state.rules.packs, state.rules.glossary)])
+    wanted = table._shape(words).columns
+
+    def columns_alike(other: str) -> int:
+        return sum(bool(_spelt_alike(name, tuple(_columns_in(tracker, other)))) for name in wanted)
+
+    best = max(spare, key=columns_alike, default="")
+    by_columns = best if best and 2 * columns_alike(best) >= max(len(wanted), 3) else ""
+    return replace(need, spare=spare, likely=_spelt_alike(need.name, spare) or by_columns)
+
+
+def _columns(table: type[Row], words: Glossary, state: State) -> list[Need]:
+    name = table._table(words)
+    tracker = state.holder_of(name)
+    shapes = shapes_of(state.rules.packs, state.rules.glossary)
+    spare = _without(_columns_in(tracker, name), [each for s in shapes if s.name == name for each in s.columns])
+    needs: dict[Column[Any], Need] = {}
+    for column in shown_columns(table):
+        header = words.header(column._header)
+        need = Need("column", column._header, header, name, _has_column(tracker, name, header), spare)
+        if not need.is_met and (likely := _spelt_alike(header, spare)):
+            need, spare = replace(need, likely=likely), _without(list(spare), [likely])
+        needs[column] = need
+    # Each guess may leave another column with only one candidate.
+    for column in list(needs) * 2:
+        if not (needs[column].is_met or needs[column].likely):
+            fitting = [other for other in spare if _fits(column, Address(name, "", other), state)]
+            if len(fitting) == 1:
+                needs[column] = replace(needs[column], likely=fitting[0], is_guess=True)
+                spare = _without(list(spare), fitting)
+    return list(needs.values())
+
+
+def _has_column(tracker: Tracker, table: str, header: str) -> bool:
+    """A column under a two-row header has several spellings, so only asking for it tells."""
+    if fold(header) in map(fold, _columns_in(tracker, table)):
+        return True
+    with suppress(Unreadable):
+        tracker.get(Address(table, "\0", header))
+        return True
+    return False
+
+
+def _fits(column: Column[Any], place: Address, state: State) -> bool:
+    """Whether the cells in a column of the tracker look like values of the pack's column."""
+    tracker = state.holder_of(place.table)
+    try:
+        cells = [tracker.get(place._replace(row=row)) or "" for row in tracker.rows(place.table)]
+        filled = [cell for cell in cells if not values.is_blank(cell)]
+        if isinstance(column, Number | Decimals):
+            amounts = [values.read_number(cell) or 0 for cell in filled]
+            return bool(filled) and (isinstance(column, Decimals) or all(each == int(each) for each in amounts))
+        if isinstance(column, Link):
+            return any(column._target._find(Draft(state), cell) for cell in filled)
+        if isinstance(column, Flag | Counts) and not all(cell[0].isdigit() and cell[-1].isdigit() for cell in filled):
+            return bool([(values.read_flag if isinstance(column, Flag) else values.read_counts)(c) for c in filled])
+    except (Unreadable, ValueError):
+        return False
+    return not isinstance(column, Flag | Counts) and any(map(str.isalpha, "".join(filled)))
