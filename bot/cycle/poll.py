@@ -44,6 +44,17 @@ def poll(referee: Referee, command: Callable[[Cycle], None] | None = None) -> Cy
 
 
 def _read_sites(referee: Referee) -> Cycle:
+    cycle = read_wiki(referee)
+    latest = cycle.latest
+    assert latest
+    wiki_has_news = any(page.ahead and page.ahead[0].time <= latest.horizon for page in cycle.pages.values())
+    cycle.horizon = max(cycle.now, min(latest.horizon, gather(cycle, wiki_has_news)))
+    cycle.commit()
+    return cycle
+
+
+def read_wiki(referee: Referee) -> Cycle:
+    """The game as the ledger has it, or as it begins, with the wiki's newer revisions ahead of it."""
     tracker = referee.config.game.tracker
     is_new = referee.ledger.fact("origin", Origin) is None
     cycle = None if is_new else Cycle(referee)
@@ -57,10 +68,7 @@ def _read_sites(referee: Referee) -> Cycle:
     _read_pages(cycle, latest)
     if is_new:
         _refuse_if_played(cycle)
-    wiki_has_news = any(page.ahead and page.ahead[0].time <= latest.horizon for page in cycle.pages.values())
-    cycle.horizon = max(cycle.now, min(latest.horizon, gather(cycle, wiki_has_news)))
     cycle.latest = latest
-    cycle.commit()
     return cycle
 
 

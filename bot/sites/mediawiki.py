@@ -162,6 +162,17 @@ class MediaWiki:
                 return f'"{title}" cannot be the title of a wiki page; check the config.'
             return next((str(self._declined(error)) for error in page["actions"]["edit"]), None)
 
+    def has_user(self, name: str) -> bool:
+        with self._http.expecting("MediaWiki"):
+            return any("userid" in user for user in self._query(list="users", ususers=name)["query"]["users"])
+
+    def titles_near(self, title: str) -> list[str]:
+        """Pages that a mistyped title may have meant: those that begin like it, and those edited lately."""
+        lists = {"apprefix": "".join(filter(str.isalnum, title[:2])), "apfilterredir": "nonredirects"}
+        with self._http.expecting("MediaWiki"):
+            found = self._query(list="allpages|recentchanges", aplimit=500, rclimit=500, rctype="edit|new", **lists)
+            return sorted({page["title"] for name in ("allpages", "recentchanges") for page in found["query"][name]})
+
     def page_url(self, title: str) -> str:
         return f"{self._root}index.php?title={title_in_url(title)}"
 
