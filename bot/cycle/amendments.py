@@ -1,10 +1,11 @@
 """Which Ruleset sections still say what the packs were trusted to enforce."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from bot.cycle.citations import Citation, only_cited_numbers_differ, tokens
+from bot.cycle.renames import Rename
 from bot.ledger.ledger import Ledger
 from parsers.names import fold, straighten
 from parsers.wikitext import sections, visible
@@ -82,13 +83,13 @@ class Amendments:
                 self.trust(key)
         self.store()
 
-    def rename(self, change: Callable[[str], str], ruleset: str) -> None:
+    def rename(self, rename: Rename, ruleset: str) -> None:
         """Follow a renaming, after which `ruleset` is the page. What was trusted stays so, and nothing else is."""
-        renamed = {fold(change(watched.title)): watched for watched in self.sections.values()}
+        renamed = {fold(rename.header(watched.title)): watched for watched in self.sections.values()}
         texts = section_texts(ruleset, renamed)
         for key, watched in renamed.items():
-            trusted = (watched.trusted and change(watched.trusted)) if watched.changed else texts.get(key)
-            watched.title, watched.trusted, watched.current = change(watched.title), trusted, texts.get(key)
+            trusted = (watched.trusted and rename.text(watched.trusted)) if watched.changed else texts.get(key)
+            watched.title, watched.trusted, watched.current = rename.header(watched.title), trusted, texts.get(key)
         self.sections = renamed
         self.store()
 

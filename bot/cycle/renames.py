@@ -34,6 +34,10 @@ class Rename:
     def text(self, text: str) -> str:
         return self.renaming.in_text(text)
 
+    def header(self, name: str) -> str:
+        """The name of a table, column or rule is the term, even if a player has that name too."""
+        return (replace(self, keep=()) if name in self.keep else self).text(name)
+
     def wikitext(self, text: str) -> str:
         return self.renaming.in_wikitext(text)
 
@@ -41,7 +45,7 @@ class Rename:
         return name if fold(name) in map(fold, self.keep) else self.text(name)
 
     def shape(self, shape: Shape) -> Shape:
-        return replace(shape, name=self.text(shape.name), columns=tuple(map(self.text, shape.columns)))
+        return replace(shape, name=self.header(shape.name), columns=tuple(map(self.header, shape.columns)))
 
     def change(self, change: Change) -> Change:
         """A change to the tracker, in the new words."""
@@ -49,7 +53,7 @@ class Rename:
         source = self.wikitext if column or self.row(row) != row else str
         return replace(
             change,
-            address=Address(self.text(table), self.row(row), self.text(column)),
+            address=Address(self.header(table), self.row(row), self.header(column)),
             before=change.before and self.text(change.before),
             after=change.after and self.text(change.after),
             source_before=change.source_before and source(change.source_before),

@@ -28,7 +28,7 @@ def follow_renames(cycle: Cycle, page: Page) -> bool:
     first = next((rename for rename in renames if rename.ref == ref and not rename.owed), None)
     for rename in renames:
         if page.title in rename.owed:
-            page.ahead[0] = replace(page.ahead[0], text=rename.wikitext(text := page.ahead[0].text or ""))
+            page.ahead[0] = page.ahead[0].with_text(rename.wikitext(text := page.ahead[0].text or ""))
             if page.ahead[0].text == text:
                 rename = replace(rename, owed=tuple(title for title in rename.owed if title != page.title))
                 if not rename.owed:
@@ -54,7 +54,7 @@ def _change_over(cycle: Cycle, rename: Rename, saved: Page) -> None:
         board.rename_overlay(rename)
         for edit in ledger.edits(AT_ONCE):
             ledger.add_edit(replace(edit, before=rename.wikitext(edit.before), after=rename.wikitext(edit.after)))
-    cycle.rulebook.amendments.rename(rename.text, cycle.pages[cycle.config.game.ruleset].text)
+    cycle.rulebook.amendments.rename(rename, cycle.pages[cycle.config.game.ruleset].text)
     cycle.rulebook.rename_house(rename.wikitext)
     memory = _Memory(cycle, rename)
     ledger.cells.rewrite(memory.cell)
@@ -82,11 +82,11 @@ class _Memory:
         if table in (OPEN, STANDING, RETIRED.table, USES):
             return address, value
         if table == PERIODS:
-            return Address(table, row, rename.text(column)), value
+            return Address(table, row, rename.header(column)), value
         if table == IDLE:
             cells = json.loads(value or "{}").items()
             return address, json.dumps(
-                {rename.text(name): rename.wikitext(raw) if name else raw for name, raw in cells}
+                {rename.header(name): rename.wikitext(raw) if name else raw for name, raw in cells}
             )
         is_post = column == POST_COLUMN or value in self._posts
         row = row if row in self._posts else rename.row(row)

@@ -105,7 +105,7 @@ def terms_needed(referee: Referee, plan: Plan) -> str | None:
         *(rules.glossary.header(column._header) for owner in owners for column in columns_of(owner).values()),
         *(str(value) for settings in rules.settings.values() for value in settings.values()),
     ]
-    if plan.has_ledger or all(plan.rename.text(word) == word for word in words):
+    if plan.has_ledger or all(plan.rename.header(word) == word for word in words):
         return None
     lines = (" = ".join(json.dumps(word, ensure_ascii=False) for word in pair) for pair in plan.rename.pairs)
     advice = f'A pack uses the word "{plan.rename.old}". Before the bot first runs, end [terms] in the config with:'

@@ -131,6 +131,15 @@ def test_players_names_are_left_alone_and_plurals_can_be_given():
     assert '"Cabin" is in Gamestate already' in next(cautions(plan_rename(game.referee, "Forest", "Cabin", None)))
 
 
+def test_a_player_named_like_a_column_keeps_their_name_while_the_column_follows():
+    game = Play(pages=RULES | {"Gamestate": page("village.wiki").replace("There", "Location")})
+    ref = game.ref(game.do("Location", "I travel to Forest"))
+    rename(game, "Location", "Place")
+    game.do("Fern", f"RefBot: undo {ref}")
+    assert game.cell("Location", "Place") == "Village Square"
+    assert needs_nothing(game)
+
+
 def test_a_rename_that_stops_between_pages_holds_nothing_and_is_mended_by_running_it_again(monkeypatch):
     def refuse(save):
         raise SiteError("The wiki is read-only.")
