@@ -16,7 +16,7 @@ from bot.engine.watchdog import RULE_ERRORS, watched
 from bot.playground.playthrough import Playthrough
 from parsers.messages import VOTABLE
 
-_TRIES = 60  # fillings of one phrase
+_TRIES = 300  # fillings of one phrase
 _NUMBERS = (2, 1, 3, 5, 10, 25, 30)
 
 
@@ -32,7 +32,8 @@ def examples_for(game: Playthrough, actor: str, thread: int | None) -> list[Exam
     """One for each action that has a place now, the legal ones first."""
     cycle, posts = game.cycle, game.sandbox.blog.posts
     state = replace(cycle.state(), reported_dice=False)
-    here = thread if thread is not None and posts[game.threads[thread]].category not in VOTABLE else 0
+    post = posts[game.threads[thread or 0]]
+    here = thread if thread and post.category not in VOTABLE and game.is_watched(post) else 0
     open_events = {number: post for number, post in game.threads.items() if post in cycle.deadlines}
     found = []
     for action in state.rules.actions:

@@ -4,11 +4,13 @@ import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 
+from bot.cycle.context import WATCH
 from bot.engine.dice import face_named
 from bot.engine.ruling import Die
 from bot.errors import Trouble, UsageError
 from bot.replay.case import LoadedCase, Step
 from bot.replay.sandbox import BOT, Sandbox
+from parsers.messages import Post
 from parsers.names import fold
 
 _LONGEST_GAME = timedelta(days=36500)  # that a case may last
@@ -100,6 +102,10 @@ class Playthrough:
             cell for entry, key in zip(travels, keys, strict=True) if key == keys[-1] for cell in entry.ruling.path
         ]
         return [cell for index, cell in enumerate(cells) if not index or cell != cells[index - 1]]
+
+    def is_watched(self, post: Post) -> bool:
+        """Whether a move in the next comment on it would count."""
+        return self.sandbox.clock.now < post.time + WATCH or post.id in self.cycle.kept_posts()
 
     @property
     def cast(self) -> dict[str, str]:

@@ -14,6 +14,7 @@ from bot.replay.case import ExpectedTally
 from bot.replay.cells import changed_cells, differences
 from bot.replay.sandbox import Sandbox
 from parsers.messages import VOTABLE
+from parsers.names import fold
 from parsers.tracker import Unreadable
 
 _NO_END = "# There is no `end`: the tracker's layout changed in a way that a list of cells cannot describe.\n"
@@ -67,12 +68,13 @@ def spelt_duration(span: timedelta) -> str:
 
 def _end(sandbox: Sandbox) -> dict[str, Any] | None:
     start, final = sandbox.start, sandbox.tracker
+    grids = {fold(shape.name) for shape in sandbox.shapes if shape.grid}
     end: dict[str, Any] = {}
     try:
         for address in changed_cells(start, final):
             value = value_in(final, address)
-            if not address.table:
-                end[address.column] = value or ""
+            if not address.table or fold(address.table) in grids:
+                end[address.row or address.column] = value or ""
             elif isinstance(cells := end.setdefault(address.row, {}), dict):
                 if address.column:
                     cells[address.column] = value or ""

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from bot.cycle.context import WATCH
 from bot.cycle.gather import marker_in
 from bot.desk.tallies import tally_of
 from bot.engine.judge import describe_event
@@ -61,7 +62,7 @@ def shown_threads(game: Playthrough) -> list[ShownThread]:
             if step:
                 verdict, expected = sandbox.verdict(step), sandbox.steps[step - 1].verdict
                 if verdict == "ignored" and not takes_votes and sandbox.item_key(step) not in answered:
-                    message.remarks.append("Ignored: the bot finds no move here.")
+                    message.remarks.append("Ignored: the bot counts no move here.")
                 if expected not in (None, verdict):
                     message.remarks.append(f"The case expects this to be {expected}, but it is {verdict}.")
         standing = _standing(game, thread.post)
@@ -93,4 +94,6 @@ def _standing(game: Playthrough, post: Post) -> list[str]:
         return tally_of(cycle, post).describe()
     if post.id in cycle.deadlines:
         return [f"This {describe_event(cycle.state(), post.id)[0]} is open until {when(cycle.deadlines[post.id])}."]
+    if post.category not in VOTABLE and not game.is_watched(post):
+        return [f"This post is {WATCH.days} days old or more, so moves made here no longer count."]
     return []

@@ -83,6 +83,16 @@ def test_examples_follow_the_tracker():
     assert not [text for text in user.texts(".example") if "Birch" in text or "yield" in text]
 
 
+def test_examples_avoid_a_post_that_is_no_longer_watched():
+    user = User()
+    user.post("Alder", "Chat", "Cold, is it not?")
+    user.press("+ 1 week")
+    assert "no longer count" in user.texts(".standing")[0]
+    user.press("I travel to")
+    user.press("Comment")
+    assert "Accepted" in words(user.focused)
+
+
 def test_a_grid_is_drawn_with_the_path_taken():
     user = load("mines.toml", "With no Path given")
     user.say("Ide", "I sail to E7 via D7")
@@ -94,7 +104,7 @@ def test_a_grid_is_drawn_with_the_path_taken():
     user.press("Save", value="Mine")
     assert user.typed("text") == "unsent"
     assert words(user.focused).startswith("Edit A1: Mine")
-    assert "A1" in user.save_and_replay()["end"]
+    assert user.save_and_replay()["end"]["A1"] == "Mine"
 
 
 def test_dice_are_random_once_the_listed_ones_run_out_and_house_rules_can_be_amended():
