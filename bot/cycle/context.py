@@ -73,12 +73,11 @@ class Cycle:
         glossary = glossary_of(referee)
         shapes = shapes_of(referee.packs.python, glossary)
         self.board = Board(self.pages[game.tracker], shapes, self.ledger, referee.wiki_user)
-        self.rulebook = Rulebook(referee, glossary, self.pages[game.ruleset], self.board, self.accounts.known_names)
+        self.rulebook = Rulebook(referee, glossary, self.pages, self.board, self.accounts.known_names)
 
     # What the referee sees
 
     def state(self) -> State:
-        tables, words = self.config.tables.items(), self.rulebook.rules.glossary.since_config
         return State(
             now=self.now,
             rules=self.rulebook.rules,
@@ -86,11 +85,7 @@ class Cycle:
             hidden=self.ledger.cells,
             emperor=self.config.game.emperor,
             page=self._page_text,
-            elsewhere={
-                fold(words.text(table)): self.board.tracker(self.pages[title].text)
-                for table, title in tables
-                if title != self.config.game.tracker
-            },
+            elsewhere=self.rulebook.elsewhere,
             disputed=self._disputed,
             reported_dice=self.config.game.dice == "reported",
         )

@@ -39,6 +39,11 @@ def reach_revision(cycle: Cycle, page: Page) -> None:
     by_admin = cycle.accounts.has_power(player)
     if page.title == game.ruleset:
         rulebook.amendments.revise(page.text, by_admin=by_admin, trusted=revision.time < cycle.origin.first_run)
+    if rulebook.house and page.title == game.house_rules:
+        is_early = revision.time < cycle.origin.first_run
+        rulebook.house.revise(page.text, player, by_admin=by_admin, wholly=by_admin and is_early)
+    if rulebook.house:
+        rulebook.house.look_again()
     rulebook.invalidate()
     if page is cycle.board.page:
         _hand_edit(cycle, revision, player, before, cycle.board.view)
@@ -98,14 +103,15 @@ def _follow_rows(cycle: Cycle, before: Tracker, after: Tracker, rows: list[Addre
     else:
         for row in went:
             cycle.ledger.cells.apply(set_aside(before, row))
-    recent = [cycle.board.tracker(edit.before) for edit in cycle.ledger.edits(cycle.now - WINDOW)] if added else []
-    for row in added:
-        is_put_back = any(value_in(tracker, row) is not None for tracker in recent)
-        if fold(row.table) != players and not answers_a_move and not is_put_back:
-            # A new row that has an old one's name knows nothing of it.
-            for table in rules.tables:
-                if not issubclass(table, Record) and fold(table._table(rules.glossary)) == fold(row.table):
-                    cycle.ledger.cells.forget_row(HIDDEN + table._key, row.row)
+    new = [row for row in added if fold(row.table) != players and not answers_a_move]
+    for edit in cycle.ledger.edits(cycle.now - WINDOW) if new else ():
+        recent = cycle.board.tracker(edit.before)
+        new = [row for row in new if value_in(recent, row) is None]  # the others were only put back
+    for row in new:
+        # A new row that has an old one's name knows nothing of it.
+        for table in rules.tables:
+            if not issubclass(table, Record) and fold(table._table(rules.glossary)) == fold(row.table):
+                cycle.ledger.cells.forget_row(HIDDEN + table._key, row.row)
 
 
 def _same_cells(before: Tracker, old: Address, after: Tracker, new: Address) -> bool:

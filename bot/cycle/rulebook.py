@@ -1,7 +1,8 @@
 """The rules in force at the referee's instant, from the config, the Ruleset and the House Rules."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from bot.cycle.amendments import Amendments
 from bot.cycle.board import Board
@@ -14,6 +15,9 @@ from bot.engine.settings import conform, settings_of
 from parsers.names import fold
 from parsers.tracker import Tracker, Unreadable
 
+if TYPE_CHECKING:
+    from bot.house.book import HouseBook
+
 
 def glossary_of(referee: Referee) -> Glossary:
     """The config's words, and after them those that `rename` has changed."""
@@ -23,9 +27,15 @@ def glossary_of(referee: Referee) -> Glossary:
 
 class Rulebook:
     def __init__(
-        self, referee: Referee, glossary: Glossary, ruleset: Page, board: Board, known_names: Callable[[], set[str]]
+        self,
+        referee: Referee,
+        glossary: Glossary,
+        pages: Mapping[str, Page],
+        board: Board,
+        known_names: Callable[[], set[str]],
     ) -> None:
-        self._referee, self._glossary, self._ruleset, self._board = referee, glossary, ruleset, board
+        self._referee, self._glossary, self._pages, self._board = referee, glossary, pages, board
+        self._ruleset = pages[referee.config.game.ruleset]
         self._known_names = known_names
         self._citations = self._cited()
         self.amendments = Amendments(referee.ledger, self._citations)
@@ -38,20 +48,47 @@ class Rulebook:
             bare = Rules(packs, glossary=self._glossary)
             players_table = bare.players_table or players_table_in(self._board.view, self._known_names())
             titles = [title for action in bare.actions for title in bare.sections(action)]
+            if self.house:
+                packs.append(self.house.pack(self._board.view, self.elsewhere, bare, players_table or ""))
+                titles += [title for action in packs[-1]._actions for title in action.rules]
             self.amendments.watch(titles, self._ruleset.text)
             untrusted = self.amendments.untrusted(page_missing=self._ruleset.missing)
             self._rules = Rules(packs, self._settings(), self._glossary, untrusted, players_table)
         return self._rules
+
+    @cached_property
+    def house(self) -> "HouseBook | None":
+        game = self._referee.config.game
+        if not game.uses("house"):
+            return None
+        from bot.house.book import HouseBook
+
+        page = self._pages[game.house_rules]
+        return HouseBook(self._referee.ledger, page.title, page.current and page.text)
+
+    @property
+    def elsewhere(self) -> dict[str, Tracker]:
+        """The pages that have the tables which are only read, by each table's folded name."""
+        config, words = self._referee.config, self._glossary.since_config
+        return {
+            fold(words.text(table)): self._board.tracker(self._pages[title].text)
+            for table, title in config.tables.items()
+            if title != config.game.tracker
+        }
 
     def invalidate(self) -> None:
         self._rules = None
 
     def house_problems(self) -> list[str]:
         """Mistakes on the House Rules page, and its changes that await acceptance."""
-        return []
+        self.rules  # noqa: B018 - checks the rows against the tracker as it now is
+        return self.house.problems(self._referee.config.blog.user or self._referee.wiki_user) if self.house else []
 
     def rename_house(self, change: Callable[[str], str]) -> None:
         """Apply a renaming, wikitext to wikitext, to the trusted House Rules and to what is remembered under them."""
+        if self.house:
+            self.house.rename(change)
+            self.invalidate()
 
     def _cited(self) -> dict[str, list[Citation]]:
         """By folded section title. A number that the config gives is not followed."""

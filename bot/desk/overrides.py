@@ -3,6 +3,8 @@
 Each only changes the ledger. What has to be judged or saved as a result is the timeline's next step.
 """
 
+from typing import TYPE_CHECKING
+
 from bot.cycle import docket
 from bot.cycle.context import Cycle
 from bot.engine.dice import low_dice
@@ -13,6 +15,9 @@ from bot.engine.undo import reverse
 from bot.errors import Trouble
 from bot.ledger.records import Entry
 from parsers.names import did_you_mean, fold
+
+if TYPE_CHECKING:
+    from bot.house.book import HouseBook
 
 
 class Declined(Trouble):
@@ -98,12 +103,34 @@ def undo(cycle: Cycle, ref: str) -> str:
     return ruling.lines[0]
 
 
+def _accept_house_rule(cycle: Cycle, house: "HouseBook", key: str, is_section: bool) -> str | None:
+    is_all = key.removeprefix("the ") in ("house rules", fold(cycle.config.game.house_rules))
+    rows = house.rows if is_all else house.named(key, exactly=is_section)
+    awaiting = [row for row in rows if row.awaiting]
+    if not awaiting:
+        return "The House Rules have no such change to accept." if (rows or is_all) and not is_section else None
+    titles = ", ".join(f'"{row.latest.title}"' for row in awaiting)
+    if len(awaiting) > 1 and not is_all:
+        raise Unknown(f'"{key[:80]}" could mean any of {titles}. Give more of the phrase, or accept "House Rules".')
+    house.accept(awaiting)
+    cycle.rulebook.invalidate()
+    cycle.rulebook.rules  # noqa: B018 - checks the new texts
+    cycle.retry_holds()
+    mistakes = "".join(f" But there is a mistake. {row.mistake}" for row in awaiting if row.mistake)
+    return f"The change to {titles} in the House Rules is accepted.{mistakes}"
+
+
 def accept_rule(cycle: Cycle, name: str) -> str:
-    """Trust a Ruleset section as it now reads."""
+    """Trust a Ruleset section, a house rule or all the House Rules, as they now read."""
     amendments, key = cycle.rulebook.amendments, fold(name.strip("\"'. "))
     cycle.rulebook.rules  # noqa: B018 - brings the watched sections up to date
+    house, is_changed = cycle.rulebook.house, key in amendments.sections and amendments.sections[key].changed
+    # One word accepts one thing, so a row that shares its section's name takes a second command.
+    if house and not is_changed and (accepted := _accept_house_rule(cycle, house, key, key in amendments.sections)):
+        return accepted
     if key not in amendments.sections:
         titles = [watched.title for watched in amendments.sections.values()]
+        titles += [row.title for row in house.rows] if house else []
         raise Unknown(f'The bot watches no rule called "{name[:80]}".{did_you_mean(name, titles)}')
     watched = amendments.sections[key]
     if not watched.changed:

@@ -4,12 +4,11 @@ import html
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from datetime import timedelta
 
 from bot.engine.dice import Dice, high_dice, low_dice, reported_dice
 from bot.engine.draft import Draft
 from bot.engine.game import Game
-from bot.engine.limits import start_period, use_limit
+from bot.engine.limits import gap_for, start_period, use_limit
 from bot.engine.moves import Move, next_move, slot_value
 from bot.engine.pack import Action, Pack
 from bot.engine.rows import Event, Row, columns_of
@@ -103,8 +102,7 @@ def _play(game: Game, move: Move) -> None:
         what = f"A {action.starts._key} is" if issubclass(action.starts, Event) else "This move is"
         raise Rejected(f"{what} a post: say this in the body of a new post, not in a comment.")
     if limit := draft.state.rules.limit(action):
-        hours = {"day": game.daily_gap_hours, "week": game.weekly_gap_hours}.get(limit._period, 0)
-        use_limit(draft, limit, str(actor), action.name, message.time, timedelta(hours=hours))
+        use_limit(draft, limit, str(actor), action.name, message.time, gap_for(limit, game))
     slots = dict.fromkeys(action.slots) | {
         name: slot_value(draft, action.slots[name], value) if name in action.slots else value
         for name, value in move.found.values.items()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from bot.engine.columns import Column
 from bot.engine.draft import Draft
@@ -10,6 +10,9 @@ from bot.engine.ruling import Change
 from bot.engine.state import when
 from parsers.names import fold
 from parsers.tracker import Address
+
+if TYPE_CHECKING:
+    from bot.engine.game import Game
 
 # Each is a log: entries parted by spaces, oldest first.
 USES = "@limit"  # by player and action: "time/period"
@@ -44,6 +47,12 @@ NAMED_LIMITS = {"none": None, "daily": daily, "weekly": weekly}  # what a Settin
 def once_per(period: str, starts_with: Column[Any]) -> Limit:
     """Once between two settings of a single value, by a move or by the Emperor's hand."""
     return Limit("value", f"a {period}", starts_with._header)
+
+
+def gap_for(limit: Limit, game: "Game") -> timedelta:
+    """The least time between two uses of a Daily or Weekly Action. One allowed several times a day has none."""
+    hours = {"day": game.daily_gap_hours, "week": game.weekly_gap_hours}.get(limit._period, 0)
+    return timedelta(hours=hours if limit._times == 1 else 0)
 
 
 def _append(draft: Draft, address: Address, entry: str, kept: int = _KEPT) -> None:

@@ -68,6 +68,7 @@ class Pack:
         self._always: list[Callable[[Any], None]] = []
         self._checks: list[Callable[[Any], Iterable[str]]] = []
         self._reports: list[Callable[[Any], Iterable[str]]] = []
+        self._periods: list[str] = []  # single values that start the periods of limits which a rule counts itself
         self._guarded = False  # from outside the project, so it runs under a watchdog
 
     def action(

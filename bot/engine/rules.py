@@ -60,6 +60,7 @@ class Rules:
         self.players_table = players._table(glossary) if players else players_table
         limits = (self.limit(action) for action in self.actions)
         self.period_labels = {fold(limit._label) for limit in limits if limit and limit._label}
+        self.period_labels |= {fold(label) for pack in packs for label in pack._periods}
 
     def words(self, pack: Pack) -> Glossary:
         return VERBATIM if pack._game._verbatim else self.glossary

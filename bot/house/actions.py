@@ -1,0 +1,188 @@
+"""From a row of the House Rules to an action of the engine."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cached_property
+
+from bot.engine.game import Game
+from bot.engine.limits import gap_for, use_limit
+from bot.engine.pack import Action, ListOf, Pack, Who
+from bot.engine.rows import Row
+from bot.house.effects import Effects, Stop, in_turn
+from bot.house.expressions import LAST_DONE
+from bot.house.limits import Allowance, read_limits
+from bot.house.phrases import Slot, read_phrase
+from bot.house.play import Play
+from bot.house.scope import Term
+from bot.house.transfers import Effect
+from bot.house.values import FreeText, Ref, Value, as_number, shown
+from bot.house.world import World
+from parsers.house.page import FLAW, HouseRow
+from parsers.house.syntax import Mistake, Node, Start, parse
+from parsers.names import did_you_mean, fold
+from parsers.slots import excerpt
+from parsers.tracker import Address, Unreadable
+
+_WHO: dict[str, Who] = {"player": "player", "emperor": "emperor", "anyone": "anyone", "anybody": "anyone"}
+_WHO |= {"everyone": "anyone", "everybody": "anyone", "all": "anyone", "any": "anyone", "": "player"}
+
+
+@contextmanager
+def _in_cell(header: str) -> Iterator[None]:
+    try:
+        yield
+    except Mistake as mistake:
+        raise Mistake(f"In {header}: {mistake}") from None
+
+
+class HouseRule:
+    """Its Requires and Effects are parsed only when it is checked or played. Raises Mistake."""
+
+    def __init__(self, row: HouseRow, world: World) -> None:
+        self.row, self._world = row, world
+        with _in_cell("Phrase"):
+            self.phrase, self.slots = read_phrase(row["Phrase"], world)
+
+    def check(self, *, spelling: bool) -> None:
+        if self.row[FLAW]:
+            raise Mistake(f"The row cannot be read: {self.row[FLAW]}.")
+        self.action(Pack("house"), "")
+        self._compile(spelling)
+
+    def held(self, pack: Pack, name: str, reason: str) -> Action:
+        """An action whose every move waits for the row to be mended."""
+
+        def run(*arguments: object, **slots: object) -> None:
+            raise Unreadable(reason)
+
+        return Action(pack, name, self.phrase.template, run, {slot.key: slot.type for slot in self.slots}, who="anyone")
+
+    def action(self, pack: Pack, name: str) -> Action:
+        def run(game: Game, actor: Row | str, /, **values: object) -> None:
+            self._play(Play(game, self._world, str(actor), name), values)
+
+        return replace(
+            self.held(pack, name, ""),
+            run=run,
+            actor=self._world.classes.get(self._world.players.name),
+            who=self._who(),
+            rules=tuple(filter(None, (title.strip('" ') for title in re.split(r"[;\n]", self.row["Rule"])))),
+            limit=self._main.limit if self._main else None,
+            aliases=self._aliases(),
+        )
+
+    def _who(self) -> Who:
+        word = re.sub(r"\b(?:the|only|an?|any|every|each|all)\b ?(?=.)| only$", "", fold(self.row["Who"])).strip(" .")
+        if self._world.noun(word) is self._world.players:
+            return "player"
+        if word not in _WHO:
+            hint = (
+                did_you_mean(word, ["players", "Emperor", "anyone"]) or ' It can be "players", "Emperor" or "anyone".'
+            )
+            raise Mistake(f"In Who: {excerpt(self.row['Who'])} is not a kind of author.{hint}")
+        return _WHO[word]
+
+    def _aliases(self) -> tuple[str, ...]:
+        texts = filter(str.strip, re.split(r"[,;\n](?![^{\[]*[}\]])", self.row["Aliases"]))
+        with _in_cell("Aliases"):
+            phrases = [read_phrase(text.strip(), self._world)[0] for text in texts]
+            for stray in (slot for phrase in phrases for slot in phrase.slots if slot not in self.phrase.slots):
+                raise Mistake(f"{{{stray}}} is not a slot of the phrase.{did_you_mean(stray, self.phrase.slots)}")
+        return tuple(phrase.template for phrase in phrases)
+
+    @cached_property
+    def allowances(self) -> list[Allowance]:
+        with _in_cell("Limit"):
+            return read_limits(self.row["Limit"], [slot.name for slot in self.slots], self._world)
+
+    @cached_property
+    def _main(self) -> Allowance | None:
+        """The limit that the engine counts under the action's own name."""
+        return next((each for each in self.allowances if not each.slot and not each.shared), None)
+
+    def _compile(self, spelling: bool) -> tuple[Effect, bool]:
+        scope = Effects(self._world, checks_spelling=spelling)
+        for slot in self.slots:
+            like = Term(slot.kind, str, many=isinstance(slot.type, ListOf), table=slot.table)
+            key, term = scope.variable(like, slot.name)
+            scope.bound[key] = replace(term, is_plain=True)
+        for flag in self.phrase.flags:
+            scope.variable(Term("flag", str), flag)
+        effects = []
+        starts: dict[str, Start] = {"Requires": "requires", "Effects": "effects"}
+        for header, start in starts.items():
+            if self.row[header]:
+                with _in_cell(header):
+                    given = [term.text for term in scope.bound.values()]
+                    given += ["result", "roll"] if re.search(r"(?i)\broll", self.row[header]) else []
+                    tree = parse(self.row[header], start, self._world.vocabulary, tuple(given))
+                    if start == "requires":
+                        self._check_is_open(tree)
+                    effects.append(scope.effect(tree))
+        return in_turn(effects), scope.remembers_use
+
+    def _check_is_open(self, requires: Node) -> None:
+        """A refusal must give away no secret, and no second chance with the dice."""
+        secrets = {
+            fold(field.name)
+            for table in (self._world.singles, *self._world.tables)
+            for field in table.fields
+            if field.secret
+        }
+        slots = {slot.name for slot in self.slots}
+        for node in requires.walk():
+            if node.kind in ("dice", "random") or (
+                node.kind == "NAME" and fold(node.value) in secrets and node.value not in slots
+            ):
+                what = "is secret" if node.kind == "NAME" else "is left to chance"
+                raise Mistake(f'{excerpt(node.text)} {what}, so no refusal may depend on it. Use "if" in Effects.')
+
+    @cached_property
+    def _compiled(self) -> tuple[Effect, bool]:
+        return self._compile(False)
+
+    def _play(self, play: Play, values: Mapping[str, object]) -> None:
+        try:
+            effect, remembers_use = self._compiled
+        except Mistake as mistake:
+            raise Unreadable(f"The house rule has a mistake. {mistake}") from None
+        play.named |= {fold(flag): values.get(flag, False) for flag in self.phrase.flags}
+        for slot in self.slots:
+            self._fill(play, slot, values[slot.key])
+        for place, each in enumerate(self.allowances):
+            if each is not self._main:
+                name = f"house shared {each.shared}" if each.shared else f"{play.action}#{place}"
+                name += f" {shown(play.named.get(each.slot, ''))}" if each.slot else ""
+                use_limit(play.draft, each.limit, play.me, name, play.game.now, gap_for(each.limit, play.game))
+        with suppress(Stop):
+            effect(play)
+        for player in ("", str(play.me)) if remembers_use else ():
+            play.draft.put(Address(LAST_DONE, player, play.action), play.game.now.isoformat())
+
+    def _fill(self, play: Play, slot: Slot, given: object) -> None:
+        if given is None:
+            if not any(
+                part.name == slot.key for group in self.phrase.groups for part in group.parts if hasattr(part, "name")
+            ):
+                raise Unreadable(f"The move does not give its {slot.name}.")  # an alias may leave it out
+            return
+        values = [_value(slot, each) for each in (given if isinstance(given, list) else [given])]
+        play.named[fold(slot.name)] = values if isinstance(given, list) else values[0]
+        low, high = slot.ends
+        for value in values:
+            if slot.is_other:
+                play.draft.require(value != play.me, f"The {slot.name} must be someone other than {play.me}.")
+            if (low is not None and value < low) or (high is not None and value > high):
+                needed = (
+                    f"at least {low}" if high is None else f"at most {high}" if low is None else f"from {low} to {high}"
+                )
+                play.draft.require(False, f"The number is {shown(value)}, and must be {needed}.")
+
+
+def _value(slot: Slot, given: object) -> Value:
+    if slot.table:
+        return Ref(str(given), slot.table.name)
+    item = slot.type.item if isinstance(slot.type, ListOf) else slot.type
+    return as_number(given) if slot.kind == "number" else FreeText(given) if item is str else given

@@ -1,0 +1,240 @@
+"""The House Rules as the ledger remembers them, and the pack that they make."""
+
+import logging
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from bot.engine.limits import USES
+from bot.engine.pack import Pack
+from bot.engine.rules import Rules
+from bot.engine.ruling import HIDDEN
+from bot.house.actions import HouseRule
+from bot.house.declarations import declare
+from bot.house.layout import Layout, outline, survey, with_packs
+from bot.house.trust import Tracked, revise, skeleton
+from bot.house.world import HouseGame, World
+from bot.ledger.ledger import Ledger
+from parsers.house.page import FLAW, HouseRow, read_page
+from parsers.house.syntax import Mistake
+from parsers.names import fold
+from parsers.tracker import Address, Tracker, Unreadable
+
+log = logging.getLogger("nomicbot")
+
+MAX_ROWS = 300
+
+
+@dataclass
+class _Stored:
+    rows: list[Tracked] = field(default_factory=list)
+    layout: Layout = field(default_factory=Layout)  # as last surveyed; the rows' mistakes are as of this
+    faults: list[str] = field(default_factory=list)  # of the page as a whole
+    title: str = ""  # of the page that the rows came from
+    surveyed: bool = False
+    checked: bool = False
+
+
+class HouseBook:
+    """All that it works out is stored, so a poll in which no page has changed parses nothing."""
+
+    def __init__(self, ledger: Ledger, title: str, text: str | None) -> None:
+        """`text` is trusted, if the ledger has not followed this page before."""
+        self._ledger, self._title = ledger, title
+        self._stored = ledger.fact("house", _Stored) or _Stored()
+        if self._stored.title != title and text is not None:
+            self.revise(text, "", by_admin=True, wholly=True)
+
+    @property
+    def rows(self) -> list[Tracked]:
+        return [row for row in self._stored.rows if row.on_page or row.trusted]
+
+    def named(self, typed: str, *, exactly: bool = False) -> list[Tracked]:
+        """The rows that have this Name or phrase, or else those that have it as a part of one."""
+
+        def bare(text: str) -> str:
+            return " ".join(re.findall(r"\w+", fold(text)))
+
+        names = [
+            (row, [bare(name) for text in (row.latest, row.trusted) if text for name in (text["Name"], text.title)])
+            for row in self.rows
+        ]
+        wanted = bare(typed)
+        whole = [row for row, own in names if wanted and wanted in own]
+        return whole if whole or exactly or not wanted else [row for row, own in names if wanted in "|".join(own)]
+
+    def _save(self) -> None:
+        self._ledger.set_fact("house", _Stored, self._stored)
+
+    def revise(self, text: str, editor: str, *, by_admin: bool, wholly: bool = False) -> None:
+        """Take in an edit of the page. One that is trusted `wholly` vouches for what others wrote before it."""
+        stored = self._stored
+        try:
+            rows, faults = read_page(text)
+            if len(rows) > MAX_ROWS:
+                raise Unreadable(f"The page may have {MAX_ROWS} rows at most, and has {len(rows):,}.")
+            stored.rows = revise(stored.rows, rows, editor, by_admin=by_admin)
+        except Unreadable as error:
+            faults = [f"{error} Its last trusted rows stand."]
+        for fault in faults:
+            if fault not in stored.faults:
+                log.warning("House Rules: %s", fault)
+        stored.faults, stored.title = faults, self._title
+        self.accept(stored.rows if wholly else [])
+
+    def accept(self, rows: Sequence[Tracked]) -> None:
+        for row in rows:
+            row.trust()
+        self._stored.checked = False
+        self._save()
+
+    def look_again(self) -> None:
+        """A page that has the game's tables was edited by hand."""
+        self._stored.surveyed = False
+        self._save()
+
+    def pack(self, tracker: Tracker, elsewhere: Mapping[str, Tracker], python: Rules, players: str) -> Pack:
+        stored = self._stored
+        known = {table.name: [each.name for each in table.fields] for table in stored.layout.tables}
+        if not stored.surveyed or players != stored.layout.players or outline(tracker, elsewhere) != known:
+            layout = Layout(with_packs(survey(tracker, elsewhere, stored.layout), python), players)
+            stored.checked &= layout == stored.layout
+            stored.layout, stored.surveyed = layout, True
+            self._save()
+        if not stored.checked:
+            self._check()
+            stored.checked = True
+            self._save()
+        actions = tuple(
+            (row.key, row.good, "") if row.stands and row.good else (row.key, row.trusted, row.mistake)
+            for row in stored.rows
+            if row.trusted and row.trusted.kind == "action"
+        )
+        declared = tuple(row.good for row in stored.rows if row.stands and row.good and row.good.kind == "declaration")
+        return _pack(stored.layout, tuple(sorted(declared, key=_names_players, reverse=True)), actions)
+
+    def _check(self) -> None:
+        layout, taken = self._stored.layout, set[str]()
+        rows = [row for row in self._stored.rows if row.trusted]
+
+        def check_declaration(text: HouseRow, is_new: bool) -> None:
+            nonlocal layout
+            if text[FLAW]:
+                raise Mistake(f"The row cannot be read: {text[FLAW]}.")
+            layout = declare(layout, text)
+
+        def check_action(text: HouseRow, is_new: bool) -> None:
+            rule = HouseRule(text, _world(layout))
+            rule.check(spelling=is_new)
+            signature = f"{skeleton(text)} {[slot.table.name if slot.table else slot.kind for slot in rule.slots]}"
+            if signature in taken and "'text'" not in signature:
+                raise Mistake("An earlier row has the same phrase.")
+            taken.add(signature)
+
+        for row in self._stored.rows:
+            row.stands, row.mistake = (row.stands, row.mistake) if row.trusted else (False, "")
+        for row in sorted(rows, key=lambda row: (row.latest.kind == "action", not _names_players(row.trusted))):
+            self._settle(row, check_action if row.latest.kind == "action" else check_declaration)
+
+    @staticmethod
+    def _settle(row: Tracked, check: Callable[[HouseRow, bool], None]) -> None:
+        def mistake_in(text: HouseRow) -> str:
+            try:
+                check(text, not row.good or text.cells != row.good.cells)
+            except Mistake as mistake:
+                return str(mistake)
+            return ""
+
+        assert row.trusted
+        before, row.mistake = row.mistake, mistake_in(row.trusted)
+        row.good = row.good if row.mistake else row.trusted
+        row.stands = not row.mistake or (row.good is not None and not mistake_in(row.good))
+        if row.mistake and row.mistake != before:
+            log.warning("%s", describe_mistake(row))
+
+    def problems(self, bot: str) -> list[str]:
+        found = [f"House Rules: {fault}" for fault in self._stored.faults]
+        for row in self.rows:
+            found += [describe_mistake(row)] if row.mistake else []
+            found += [describe_change(row, bot)] if row.awaiting else []
+        return found
+
+    def rename(self, change: Callable[[str], str]) -> None:
+        stored, hidden = self._stored, set[str]()
+
+        def renamed(text: HouseRow) -> HouseRow:
+            if text.kind == "declaration" and any(word in fold(text["Type"]) for word in ("hidden", "secret")):
+                hidden.add(fold(text["Column"]).rpartition("'s ")[2])
+            return replace(text, sources=tuple((header, change(source)) for header, source in text.sources))
+
+        for row in stored.rows:
+            row.latest = renamed(row.latest)
+            row.trusted, row.good = (text and renamed(text) for text in (row.trusted, row.good))
+        tables = [
+            replace(
+                table,
+                name=change(table.name),
+                fields=tuple(
+                    replace(each, name=change(each.name), things=tuple(map(change, each.things)))
+                    for each in table.fields
+                ),
+            )
+            for table in stored.layout.tables
+        ]
+        stored.layout, stored.checked = Layout(tuple(tables), change(stored.layout.players)), False
+        self._save()
+
+        def follow(address: Address, value: str) -> tuple[Address, str]:
+            """Rows' names and values are left to the caller, who renames those of every pack."""
+            if address.column in hidden:
+                return Address(HIDDEN + change(address.table[1:]), address.row, change(address.column)), value
+            action, mark, counted_for = address.column.partition("#")
+            is_house_limit = address.table == USES and action.startswith("house")
+            return address._replace(column=action + mark + change(counted_for)) if is_house_limit else address, value
+
+        self._ledger.cells.rewrite(follow)
+
+
+def _names_players(row: HouseRow | None) -> bool:
+    return row is not None and fold(row["Type"]).removeprefix("the ").startswith("players")
+
+
+def _called(row: Tracked) -> str:
+    return f'{"house rule" if row.latest.kind == "action" else "declaration of"} "{row.title[:200]}"'
+
+
+def describe_mistake(row: Tracked) -> str:
+    outcome = "Its last good text stands." if row.stands else "It is not in force until that is mended."
+    return f"The {_called(row)} has a mistake. {row.mistake} {outcome}"
+
+
+def describe_change(row: Tracked, bot: str) -> str:
+    verb = "added" if not row.trusted else "changed" if row.on_page else "deleted"
+    name = (row.trusted or row.latest)["Name"] or row.title[:200]
+    return (
+        f"{row.editor or 'Someone'} {verb} the {_called(row)}. That does not count until the Emperor accepts it, "
+        f'with the comment "{bot}: accept {name}" or with `nomicbot rules accept`.'
+    )
+
+
+@lru_cache(maxsize=4)
+def _world(layout: Layout) -> World:
+    return World(layout)
+
+
+@lru_cache(maxsize=4)
+def _pack(layout: Layout, declarations: tuple[HouseRow, ...], actions: tuple[tuple[str, HouseRow, str], ...]) -> Pack:
+    for declaration in declarations:
+        layout = declare(layout, declaration)
+    world = _world(layout)
+    pack = Pack("house", HouseGame, list(world.classes.values()))
+    for key, row, mistake in actions:
+        try:
+            rule, name = HouseRule(row, world), f"house.{key}"
+        except Mistake:
+            continue  # there is no phrase to listen for
+        held = f'The house rule "{row.title}" has a mistake. {mistake}'
+        pack._actions.append(rule.held(pack, name, held) if mistake else rule.action(pack, name))
+        pack._periods += [] if mistake else [each.limit._label for each in rule.allowances if each.limit._label]
+    return pack

@@ -1,0 +1,360 @@
+"""Checking the effects of a rule, and turning them into functions."""
+
+from dataclasses import replace
+
+from bot.engine.ruling import Rejected
+from bot.house.calculations import calculate
+from bot.house.layout import Table
+from bot.house.play import Cell, Play
+from bot.house.scope import Term, constant, thing_name
+from bot.house.transfers import TIMES, Effect, Transfers, within_bound
+from bot.house.values import MAX_ITEMS, Ref, Value, as_list, as_number, count_in, same, shown
+from parsers.house.syntax import NOTHING, Mistake, Node
+from parsers.names import fold
+from parsers.slots import excerpt
+from parsers.tracker import Address
+from parsers.values import is_blank
+
+MAX_SAID = 50  # sentences in one notice
+
+
+class Stop(Exception):
+    """Ends a rule's effects early. What they have done stands."""
+
+
+def in_turn(effects: list[Effect]) -> Effect:
+    def run(play: Play) -> None:
+        for effect in effects:
+            play.step()
+            effect(play)
+
+    return run
+
+
+class Effects(Transfers):
+    def effect(self, node: Node) -> Effect:
+        found: Effect = getattr(self, f"_{node.kind}_effect")(*node.parts) if node else in_turn([])
+        return found
+
+    # Order
+
+    def _block_effect(self, *nodes: Node) -> Effect:
+        return in_turn([self.effect(node) for node in nodes])
+
+    _requires_effect = _require_effect = _block_effect
+
+    def _requirement_effect(self, condition: Node, excuse: Node) -> Effect:
+        test, text = self.test(condition), self.term(excuse) if excuse else None
+
+        def run(play: Play) -> None:
+            failures = test(play)
+            for failure in [shown(text.run(play))] if failures and text else failures:
+                play.draft.require(False, failure)
+            if not failures:
+                play.draft.require(True, f"It must be that {condition.text}.")
+
+        return run
+
+    def _branch_effect(self, word: Node, condition: Node, then: Node, otherwise: Node) -> Effect:
+        test = self.test(condition, wanted=word.value == "if")
+        first, second = self.effect(then), self.effect(otherwise)
+        return lambda play: (second if test(play) else first)(play)
+
+    def _proviso_effect(self, step: Node, word: Node, condition: Node, otherwise: Node) -> Effect:
+        if step.kind == "done_by" and step.parts[0].kind == "quantified":  # "every player gains 1 if their ..."
+            subject, deed = step.parts
+            return self._done_by_effect(subject, Node("branch", step.text, parts=(word, condition, deed, otherwise)))
+        return self._branch_effect(word, condition, step, otherwise)
+
+    def _proviso_then_effect(self, step: Node, word: Node, condition: Node, rest: Node) -> Effect:
+        return in_turn([self._proviso_effect(step, word, condition, NOTHING), self.effect(rest)])
+
+    def _stop_effect(self, word: Node) -> Effect:
+        def stop(play: Play) -> None:
+            raise Stop
+
+        return stop if fold(word.text) == "stop" else in_turn([])
+
+    def _turns(self, amount: Node) -> tuple[Term, str]:
+        """What a loop goes through, or how many times; and the name for each."""
+        first, second = (*amount.parts, NOTHING)[:2]
+        if second:  # "for every 10 Gold"
+            size, whole = self.number(first), self.number(second)
+            return self._apply("number", lambda each, total: calculate(total, "/", each), size, whole), ""
+        source = self.collection(first)
+        if source.literal is not None or (source.kind in ("number", "any") and not source.many):
+            return self.as_amount(source), ""
+        word = next(
+            each
+            for each in first.walk()
+            if each.kind in ("NAME", "NOUN", "NUMBER", "STRING", "SLOT", "PRONOUN", "CONSTANT")
+        )
+        is_named = first.kind in ("rows", "within", "column_of") or (first.kind == "NAME" and source.table)
+        return source, word.value if is_named and not self.column(word.value) else ""
+
+    def _loop_effect(self, amount: Node, body: Node) -> Effect:
+        source, name = self._turns(amount)
+        if source.kind == "number" and not source.many:
+            key, effect = "#turn", self.effect(body)
+        else:
+            with self.focused(source, name=name) as key:
+                effect = self.effect(body)
+
+        def run(play: Play) -> None:
+            value = source.run(play)
+            turns = range(max(int(value), 0)) if key == "#turn" else as_list(value)
+            if len(turns) > MAX_ITEMS:
+                raise Rejected(f"A rule may repeat {MAX_ITEMS:,} times at most, not {len(turns):,}.")
+            for play.named[key] in turns:
+                play.step()
+                effect(play)
+
+        return run
+
+    def _for_each_effect(self, act: Node, amount: Node, bound: Node) -> Effect:
+        if act.kind == "done_by":
+            subject, deed = act.parts
+            return self._done_by_effect(subject, Node("for_each", act.text, parts=(deed, amount, bound)))
+        if bound and act.kind not in ("transfer", "adjust"):
+            raise Mistake(f"{excerpt(bound.text)} can only follow a gain or a loss.")
+        place = 4 if act.kind == "transfer" else 3
+        act = replace(act, parts=(*act.parts[:place], bound, *act.parts[place + 1 :])) if bound else act
+        times, _ = self._turns(amount)
+        has_dice = any(each.kind in ("dice", "random") for each in act.walk())
+        if act.kind != "transfer" or has_dice or times.kind != "number" or times.many:
+            return self._loop_effect(amount, act)
+        effect = self.effect(act)
+
+        def run(play: Play) -> None:
+            play.named[TIMES] = max(int(times.run(play)), 0)
+            effect(play)
+            del play.named[TIMES]
+
+        return run
+
+    def _done_by_effect(self, subject: Node, deed: Node) -> Effect:
+        who = self._party(subject)
+        if who.cells and who.kind != "text":  # "the Pot gains 3"
+            key, self.doer = "", who
+            effect, self.doer = self.effect(deed), None
+            return effect
+        with self.focused(who) as key:
+            self.doer = self.focus[-1].term
+            effect, self.doer = self.effect(deed), None
+
+        def run(play: Play) -> None:
+            for play.named[key] in who.each(play):
+                effect(play)
+
+        return run
+
+    # Words
+
+    def _let_effect(self, name: Node, value: Node, bound: Node) -> Effect:
+        if (column := self.column(name.value)) and column.field and column.field.name == name.value:
+            raise Mistake(f'{name.value} is a column: change it with "set", or give the value another name.')
+        term = self._bounded(self.term(value), bound)
+        self.check_spelling(term)
+        old = self.bound.get(fold(name.value))
+        key, _ = self.variable(term if not old or old.kind == term.kind else replace(term, kind="any"), name.value)
+        return lambda play: play.named.update({key: term.run(play)})
+
+    def _roll_effect(self, dice: Node, name: Node) -> Effect:
+        term = self.term(dice)
+        keys = [self.variable(term, each)[0] for each in ([name.value] if name else ["result", "roll"])]
+        return lambda play: play.named.update(dict.fromkeys(keys, term.run(play)))
+
+    def _say_effect(self, node: Node) -> Effect:
+        text = self.term(node)
+        return lambda play: play.game.say(shown(text.run(play))) if len(play.draft.ruling.lines) < MAX_SAID else None
+
+    def _refuse_effect(self, node: Node) -> Effect:
+        text = self.term(node)
+        return lambda play: play.game.reject(shown(text.run(play)))
+
+    # Cells
+
+    def _target(self, node: Node) -> Term:
+        term = self.place(node)
+        if term.literal is not None and fold(term.literal) not in self.world.things:
+            self.unknown(
+                term.literal, "a column or single value", " To keep a value off the tracker, declare it hidden."
+            )
+        if not term.cells and node.kind == "NAME" and term.kind == "text":  # a thing, or a slot that names a column
+            term = self.owned(self.doer or self.me, node.value)
+        if not term.cells:
+            advice = ' Give it a new value with "let".' if fold(node.value) in self.bound else ""
+            raise Mistake(f"{excerpt(node.text)} is not a cell, so it cannot be changed.{advice}")
+        return term
+
+    @staticmethod
+    def _cells(term: Term, play: Play) -> list[Cell]:
+        return term.cells(play) if term.cells else []
+
+    def _bounded(self, term: Term, node: Node) -> Term:
+        bound = self.read_bound(node)
+        return (
+            self._apply("number", min if bound[0] == "most" else max, self.as_amount(term), bound[1]) if bound else term
+        )
+
+    def _value_for(self, target: Term, node: Node, bound: Node = NOTHING) -> Term:
+        if target.field and target.field.places:
+            with self.within("exact"):
+                term = self.term(node)
+        else:
+            term = self.term(node)
+        if target.kind == "number" and node.value != "blank":
+            term = self.as_amount(term)
+        if target.kind == "flag" and term.literal is not None:
+            raise Mistake(f"{target.text} is yes or no, not {excerpt(term.literal)}.")
+        self.check_spelling(term, target.field)
+        return self._bounded(term, bound)
+
+    def _assignment_effect(self, place: Node, value: Node, bound: Node) -> Effect:
+        if each := self._for_every_row(place):
+            return self._done_by_effect(each[0], Node("assignment", place.text, parts=(each[1], value, bound)))
+        target = self._target(place)
+        term = self._value_for(target, value, bound)
+
+        def run(play: Play) -> None:
+            for cell in self._cells(target, play):
+                cell.write(term.run(play))
+
+        return run
+
+    @staticmethod
+    def _for_every_row(place: Node) -> tuple[Node, Node] | None:
+        """The rows and the column of "every player's Gold", so that "their" can mean each in turn."""
+        if place.kind == "quantified" and place.parts[1].kind == "owned":
+            rows, column = place.parts[1].parts
+            return replace(place, parts=(place.parts[0], rows)), column
+        return None
+
+    def _adjust_effect(self, verb: Node, place: Node, by: Node, limit: Node) -> Effect:
+        if each := self._for_every_row(place):
+            return self._done_by_effect(each[0], Node("adjust", place.text, parts=(verb, each[1], by, limit)))
+        target = self._target(place)
+        is_share = by.kind == "percent" and not by.parts[1] and verb.value in "+-"  # "increase Gold by 10%"
+        return self._changing(target, verb.value, self.number(by), limit, is_share=is_share)
+
+    def _scale_effect(self, verb: Node, place: Node, limit: Node) -> Effect:
+        return self._changing(self._target(place), verb.value, constant("number", 2), limit)
+
+    def _changing(self, target: Term, sign: str, by: Term, limit: Node, *, is_share: bool = False) -> Effect:
+        self.as_amount(replace(target, many=False))
+        bound = self.read_bound(limit)
+
+        def run(play: Play) -> None:
+            for cell in self._cells(target, play):
+                had = cell.amount()
+                wanted = calculate(had, sign, by.run(play) * (had if is_share else 1))
+                cell.add(
+                    within_bound(play, (wanted if sign in "+-" or cell.field.places else int(wanted)) - had, had, bound)
+                )
+
+        return run
+
+    def _clear_effect(self, verb: Node, *places: Node) -> Effect:
+        targets = [self._target(place) for place in places]
+
+        def run(play: Play) -> None:
+            for cell in (cell for target in targets for cell in self._cells(target, play)):
+                cell.write(cell.field.default if verb.value == "reset" and not cell.thing else "")
+
+        return run
+
+    def _swap_effect(self, first: Node, second: Node) -> Effect:
+        one = self._target(first)
+        other = self.term(second)
+        other = self.owned(other, one.field.name) if other.kind == "row" and one.field else self._target(second)
+
+        def run(play: Play) -> None:
+            for left, right in zip(self._cells(one, play), self._cells(other, play), strict=False):
+                held = left.read(), right.read()
+                left.write(held[1])
+                right.write(held[0])
+
+        return run
+
+    def _move_effect(self, mover: Node, destination: Node) -> Effect:
+        who, place = self.term(mover) if mover else self.doer or self.me, self.term(destination)
+        grids = [table for table in self.world.tables if table.is_grid]
+        fields = [field for field in (who.table or self.world.players).fields if field.holds in ("text", "any")]
+        named = [field for field in fields if place.table and self.world.noun(field.name) is place.table]
+        named += [field for field in fields if fold(field.name) in ("location", "position", "place")]
+        if not named and not grids:
+            raise Mistake('"move" needs a grid or a Location column. Write "set COLUMN to ..." instead.')
+        self.check_spelling(place, named[0] if named else None)
+
+        def run(play: Play) -> None:
+            for each in who.each(play):
+                end = place.run(play)
+                if named and (who.kind == "row" or not grids):
+                    play.cell(each, named[0].name).write(end)
+                    continue
+                name, square = thing_name(each), play.cell(play.square(end), "Contents")
+                cells = (play.cell(row, "Contents") for table in grids for row in play.rows(table))
+                if start := next((cell for cell in cells if count_in(cell.read(), name)), None):
+                    start.of(name).add(-1)
+                square.of(name).add(1)
+
+        return run
+
+    # Rows
+
+    def _transfer_effect(
+        self, verb: Node, amounts: Node, source: Node, target: Node, bound: Node, cells: Node
+    ) -> Effect:
+        what = amounts.parts[0].parts[0]
+        if verb.value == "add" and self._table_named(target) and len(amounts.parts[0].parts) == 1:
+            return self._new_row_effect(verb, target, what, NOTHING, cells)
+        if cells:
+            raise Mistake(f'{excerpt(cells.text)} can only follow a new row, as in "add a Ship called name with ...".')
+        if verb.value == "remove" and len(amounts.parts[0].parts) == 1 and (not source or self._table_named(source)):
+            if source or (what.kind != "NAME" or not self.column(what.value) or fold(what.value) in self.bound):
+                rows = self.term(what)
+                if source or rows.kind == "row":
+                    return self._removing(rows, self._table_named(source))
+        return self.transfer(verb, amounts, source, target, bound)
+
+    def _table_named(self, node: Node) -> Table | None:
+        is_other = node.kind != "NAME" or fold(node.value) in self.bound or self.column(node.value)
+        return None if is_other else self.world.noun(node.value.removesuffix(" table"))
+
+    @staticmethod
+    def _removing(rows: Term, table: Table | None) -> Effect:
+        def run(play: Play) -> None:
+            for value in rows.each(play):
+                if row := play.find(table or play.world.table(play.row(value).table), value):
+                    play.game.remove(play.engine_row(row))
+
+        return run
+
+    def _new_row_effect(self, verb: Node, noun: Node, name: Node, into: Node, cells: Node) -> Effect:
+        if verb.value not in ("add", "gain") or not (table := self.world.noun(noun.value.removesuffix(" table"))):
+            self.unknown(noun.value, "a table to add a row to")
+        key_term, given = self.term(name), []
+        for column, value in (cell.parts for cell in cells.parts):
+            if not (field := table.field(column.value)):
+                self.unknown(column.value, f"a column of the {table.name} table")
+            given.append((field, self._value_for(self.kept(lambda play: [], field, field.name), value)))
+        label = noun.value if fold(noun.value) not in self.bound else ""
+        key, _ = self.variable(Term("row", key_term.run, table=table), label)
+
+        def run(play: Play) -> None:
+            title = shown(key_term.run(play))
+            if is_blank(title) or not any(map(str.isalnum, title)):
+                raise Rejected(f"{excerpt(title)} cannot be the name of a row.")
+            if old := next((row for row in play.rows(table) if same(row, Ref(title, table.name))), None):
+                raise Rejected(f"The {table.name} table already has a row for {old}.")
+            values: list[Value] = [value.run(play) for _, value in given]
+            row = play.named[key] = Ref(title, table.name)
+            play.game.add(play.world.classes[table.name], title)
+            for field in table.fields:
+                if not field.declared:
+                    blank = {"number": shown(as_number(field.default)), "flag": "no"}.get(field.holds, "-")
+                    play.draft.put(Address(table.name, title, field.name), blank)
+            for (field, _), value in zip(given, values, strict=True):
+                Cell(play, row, field).write(value)
+
+        return run

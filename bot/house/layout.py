@@ -1,0 +1,170 @@
+"""What a tracker's tables and single values are, and what each column seems to hold."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, Literal
+
+from bot.engine import columns
+from bot.engine.rows import Record, columns_of
+from bot.engine.rules import Rules
+from bot.house.values import is_plural, read_time, spellings
+from parsers import values
+from parsers.names import fold
+from parsers.tracker import Address, Tracker, Unreadable
+
+Holds = Literal["number", "text", "flag", "list", "counts", "time", "any"]  # "any": all its cells are blank
+MAX_THINGS = 300  # names remembered for one column
+INVENTORIES = ("items", "inventory", "stockpile", "resources", "possessions", "belongings", "equipment", "hand", "bag")
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column, or a single value."""
+
+    name: str
+    holds: Holds = "any"
+    places: int = 0
+    low: Decimal | None = Decimal(0)
+    high: Decimal | None = None
+    default: str = ""
+    things: tuple[str, ...] = ()  # names that have been seen in it
+    options: tuple[str, ...] = ()  # the only names that it may hold
+    hidden: bool = False
+    secret: bool = False
+    declared: bool = False
+
+    @property
+    def is_collection(self) -> bool:
+        return self.holds in ("list", "counts")
+
+    @cached_property
+    def known(self) -> dict[str, str]:
+        return spellings([*self.options, *self.things])
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # "" for the single values
+    fields: tuple[Field, ...] = ()
+    rows: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()
+
+    @cached_property
+    def _by_name(self) -> dict[str, Field]:
+        exact = {field.name: field for field in self.fields}
+        found = {spelling: exact[name] for spelling, name in spellings(exact).items()}
+        return {"contents": self.fields[0]} | found if self.is_grid else found
+
+    @cached_property
+    def is_grid(self) -> bool:
+        squares = all(row[:1].isalpha() and row[1:].isdecimal() for row in self.rows)
+        return squares and len(self.rows) > 3 and sum(not field.hidden for field in self.fields) == 1
+
+    def field(self, name: str) -> Field | None:
+        return self._by_name.get(fold(name))
+
+    def having(self, field: Field) -> "Table":
+        """With this field, in place of any of its name."""
+        fields = {fold(each.name): each for each in (*self.fields, field)}
+        return replace(self, fields=tuple(fields.values()))
+
+
+@dataclass(frozen=True)
+class Layout:
+    tables: tuple[Table, ...] = (Table(""),)  # the single values first
+    players: str = ""
+
+
+def outline(tracker: Tracker, elsewhere: Mapping[str, Tracker]) -> dict[str, list[str]]:
+    """The headers of each table that can be read, and under "" the labels of the single values."""
+    found = {"": tracker.labels}
+    others = [table for name, page in elsewhere.items() for table in page.tables if fold(table) == name]
+    for table in [*tracker.tables, *others]:
+        with suppress(Unreadable):
+            found[table] = list(filter(None, elsewhere.get(fold(table), tracker).columns(table)))
+    return found
+
+
+def survey(tracker: Tracker, elsewhere: Mapping[str, Tracker], before: Layout) -> tuple[Table, ...]:
+    """A guess made `before` stands while most cells fit it, so that one odd cell does not change what rules mean."""
+    earlier = {fold(table.name): table for table in before.tables}
+    tables = []
+    for name, headers in outline(tracker, elsewhere).items():
+        page, old = elsewhere.get(fold(name), tracker), earlier.get(fold(name), Table(name))
+        rows = page.rows(name) if name else [""]
+        fields = [_guess(header, list(_texts(page, name, rows, header)), old.field(header)) for header in headers]
+        tables.append(Table(name, tuple(fields), tuple(filter(None, rows)), tuple(page.titles(name))))
+    return tuple(tables)
+
+
+def _texts(page: Tracker, table: str, rows: Iterable[str], column: str) -> Iterator[str]:
+    for row in rows:
+        with suppress(Unreadable):
+            if not values.is_blank(text := page.get(Address(table, row, column)) or ""):
+                yield text
+
+
+def _reading(text: str) -> Holds:
+    with suppress(ValueError):
+        values.read_number(text)
+        return "number"
+    with suppress(ValueError):
+        values.read_flag(text)
+        return "flag"
+    if read_time(text):
+        return "time"
+    items = values.read_list(text)
+    with suppress(ValueError):
+        if set(values.read_counts(text)) - set(items):
+            return "counts"
+    return "list" if len(items) > 1 else "text"
+
+
+def _guess(name: str, texts: Sequence[str], old: Field | None) -> Field:
+    readings = [_reading(text) for text in texts]
+    field = replace(old, name=name) if old else Field(name)
+    usual = next((holds for holds in ("number", "flag", "time") if 2 * readings.count(holds) > len(texts)), None)
+    if usual == "number" or (field.holds == "any" and 2 * readings.count("number") == len(texts) > 0):
+        numbers = [text for text, holds in zip(texts, readings, strict=True) if holds == "number"]
+        places = [len(text.partition(".")[2].strip()) for text in numbers]
+        if field.holds == "number" and (field.places or 2 * sum(map(bool, places)) <= len(places)):
+            return field
+        is_signed = field.low is None or any((values.read_number(text) or 0) < 0 for text in numbers)
+        return Field(name, "number", min(max(places), 6), None if is_signed else Decimal(0))
+    if usual in ("flag", "time"):
+        return Field(name, usual)
+    if field.holds in ("number", "flag", "time") and (len(texts) < 2 or field.holds in readings):
+        return field
+    holds: Holds = "text" if texts else field.holds
+    if "counts" in (*readings, field.holds):
+        holds = "counts"
+    elif "list" in (*readings, field.holds) or fold(name) in INVENTORIES or (texts and is_plural(name)):
+        holds = "list"
+    things = dict.fromkeys(field.things)
+    for text in texts:
+        with suppress(ValueError):
+            things |= dict.fromkeys(values.read_counts(text) if holds == "counts" else values.read_list(text))
+    return Field(name, holds, things=tuple(thing for thing in things if len(thing) < 60)[-MAX_THINGS:])
+
+
+def with_packs(tables: Iterable[Table], rules: Rules) -> tuple[Table, ...]:
+    """What the Python packs declare of a column outranks a guess."""
+    by_name = {fold(table.name): table for table in tables}
+    owners: list[tuple[str, type]] = [("", pack._game) for pack in rules.packs]
+    owners += [(kind._table(rules.glossary), kind) for kind in rules.tables if not issubclass(kind, Record)]
+    for name, owner in owners:
+        for column in columns_of(owner).values():
+            table = by_name.get(fold(name))
+            if table and not column._hidden and (field := table.field(rules.glossary.header(column._header))):
+                by_name[fold(name)] = table.having(_as_declared(field, column))
+    return tuple(by_name.values())
+
+
+def _as_declared(field: Field, column: columns.Column[Any]) -> Field:
+    if isinstance(column, columns.Number | columns.Decimals):
+        return Field(field.name, "number", column._places, column._low, column._high, str(column._default))
+    kinds: dict[type, Holds] = {columns.Flag: "flag", columns.Names: "list", columns.Counts: "counts"}
+    return replace(field, holds=kinds.get(type(column), "text"))

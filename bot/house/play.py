@@ -1,0 +1,263 @@
+"""A house rule being carried out: its named values, and the cells that it reads and changes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from bot.engine.columns import Column, Owner
+from bot.engine.draft import Runaway
+from bot.engine.game import Game
+from bot.engine.rows import Row
+from bot.engine.ruling import Rejected
+from bot.house.declarations import read_range
+from bot.house.layout import Field, Holds, Table
+from bot.house.values import (
+    Amount,
+    FreeText,
+    NoRow,
+    Ref,
+    Value,
+    as_counts,
+    as_decimal,
+    as_list,
+    as_number,
+    as_time,
+    count_in,
+    is_true,
+    same,
+    shown,
+    write_time,
+)
+from bot.house.world import World, column_for
+from parsers import values
+from parsers.names import fold, inflections
+from parsers.slots import excerpt
+from parsers.tracker import Address, Unreadable
+
+MAX_STEPS = 100_000  # rows looked at and cells read, in one move
+
+
+class Play:
+    def __init__(self, game: Game, world: World, actor: str, action: str) -> None:
+        self.game, self.draft, self.world, self.action = game, game._draft, world, action
+        self.me = Ref(actor, world.players.name)
+        self.named: dict[str, Value] = {}
+        self._steps = 0
+
+    def step(self, count: int = 1) -> None:
+        self._steps += count
+        if self._steps > MAX_STEPS:
+            raise Runaway(f"it took more than {MAX_STEPS:,} steps")
+
+    def rows(self, table: Table) -> list[Ref]:
+        names = self.draft.rows(table.name)
+        self.step(len(names))
+        return [Ref(name, table.name) for name in names]
+
+    def engine_row(self, row: Ref) -> Row:
+        return self.world.classes[row.table](self.draft, str(row))
+
+    def find(self, table: Table, key: Value) -> Ref | None:
+        """A row by its name; or by a number, which a row such as "2-5" covers."""
+        if not isinstance(key, str):
+            number = as_number(key)
+            return next((row for row in self.rows(table) if _covers(row, number)), None)
+        name = fold(key)
+        for spelling in (name, name.removeprefix("the "), f"the {name}") if name else ():
+            if found := self.draft.read(Address(table.name, spelling, "")):
+                return Ref(found, table.name)
+        forms = () if table is self.world.players else inflections(name)
+        return next((row for row in self.rows(table) if fold(row) in forms), None) if forms else None
+
+    def row(self, value: Value, column: str = "") -> Ref:
+        """The row that a value stands for, in a table with this column if there is one."""
+        world = self.world
+        if isinstance(value, list | dict):
+            value = next(iter(as_list(value)), "")
+        having = [table for table in world.tables if column and table.field(column)]
+        if isinstance(value, Ref) and (not having or world.table(value.table) in having):
+            if self.find(world.table(value.table), value):
+                return value
+            raise NoRow(f"{value} has no row in the {value.table} table.")
+        for table in sorted(having or world.tables, key=lambda table: table is not world.players):
+            if found := self.find(table, value):
+                return found
+        if isinstance(value, Ref):  # a thing in one of its lists may have a column's name
+            return self.row(value)
+        what = f"The {having[0].name} table has" if having else "The tracker has"
+        raise NoRow(f"{what} no row for {excerpt(shown(value))}.")
+
+    def cell(self, owner: Value, name: str) -> "Cell":
+        """The column `name` of a row, or else the row's amount of that thing."""
+        is_free = isinstance(name, FreeText)
+        row = self.row(owner, "" if is_free else name)
+        table = self.world.table(row.table)
+        if not is_free and (field := table.field(name)):
+            return Cell(self, row, field)
+        lists = (Cell(self, row, field, name) for field in table.fields if field.is_collection and not field.secret)
+        home = self.world.listed_in(table, name) or next((cell.field for cell in lists if cell.read()), None)
+        return Cell(self, row, home or self.world.inventory(table) or Field(""), name)
+
+    def cells_of(self, row: Ref) -> Iterator["Cell"]:
+        """Those that may hold names."""
+        fields = self.world.table(row.table).fields
+        return (Cell(self, row, each) for each in fields if each.holds in ("text", "list", "any") and not each.hidden)
+
+    def mentions(self, row: Ref, name: Value) -> bool:
+        return any(same(held := cell.read(), name) or count_in(held, name) for cell in self.cells_of(row))
+
+    def square(self, value: Value) -> Ref | str:
+        """A square's name, such as D4; or else the square of a grid that lists the value."""
+        name, grids = shown(value), [table for table in self.world.tables if table.is_grid]
+        is_player = isinstance(value, Ref) and value.table == self.world.players.name
+        if re.fullmatch(r"[A-Za-z][0-9]{1,4}", name) and not is_player:
+            return next(filter(None, (self.find(table, name) for table in grids)), name.upper())
+        squares = (row for table in grids for row in self.rows(table))
+        if found := next((row for row in squares if count_in(self.cell(row, "Contents").read(), value)), None):
+            return found
+        raise NoRow(f"{name} is not on a grid.")
+
+
+def _covers(key: str, number: Amount) -> bool:
+    ends = read_range(key) if key[-1:].isdigit() or key[:1].isdigit() else None
+    if ends is None:
+        return same(key, number)
+    return (ends[0] is None or number >= as_number(ends[0])) and (ends[1] is None or number <= as_number(ends[1]))
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell of a row, or a single value. With a `thing`, it is the amount of that thing in the cell."""
+
+    play: Play
+    row: Ref | None
+    field: Field
+    thing: str = ""
+
+    def __str__(self) -> str:
+        name = self.thing or self.field.name
+        return f"{self.row}'s {name}" if self.row else f"the {name} in {self.field.name}" if self.thing else name
+
+    def of(self, thing: str) -> "Cell":
+        return replace(self, thing=thing)
+
+    @property
+    def _owner(self) -> Owner:
+        return self.play.engine_row(self.row) if self.row else self.play.game
+
+    def _column(self, holds: Holds) -> Column[Any]:
+        self.play.step()
+        column, owner = column_for(self.field, holds), self._owner
+        if self.field.hidden and self.field.default and holds != "number":
+            address = owner._address(column)
+            if self.play.draft.read(address) is None:
+                self.play.draft.put(address, self.field.default)
+        return column
+
+    def _text(self) -> str:
+        self.play.draft.ruling.secret |= self.field.secret
+        return self._column("text")._text(self._owner)
+
+    def _collection(self, *, counted: bool = False) -> Holds:
+        """Whether the cell is to be read and written as "2 Wood" or as "Wood, Wood"."""
+        field = self.field
+        if field.holds == "counts" or (field.declared and field.holds == "list"):
+            return field.holds
+        text = self._text()
+        is_counted = (
+            bool(set(as_counts(text)) - set(values.read_list(text))) and self.play.draft.players.count(text) == 0
+        )
+        return "counts" if is_counted or (counted and not field.things) else "list"
+
+    def read(self) -> Value:
+        holds = self.field.holds
+        if self.thing:
+            return (
+                count_in(replace(self, field=replace_holds(self.field), thing="").read(), self.thing)
+                if self.field.name
+                else 0
+            )
+        if self.field.is_collection:
+            held = self._column(holds := self._collection())._load(self._owner)
+            return dict(held) if holds == "counts" else list(map(str, held))
+        value = self._column(holds)._load(self._owner)
+        if holds == "time" and value:
+            try:
+                return as_time(str(value))
+            except Unreadable as error:
+                raise Unreadable(f"The bot cannot read {self}: {error}") from None
+        return as_number(value) if holds == "number" else value if holds == "flag" else str(value)
+
+    def amount(self) -> Amount:
+        return as_number(self.read() if self.thing else self._column("number")._load(self._owner))
+
+    def add(self, amount: Amount, *, strictly: bool = False, counted: bool = False) -> Amount:
+        """Change an amount, and give the change that was made. A loss stops at the floor, or `strictly` is refused."""
+        had = self.amount()
+        amount = as_number(as_decimal(amount, 0 if self.thing else self.field.places))
+        low = 0 if self.thing else None if self.field.low is None else as_number(self.field.low)
+        if strictly and amount < 0 and had + amount < (low or 0):
+            name = self.thing or self.field.name
+            has = f"{self.row} has {shown(had)} {name}" if self.row else f"{self} is {shown(had)}"
+            self.play.draft.lack(f"{has}, and this needs {shown((low or 0) - amount)}.")
+        wanted = had + amount if low is None else max(had + amount, low)
+        if self.thing:
+            self._set_count(int(had), int(wanted), counted)
+        else:
+            self._column("number").__set__(self._owner, as_decimal(as_number(wanted), self.field.places))
+        return self.amount() - had
+
+    def _set_count(self, had: int, count: int, counted: bool) -> None:
+        if count == had:
+            return
+        if not self.field.name:
+            raise Rejected(f"The rule does not say in which column {self.row} would keep {self.thing}.")
+        thing = self._spelt(self.thing) if count > had else self.thing
+        holds = self._collection(counted=counted)
+        column = self._column(holds)
+        held = column._load(self._owner)
+        thing = next((str(name) for name in held if same(str(name), self.thing)), thing)
+        if holds == "counts":
+            held[thing] = count
+            return
+        names = list(map(str, held)) + as_list({thing: max(count - had, 0)})
+        for _ in range(had - count):
+            names.remove(next(name for name in names if same(name, self.thing)))
+        column.__set__(self._owner, names)
+
+    def _spelt(self, name: str) -> str:
+        """As the game spells it. A name that the cell may not hold rejects the move."""
+        field, draft = self.field, self.play.draft
+        if field.options and not any(same(option, name) for option in field.options):
+            draft.require(False, f"{field.name} cannot hold {excerpt(name)}, only {', '.join(field.options)}.")
+        if isinstance(name, FreeText) and (self.thing or field.is_collection) and as_counts(str(name)) != {name: 1}:
+            raise Rejected(f"{excerpt(name)} cannot be put in a list, where it would not read as one name.")
+        if isinstance(name, Ref):
+            return str(name)
+        return field.known.get(fold(name)) or self.play.world.things.get(fold(name)) or str(name)
+
+    def write(self, value: Value) -> None:
+        field = self.field
+        if self.thing or field.holds == "number":
+            self.add(as_number(as_decimal(as_number(value), field.places)) - self.amount())
+        elif field.holds == "flag":
+            self._column("flag").__set__(self._owner, is_true(value))
+        elif field.holds == "counts" or (isinstance(value, dict) and field.holds != "list"):
+            self._column("counts").__set__(self._owner, as_counts(value))
+        elif field.holds == "list" or isinstance(value, list):
+            names = [self._spelt(item if isinstance(item, str) else shown(item)) for item in as_list(value)]
+            self._column("list").__set__(self._owner, names)
+        elif isinstance(value, datetime):
+            self._column("text").__set__(
+                self._owner, value.isoformat() if field.hidden else write_time(value, self._text())
+            )
+        else:
+            self._column("text").__set__(
+                self._owner, value != "" and self._spelt(value if isinstance(value, str) else shown(value))
+            )
+
+
+def replace_holds(field: Field) -> Field:
+    return field if field.is_collection else replace(field, holds="list")

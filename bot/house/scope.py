@@ -1,0 +1,216 @@
+"""What the names in one rule stand for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, NoReturn
+
+from bot.house.layout import Field, Table
+from bot.house.play import Cell, Play
+from bot.house.values import FreeText, NoRow, Ref, Value, as_list, is_plural, same, shown
+from bot.house.world import World
+from parsers.house.syntax import Mistake, Node
+from parsers.names import did_you_mean, fold, nearest
+from parsers.slots import excerpt
+
+Kind = Literal["number", "text", "flag", "list", "counts", "time", "span", "row", "any"]
+Test = Callable[[Play], list[str]]  # gives a sentence for each way in which it fails
+
+
+@dataclass(frozen=True)
+class Term:
+    """A checked expression."""
+
+    kind: Kind
+    run: Callable[[Play], Value]
+    text: str = ""  # as typed
+    many: bool = False  # it gives a list of values of its kind
+    table: Table | None = None  # of its rows
+    field: Field | None = None
+    cells: Callable[[Play], list[Cell]] | None = None  # where it is kept, if it can be changed
+    literal: str | None = None  # the name, if it is only a name
+    is_plain: bool = False  # its value says all there is to say about it, as for a number or a slot
+
+    def each(self, play: Play) -> list[Value]:
+        return list(self.run(play)) if self.many else [self.run(play)]
+
+    def label(self, play: Play) -> str:
+        cells = self.cells(play) if self.cells and not self.many else []
+        return str(cells[0]) if cells else self.text
+
+
+class Focus(NamedTuple):
+    """The row that "it" and "their" refer to."""
+
+    term: Term
+    owns_names: bool  # a bare column is its own, not the actor's
+
+
+def constant(kind: Kind, value: Value, text: str = "") -> Term:
+    return Term(kind, lambda play: value, text, is_plain=True)
+
+
+class Scope(ABC):
+    def __init__(self, world: World, *, checks_spelling: bool) -> None:
+        self.world, self.checks_spelling = world, checks_spelling
+        self.bound: dict[str, Term] = {}  # by folded name
+        self.focus: list[Focus] = []
+        self.me = Term("row", lambda play: play.me, "the player", table=world.players, is_plain=True)
+        self._keys = 0
+
+    @abstractmethod
+    def term(self, node: Node, *, every: bool = False) -> Term:
+        """With `every`, a table's noun at the start of the expression means all its rows."""
+
+    @abstractmethod
+    def test(self, node: Node, *, wanted: bool = True) -> Test: ...
+
+    def variable(self, like: Term, name: str = "") -> tuple[str, Term]:
+        """The key of a new named value, and the term that reads it."""
+        self._keys += 1
+        key = fold(name) or f"#{self._keys}"
+        blank: Value = [] if like.many else ""
+        term = Term(like.kind, lambda play: play.named.get(key, blank), name, like.many, like.table, like.field)
+        if name:
+            self.bound[key] = term
+        return key, term
+
+    @contextmanager
+    def focused(self, rows: Term, *, owns_names: bool = False, name: str = "") -> Iterator[str]:
+        """Within this, "it" is the value under the key that is yielded; so is `name`."""
+        before = self.bound.get(fold(name))
+        key, one = self.variable(
+            replace(rows, many=False, kind="text" if rows.kind in ("list", "counts") else rows.kind)
+        )
+        self.focus.append(Focus(one := replace(one, is_plain=True, text=name), owns_names))
+        if name:
+            self.bound[fold(name)] = one
+        yield key
+        self.focus.pop()
+        if name:
+            del self.bound[fold(name)]
+            self.bound |= {fold(name): before} if before else {}
+
+    @property
+    def subject(self) -> Term:
+        """Whose a bare column is."""
+        return next((focus.term for focus in reversed(self.focus) if focus.owns_names), self.me)
+
+    def name(self, node: Node, *, every: bool = False, as_column: bool = False) -> Term:
+        typed, table = node.value, self.world.noun(node.value)
+        bound, column = self.bound.get(fold(typed)), self.column(typed)
+        is_own = column and column.field and fold(column.field.name) == fold(typed) and column.kind != "text"
+        if every and table and not is_own and not (bound and bound.many):
+            return self.all_rows(table, typed)
+        if bound and not (column and (as_column or typed != bound.text)):
+            return bound
+        if column:
+            return column
+        if table and (every or is_plural(typed)):
+            return self.all_rows(table, typed)
+        if table:
+            rows = [*(focus.term for focus in reversed(self.focus)), *self.bound.values(), self.me]
+            if one := next((row for row in rows if row.table is table and not row.many), None):
+                return one
+            raise Mistake(f'Which {typed}? Put {{{fold(typed)}}} in the phrase, or write "the {typed} whose ...".')
+        if found := self.world.field_anywhere(typed):
+            raise Mistake(f'Whose {typed}? It is a column of the {found[0].name} table, as in "its {typed}".')
+        spelt = self.world.things.get(fold(typed), typed)
+        return replace(constant("text", spelt, typed), literal=spelt)
+
+    def column(self, name: str) -> Term | None:
+        """A bare column is the filtered row's, else the actor's, else a single value, else that of a row in hand."""
+        nearest_first = self.focus[::-1]
+        for row in [*(focus.term for focus in nearest_first if focus.owns_names), self.me]:
+            if (row.table and row.table.field(name)) or (not row.table and self.world.field_anywhere(name)):
+                return self.owned(row, name)
+        if field := self.world.singles.field(name):
+            if not any(row.table and row.table.field(name) for row in self._rows_in_hand()):
+                return self.kept(lambda play: [Cell(play, None, field)], field, name)
+        if self.subject is not self.me and fold(name) == "name":
+            return self.subject
+        return next(
+            (self.owned(row, name) for row in self._rows_in_hand() if row.table and row.table.field(name)), None
+        )
+
+    def _rows_in_hand(self) -> list[Term]:
+        return [*(focus.term for focus in reversed(self.focus)), *(row for row in self.bound.values() if not row.many)]
+
+    def all_rows(self, table: Table, text: str) -> Term:
+        return Term("row", lambda play: play.rows(table), text, many=True, table=table)
+
+    def kept(self, cells: Callable[[Play], list[Cell]], field: Field | None, text: str, *, many: bool = False) -> Term:
+        def run(play: Play) -> Value:
+            found = [cell.read() for cell in cells(play)]
+            return found if many else found[0]
+
+        return Term(field.holds if field else "any", run, text, many, field=field, cells=cells)
+
+    def owned(self, owner: Term, name: str, text: str = "") -> Term:
+        """Such as "target's Energy", "target's Wood", "target's item" or "target's Ships"."""
+        world, text = self.world, text or name
+        field = owner.table.field(name) if owner.table else None
+        bound, table = self.bound.get(fold(name)), world.noun(name)
+        if not field and not bound and (found := world.field_anywhere(name)):
+            if owner.table is world.players and not set(found[0].rows) & set(owner.table.rows):
+                raise Mistake(f"A {owner.table.name} has no {name}: that is a column of the {found[0].name} table.")
+            field = found[1]
+        if owner.literal and not any(same(row, owner.literal) for each in world.tables for row in each.rows):
+            self.unknown(owner.literal, "a row, or a slot of the phrase")
+        if not field and not bound and table:
+            return Term("row", lambda play: self._named_in(play, table, owner.run(play)), text, True, table)
+        if not field and fold(name) == "name":
+            return owner
+        if not field and not bound and fold(name) not in world.things:
+            self.unknown(name, "a column")
+
+        def cells(play: Play) -> list[Cell]:
+            header = name if field or not bound else thing_name(bound.run(play))
+            return [play.cell(row, header) for row in owner.each(play)]
+
+        term = self.kept(cells, field, text, many=owner.many)
+        return term if field or bound else replace(term, kind="number")
+
+    @staticmethod
+    def _named_in(play: Play, table: Table, owner: Value) -> list[Ref]:
+        return [row for row in play.rows(table) if play.mentions(row, owner)]
+
+    def unknown(self, name: str, what: str, advice: str = "") -> NoReturn:
+        known = [*self.world.headers, *(term.text for term in self.bound.values()), *self.world.nouns]
+        known += self.world.things.values()
+        hint = did_you_mean(name, known, 65)
+        for word in [] if hint else name.split():
+            if word not in known and (hint := did_you_mean(word, known, 65)):
+                name = word
+                break
+        raise Mistake(f"{excerpt(name)} is not {what}.{hint or advice}")
+
+    def check_spelling(self, term: Term, field: Field | None = None) -> None:
+        """A bare name that the game does not know may be new; but one that is very like a known name is a slip."""
+        name = term.literal
+        if name and field and field.options and not any(same(name, option) for option in field.options):
+            hint = did_you_mean(name, field.options) or f" It may be {', '.join(field.options)}."
+            raise Mistake(f"{field.name} cannot be {excerpt(name)}.{hint}")
+        if not name or not self.checks_spelling or fold(name) in self.world.things or term.text[:1] in "\"'":
+            return
+        known = [*self.world.headers, *(each.text for each in self.bound.values()), *self.world.things.values()]
+        like = nearest(name, known, 82)
+        if like and not any(len(word) < 3 or word.isdigit() for word in set(name.split()) ^ set(like.split())):
+            raise Mistake(
+                f"{excerpt(name)} is nowhere on the tracker. Did you mean {like}? If not, put it in quotation marks."
+            )
+
+    def one(self, rows: Term) -> Term:
+        """The first of some rows."""
+
+        def first(play: Play) -> Value:
+            if found := as_list(rows.run(play)):
+                return found[0]
+            raise NoRow(f"There is no {rows.text.removeprefix('the ')}.")
+
+        return Term("text" if rows.kind in ("list", "counts") else rows.kind, first, rows.text, table=rows.table)
+
+
+def thing_name(value: Value) -> str:
+    return value if isinstance(value, Ref | FreeText) else shown(value)

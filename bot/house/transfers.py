@@ -1,0 +1,243 @@
+"""Effects that move amounts and things: gain, lose, spend, give, take, add and remove."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from bot.house.conditions import Conditions
+from bot.house.play import Cell, Play
+from bot.house.scope import Term, constant, thing_name
+from bot.house.values import Amount, Value, as_counts, as_list, as_number
+from parsers.house.syntax import NOTHING, Mistake, Node
+from parsers.names import fold
+from parsers.slots import excerpt
+
+Effect = Callable[[Play], None]
+TIMES = "#times"  # the named value by which "for each" multiplies amounts
+
+
+@dataclass(frozen=True)
+class Goods:
+    """What one amount is of."""
+
+    count: Term | None  # None for all that there is
+    thing: Term | None = None  # None if it goes straight into a cell of numbers
+    column: str = ""  # the list in which each party keeps it
+    place: Term | None = None  # where it is, if the rule says so and names no party
+    is_counted: bool = False  # the rule gives a number, so a blank list becomes "3 Wood"
+
+
+def within_bound(play: Play, amount: Amount, had: Amount, bound: tuple[str, Term] | None) -> Amount:
+    """A change, cut short where it would take a value past the bound."""
+    if bound is None:
+        return amount
+    room: Amount = bound[1].run(play) - had
+    return min(amount, max(room, 0)) if bound[0] == "most" else max(amount, min(room, 0))
+
+
+class Transfers(Conditions):
+    doer: Term | None = None  # the subject of the effect in hand, if it names one
+
+    def place(self, node: Node) -> Term:
+        """Something that can be changed. A bare column is the subject's."""
+        doer = self.doer
+        if doer and node.kind == "NAME" and doer.table and doer.table.field(node.value):
+            return replace(self.owned(doer, node.value), text=node.text)
+        if node.kind == "within" and node.parts[1].kind == "NAME" and (cells := self.place(node.parts[1]).cells):
+            thing = self.thing(node.parts[0])
+            return self.kept(
+                lambda play: [each.of(thing_name(thing.run(play))) for each in cells(play)], None, node.text
+            )
+        return replace(self.name(node, as_column=True), text=node.text) if node.kind == "NAME" else self.term(node)
+
+    def read_bound(self, node: Node) -> tuple[str, Term] | None:
+        return (node.parts[0].value, self.number(node.parts[1])) if node else None
+
+    def transfer(self, verb: Node, amounts: Node, source: Node, target: Node, bound: Node) -> Effect:
+        word, doer = verb.value, self.doer or self.me
+        giver, taker = (self._party(node) if node else None for node in (source, target))
+        if (word in ("give", "add") and not taker) or (word == "take" and not giver):
+            if not any(each.kind == "owned" for each in amounts.walk()) or word == "give":
+                raise Mistake(
+                    f"{excerpt(f'{verb.text} {amounts.text}')} lacks {'from' if word == 'take' else 'to'!r} and a name.".replace(
+                        "'", '"'
+                    )
+                )
+        if word in ("gain", "take") or (word == "add" and not taker):
+            taker = taker or doer
+        elif word != "add":
+            giver = giver or doer
+        names_no_party = not (self.doer or source or target)
+        effects = []
+        for node in amounts.parts:
+            goods = self._goods(node, [party for party in (giver, taker) if party])
+            goods = goods if names_no_party or word == "take" else replace(goods, place=None)
+            ends = [giver, taker]
+            if goods.place and not (word == "take" and giver):
+                ends[word in ("gain", "add")] = goods.place
+            self._check_home(goods, ends[1] or ends[0] or doer, is_list=word in ("add", "remove"))
+            effects.append(_moving(goods, ends[0], ends[1], word, self.read_bound(bound)))
+
+        def run(play: Play) -> None:
+            for effect in effects:
+                effect(play)
+
+        return run
+
+    def _party(self, node: Node) -> Term:
+        bound = self.bound.get(fold(node.value))
+        party = bound if bound and bound.text == node.value else self.place(node)
+        if party.literal is not None:
+            self.owned(party, "name")
+        return party
+
+    def _goods(self, node: Node, parties: list[Term]) -> Goods:
+        first, second, rounding = (*node.parts, NOTHING, NOTHING)[:3]
+        if second:
+            count, what = (second, first) if node.kind == "amount_after" else (first, second)
+            amount = self.number(Node("rounded", count.text, parts=(count, rounding)) if rounding else count)
+            return replace(self._of(what, amount, count), is_counted=True)
+        if first.kind == "quantified":
+            return self._of(first.parts[1], None, NOTHING)
+        if first.kind == "random" and self._is_any(first.parts[0]) and parties[0].cells:  # "a random item from Items"
+            return Goods(constant("number", 1), self.chosen_from(parties[0]))
+        into_numbers = any(party.cells and party.kind == "number" for party in parties)
+        if first.kind in ("NAME", "within") and not into_numbers and self.thing(first).kind != "number":
+            return self._of(first, constant("number", 1), NOTHING)
+        term = self.term(first)
+        if term.kind != "number" and not into_numbers:
+            return Goods(constant("number", 1), term)
+        if first.kind == "within" and not into_numbers:
+            return self._of(first, constant("number", 1), NOTHING)
+        amount = self.as_amount(term)
+        # As in "lose half my Gold".
+        named = [each for each in first.walk() if each.kind == "NAME" and self._is_had(each)]
+        if len({fold(each.value) for each in named}) == 1:
+            return Goods(amount, self.thing(named[0]), is_counted=True)
+        if not all(party.cells for party in parties):
+            raise Mistake(f'{excerpt(first.text)} of what? Name a column or a thing after it, as in "2 Gold".')
+        return Goods(amount)
+
+    def _is_any(self, node: Node) -> bool:
+        return node.kind == "NAME" and node.value.islower() and self.name(node).literal == node.value
+
+    def _is_had(self, name: Node) -> bool:
+        is_player = any(fold(row) == fold(name.value) for row in self.world.players.rows)
+        is_column = self.world.field_anywhere(name.value) and self.thing(name).is_plain
+        return fold(name.value) not in self.bound and bool(
+            is_column or (fold(name.value) in self.world.things and not is_player)
+        )
+
+    def _of(self, what: Node, count: Term | None, typed_count: Node) -> Goods:
+        if what.kind == "within":
+            thing, place = self.thing(what.parts[0]), what.parts[1]
+            self.check_spelling(thing, self.place(place).field)
+            return Goods(count, thing, place.value if place.kind == "NAME" else "", self.place(place))
+        name = what.parts[1] if what.kind == "owned" else what
+        is_own = what.kind == "NAME" or (what.kind == "owned" and (count is None or what.parts[0].kind == "PRONOUN"))
+        bound = self.bound.get(fold(name.value))
+        if bound and is_own and (bound.text == name.value or not self.world.field_anywhere(name.value)):
+            return Goods(count, bound)
+        found = self.world.field_anywhere(name.value)
+        field = found[1] if found else self.world.singles.field(name.value) if what.kind == "NAME" else None
+        if field and field.holds in ("number", "any") and what.kind in ("NAME", "owned"):
+            if (
+                "." in typed_count.value
+                and typed_count.kind == "NUMBER"
+                and as_number(typed_count.value) * 10**field.places % 1
+            ):
+                raise Mistake(f"{field.name} cannot change by {typed_count.text}. Declare it with more decimal places.")
+            is_elsewhere = what.kind == "owned" or not self.world.players.field(name.value)
+            place = self.place(what) if is_elsewhere and (what.kind == "owned" or self.column(name.value)) else None
+            return Goods(count, replace(constant("text", field.name, name.text), field=field), place=place)
+        if field and field.is_collection and count is None:
+            return Goods(None, None, field.name, self.place(what) if what.kind == "owned" else None)
+        if is_own and not field:
+            return Goods(count, self.name(name))
+        thing = self.term(what)
+        if thing.kind in ("flag", "time", "span") or (
+            field and what.kind == "NAME" and typed_count and field.holds == "text"
+        ):
+            raise Mistake(
+                f'{excerpt(what.text)} is not a column of numbers. Declare its type, or change it with "set".'
+            )
+        return Goods(count, thing)
+
+    def _check_home(self, goods: Goods, party: Term, *, is_list: bool) -> None:
+        """A thing that is named with no column must have an evident one."""
+        thing, table = goods.thing, party.table
+        if thing and thing.field and thing.is_plain and table and not party.cells and not table.field(thing.field.name):
+            self.owned(party, thing.field.name)
+        if not thing or thing.literal is None or goods.column:
+            return
+        if party.cells and party.kind != "number" and (is_list or party.kind in ("list", "counts")):
+            self.check_spelling(thing, party.field)
+        elif not (table and self.world.listed_in(table, thing.literal)):
+            example = (table and self.world.inventory(table)) or None
+            advice = f' If it is kept in a list, say which: "{thing.text} in {example.name if example else "Items"}".'
+            if fold(thing.literal) not in self.world.things and thing.text[:1] not in "\"'":
+                self.unknown(thing.literal, "a column, or a thing on the tracker", advice)
+            if table and not example:
+                raise Mistake(f"The bot cannot tell where a {table.name} keeps {excerpt(thing.literal)}.{advice}")
+
+
+def _pockets(play: Play, party: Term, goods: Goods, thing: str, *, is_list: bool) -> list[Cell]:
+    """The cells in which a party keeps a thing."""
+    if not party.cells:
+        holders = party.each(play)
+    else:
+        cells = party.cells(play)
+        is_column = bool(thing) and play.world.field_anywhere(thing) is not None
+        if not thing or party.kind == "number" or (cells and cells[0].thing) or (party is goods.place and is_column):
+            return cells
+        if (
+            is_list
+            or party.kind in ("list", "counts")
+            or party is goods.place
+            or (party.kind == "any" and not is_column)
+        ):
+            return [cell.of(thing) for cell in cells]
+        holders = [cell.read() for cell in cells]  # such as a Ship's Owner
+    if goods.column:
+        return [play.cell(holder, goods.column).of(thing) for holder in holders]
+    return [play.cell(holder, thing) for holder in holders]
+
+
+def _moving(goods: Goods, giver: Term | None, taker: Term | None, verb: str, bound: tuple[str, Term] | None) -> Effect:
+    strictly, is_list = verb in ("spend", "give"), verb in ("add", "remove")
+
+    def bundle(play: Play) -> dict[str, int]:
+        if goods.thing:
+            value: Value = goods.thing.run(play)
+            return as_counts(value) if isinstance(value, list | dict) else {thing_name(value): 1} if value != "" else {}
+        if not goods.column:
+            return {"": 1}
+        held = [cell.read() for cell in _pockets(play, giver, goods, "", is_list=True)] if giver else []
+        return {name: 1 for each in held for name in as_list(each)}
+
+    def run(play: Play) -> None:
+        count = goods.count.run(play) * play.named.get(TIMES, 1) if goods.count else None
+        for thing, each in bundle(play).items():
+            sources, targets = (
+                _pockets(play, party, goods, thing, is_list=is_list) if party else [None] for party in (giver, taker)
+            )
+            for source, target in ((source, target) for source in sources for target in targets):
+                amount = count * each if count is not None else source.amount() if source else 0
+                if source:
+                    amount = within_bound(
+                        play, -max(amount, 0), source.amount(), bound if bound and bound[0] == "least" else None
+                    )
+                    amount = -source.add(amount, strictly=strictly)
+                    # A thing goes into the same list as it came from.
+                    if target and target.thing and target.row and not (taker and taker.cells):
+                        target = (
+                            replace(
+                                target,
+                                field=play.world.table(target.row.table).field(source.field.name) or target.field,
+                            )
+                            if source.thing
+                            else target
+                        )
+                if target:
+                    target.add(within_bound(play, amount, target.amount(), bound), counted=goods.is_counted or each > 1)
+
+    return run

@@ -1,0 +1,114 @@
+"""A layout, ready for looking names up in, with the engine's classes for its tables."""
+
+import types
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from typing import Any
+
+from bot.engine import columns
+from bot.engine.game import Game
+from bot.engine.rows import Player, Row
+from bot.house.layout import INVENTORIES, Field, Holds, Layout, Table
+from bot.house.values import spellings
+from parsers.house.words import Vocabulary
+from parsers.names import fold
+
+
+class HouseGame(Game):
+    _verbatim = True
+
+
+@lru_cache(maxsize=1024)
+def column_for(field: Field, holds: Holds) -> columns.Column[Any]:
+    """The engine's column for a field, read as one kind of value."""
+    unseen = {"hidden": field.hidden, "secret": field.secret}
+    if holds == "number":
+        amounts = columns.Decimals if field.places else columns.Number
+        default = Decimal(field.default or 0) if field.holds == "number" else 0
+        return amounts(field.name, default=default, low=field.low, high=field.high, places=field.places, **unseen)
+    kinds: dict[str, type[columns.Column[Any]]] = {
+        "flag": columns.Flag,
+        "list": columns.Names,
+        "counts": columns.Counts,
+    }
+    column = kinds.get(holds, columns.Text)(field.name, **unseen)
+    column._default_text = field.default or column._default_text
+    return column
+
+
+class World:
+    def __init__(self, layout: Layout) -> None:
+        self.singles, *self.tables = layout.tables
+        self._by_name = {fold(table.name): table for table in self.tables}
+        self.players = self._by_name.get(fold(layout.players)) or Table("Player")
+
+    def table(self, name: str) -> Table:
+        return self._by_name.get(fold(name), self.players)
+
+    @cached_property
+    def nouns(self) -> dict[str, Table]:
+        """What each table's rows are called: by its first header, or by its caption or heading."""
+        titled = {title: table for table in reversed(self.tables) for title in table.titles if not table.is_grid}
+        named = {table.name: table for table in self.tables if fold(table.name) != "name"}
+        return titled | {"player": self.players} | named
+
+    @cached_property
+    def _noun_spellings(self) -> dict[str, str]:
+        return spellings(reversed(self.nouns))
+
+    def noun(self, typed: str) -> Table | None:
+        noun = self._noun_spellings.get(fold(typed))
+        return self.nouns[noun] if noun else self._by_name.get(fold(typed))
+
+    @cached_property
+    def headers(self) -> list[str]:
+        return [field.name for table in (self.players, self.singles, *self.tables) for field in table.fields]
+
+    @cached_property
+    def things(self) -> dict[str, str]:
+        """The names of rows, and those seen in cells, by folded spelling."""
+        fields = [field for table in (self.singles, *self.tables) for field in table.fields]
+        seen = [thing for field in fields for thing in (*field.options, *field.things)]
+        return spellings(seen) | {fold(row): row for table in self.tables for row in table.rows}
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary([*self.headers, "Contents", "Name"], self.nouns, set(self.things.values()))
+
+    def field_anywhere(self, name: str) -> tuple[Table, Field] | None:
+        return next(((table, field) for table in (self.players, *self.tables) if (field := table.field(name))), None)
+
+    def listed_in(self, table: Table, thing: str) -> Field | None:
+        """The list in which a table's rows are known to keep a thing."""
+        for field in table.fields:
+            source = self.noun(field.name)
+            is_named = source is not None and fold(thing) in map(fold, source.rows)
+            if (field.is_collection and fold(thing) in field.known) or (is_named and field.holds != "text"):
+                return None if field.holds == "number" else field
+        return None
+
+    def inventory(self, table: Table) -> Field | None:
+        """Where a table's rows keep things in general, if that is plain."""
+        lists = [field for field in table.fields if field.is_collection and not field.hidden]
+        named = [field for field in lists if fold(field.name) in INVENTORIES]
+        counted = [field for field in lists if field.holds == "counts"]
+        found = named or counted or lists or (list(table.fields[:1]) if table.is_grid else [])
+        return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def classes(self) -> dict[str, type[Row]]:
+        """By table, the players' first. Only declared columns are on them, as other code enforces those."""
+        return {
+            table.name: self._class(table) for table in sorted(self.tables, key=lambda table: table != self.players)
+        }
+
+    def _class(self, table: Table) -> type[Row]:
+        declared = {
+            f"column_{place}": column_for.__wrapped__(field, field.holds)
+            for place, field in enumerate(table.fields)
+            if field.declared
+        }
+        base = Player if table is self.players else Row
+        return types.new_class(
+            "HouseRow", (base,), {"key": table.name}, lambda body: body.update(declared, _verbatim=True)
+        )

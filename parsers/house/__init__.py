@@ -1,0 +1,1 @@
+"""The House Rules page and its language: text in, syntax trees out."""

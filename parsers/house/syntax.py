@@ -1,0 +1,151 @@
+"""From the text of a cell to its syntax tree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any, Literal
+
+from parsers.house.keywords import KEYWORDS
+from parsers.house.words import Vocabulary, Words, plain
+from parsers.names import did_you_mean
+from parsers.slots import excerpt
+
+if TYPE_CHECKING:
+    from lark import Lark, Token
+
+MAX_CHARACTERS = 2000  # in a cell
+MAX_PIECES = 400  # words and marks
+MAX_DEPTH = 40  # of the tree
+MAX_TRIES = 10_000  # readings, in one cell
+
+Start = Literal["requires", "effects", "value"]
+_WANTED = {
+    "_RP": 'a ")"',
+    "_TO": '"to"',
+    "_BY": '"by"',
+    "_BE": '"be"',
+    "_THEN": '"then" or a comma',
+    "VERB": 'an effect, such as "gain", "spend" or "set"',
+    "NUMBER": "a number or a name",
+    "NAME": "a name",
+    "STRING": "text in quotation marks",
+}
+
+
+class Mistake(Exception):
+    """Something wrong in a house rule. The text is for its author."""
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A rule of the grammar with its parts, or a terminal with its value. A part left out is NOTHING."""
+
+    kind: str
+    text: str  # as typed
+    value: str = ""
+    parts: tuple["Node", ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.kind)
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+
+NOTHING = Node("", "")
+
+
+@cache
+def _parser() -> "Lark":
+    from lark import Lark
+
+    grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", start=["requires", "effects", "value"], propagate_positions=True)
+
+
+@lru_cache(maxsize=2048)
+def parse(text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...] = ()) -> Node:
+    """`given` are the names that the rule has bound already. Raises Mistake."""
+    if len(text) > MAX_CHARACTERS:
+        raise Mistake(f"A cell may have {MAX_CHARACTERS:,} characters at most, and this has {len(text):,}.")
+    words = Words(plain(text), vocabulary, given)
+    if len(words.pieces) > MAX_PIECES:
+        raise Mistake(f"A cell may have {MAX_PIECES} words and marks at most.")
+    parser = _parser().parse_interactive(start=start)
+    for token in _choose_tokens(words, start):
+        parser.feed_token(token)
+    return _node(parser.feed_eof(), words.text, 0)
+
+
+def _choose_tokens(words: Words, start: Start) -> "tuple[Token, ...]":
+    """The first way of reading all the words that the grammar accepts, found depth first."""
+    from lark import Token, UnexpectedToken
+
+    pieces = words.pieces
+    stack: list[tuple[int, Any, tuple[Token, ...]]] = [(0, _parser().parse_interactive(start=start), ())]
+    seen: set[tuple[int, tuple[int, ...]]] = set()
+    furthest, tries = stack[0], 0
+    while stack:
+        at, parser, tokens = here = stack.pop()
+        if (key := (at, tuple(parser.parser_state.state_stack))) in seen:
+            continue
+        seen.add(key)
+        furthest = here if at > furthest[0] else furthest
+        if at == len(pieces):
+            if _accepts(parser, "$END"):
+                return tokens
+            continue
+        for meaning, end in reversed(words.readings(at, tokens[-1].type if tokens else "")):
+            if (tries := tries + 1) > MAX_TRIES:
+                raise Mistake('The cell is too involved to read. Part it with ";", or with brackets.')
+            first, last = pieces[at].start, pieces[end - 1].end
+            more = tuple(Token(kind, value, first, 1, 1, 1, 1, last) for kind, value in meaning)
+            further = parser.copy(deepcopy_values=False)
+            try:
+                for token in more:
+                    further.feed_token(token)
+            except UnexpectedToken:
+                continue
+            stack.append((end, further, tokens + more))
+    raise Mistake(_complaint(words, furthest[0], furthest[1]))
+
+
+def _accepts(parser: Any, terminal: str) -> bool:
+    from lark import Token, UnexpectedToken
+
+    try:
+        parser.copy(deepcopy_values=False).feed_token(Token(terminal, "", 0, 1, 1, 1, 1, 0))
+    except UnexpectedToken:
+        return False
+    return True
+
+
+def _complaint(words: Words, at: int, parser: Any) -> str:
+    pieces = words.pieces
+    spellings = [*words.vocabulary.spelt, *words.given, *(key[0] for key in KEYWORDS if key[0].isalpha())]
+    # A misspelt word passes for a name, so the reading fails only after it.
+    for near in range(min(at, len(pieces) - 1), max(at - 4, -1), -1):
+        if words.is_unknown(near) and (hint := did_you_mean(pieces[near].typed, spellings, 72)):
+            return f"{excerpt(pieces[near].typed)} is not a word that the bot knows.{hint}"
+    before = " ".join(words.text[: pieces[at].start if at < len(pieces) else None].split()[-5:])
+    wanted = next((f" The bot expects {name}." for each, name in _WANTED.items() if _accepts(parser, each)), "")
+    if at == len(pieces) or pieces[at].folded == ";":
+        return f"Something is missing after {excerpt(before)}.{wanted}"
+    if pieces[at].typed == '"':
+        return f"The quotation mark after {excerpt(before)} is never closed."
+    return f"{excerpt(pieces[at].typed)} cannot come {f'after {excerpt(before)}' if before else 'first'}.{wanted}"
+
+
+def _node(tree: Any, text: str, depth: int) -> Node:
+    if depth > MAX_DEPTH:
+        raise Mistake(f'The cell is nested more than {MAX_DEPTH} deep. Name a part of it first, with "let".')
+    if tree is None:
+        return NOTHING
+    if isinstance(tree, str):
+        token: Any = tree
+        return Node(token.type, text[token.start_pos : token.end_pos], token.value)
+    parts = tuple(_node(child, text, depth + 1) for child in tree.children)
+    return Node(str(tree.data), " ".join(text[tree.meta.start_pos : tree.meta.end_pos].split()), parts=parts)
