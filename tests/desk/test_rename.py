@@ -123,6 +123,20 @@ def test_limits_periods_and_secrets_follow():
     assert private_values(game.cycle) == {"Ana": {"Bribe": "2 Timber"}}
 
 
+def test_house_rules_keep_their_trust_and_their_limits():
+    game = Play("house", dice=[2])
+    game.do("Moss", "I forage")
+    game.do("Oak", page="House Rules", replace=["to 5 + Berries", "to 50 + Berries"])
+    assert rename(game, "Berry", "Nut") == ["Gamestate", "House Rules"]
+    assert rename(game, "forage", "gather") == ["House Rules"]
+    assert "once a day" in game.said(game.do("Moss", "I gather"))
+    game.do("Moss", "I give 2 Nuts to Nettle")
+    game.do("Nettle", "I rest")
+    assert (game.cell("Nettle", "Nuts"), game.cell("Nettle", "Energy")) == ("11", "10")
+    (change,) = status_of(game.cycle).changed_rules
+    assert "I rest" in change.text
+
+
 def test_players_names_are_left_alone_and_plurals_can_be_given():
     game = Play(pages={"Ruleset": "Birch Jr fells a Birch. Birches burn."})
     plan = plan_rename(game.referee, "Birch", "Aspen", "Aspenfolk")
