@@ -1,5 +1,6 @@
 """Comparing, finding and suggesting names, however they were typed."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -42,6 +43,18 @@ def nearest(word: str, names: Iterable[str], cutoff: int = 60) -> str | None:
 
     best = process.extractOne(word, list(names), scorer=fuzz.ratio, processor=fold, score_cutoff=cutoff)
     return best[0] if best else None
+
+
+def nearest_square(word: str, names: Iterable[str]) -> str | None:
+    """Among names such as D4, the one that lies closest on the grid, which spelling does not show."""
+
+    def place(name: str) -> tuple[int, int] | None:
+        square = re.fullmatch(r"([a-z]) ?([0-9]{1,4})", fold(name))
+        return (ord(square[1]), int(square[2])) if square else None
+
+    sought = place(word)
+    squares = {name: at for name in names if (at := place(name))} if sought else {}
+    return min(squares, key=lambda name: math.dist(squares[name], sought or ()), default=None)
 
 
 def likeness(word: str, folded_names: Iterable[str]) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property
 
-from parsers.names import NameIndex, did_you_mean, fold, inflections, likeness, lower, nearest
+from parsers.names import NameIndex, did_you_mean, fold, inflections, likeness, lower, nearest, nearest_square
 from parsers.sentences import Passage, sentence_end
 from parsers.speech import GAP
 
@@ -167,7 +167,14 @@ class NameSlot(Slot):
             return f"{excerpt(bare)} could mean {' or '.join(names)}."
         # "The" stays only if it brings the words nearer to a name.
         sought = typed if fold(nearest(typed, self._values, NEAR) or "").startswith("the ") else bare
-        return f"There is no {self.noun} called {excerpt(sought)}.{did_you_mean(sought, self._values)}"
+        return f"There is no {self.noun} called {excerpt(sought)}.{self._hint(sought)}"
+
+    def _hint(self, sought: str) -> str:
+        """A player's name is offered only for a slip; anything else always has a nearest."""
+        if (hint := did_you_mean(sought, self._values)) or not self._plurals:
+            return hint
+        far = nearest_square(sought, self._values) or nearest(sought, self._values, 0)
+        return f" The nearest is {far}." if far else ""
 
 
 class ListSlot(Slot):

@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 
-from bot.cli import cases, desk, renaming, running, setup  # noqa: F401 - each registers its commands
+from bot.cli import cases, desk, dice, private, renaming, running, setup  # noqa: F401 - each registers its commands
 from bot.cli.app import app
 from bot.errors import Trouble
 

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -80,6 +81,10 @@ class _Pending:
         return self._changed[folded(address)] if folded(address) in self._changed else self._cells.get(address)
 
 
+class _RolledAgain(BaseException):
+    """Ends an outcome that can only repeat another. Not an Exception, which would count as the rule's own error."""
+
+
 class _Search:
     """Looks for a fall of the dice under which the moves give the values in the edit."""
 
@@ -123,8 +128,8 @@ class _Search:
         faces: list[int] = []
         while True:
             dice: list[Die] = []
-            yield self._play(faces, dice)
-            self._rolled |= bool(dice)
+            with suppress(_RolledAgain):
+                yield self._play(faces, dice)
             faces = (faces + [1] * len(dice))[: len(dice)]
             while faces and not _can_rise(faces, dice, totals_only):
                 faces.pop()
@@ -136,6 +141,9 @@ class _Search:
         """The moves in order, with these faces and then ones. `dice` gains each die rolled."""
 
         def roll(die: Die) -> int:
+            if die.again:
+                raise _RolledAgain
+            self._rolled = True
             dice.append(die)
             return faces[len(dice) - 1] if len(dice) <= len(faces) else 1
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.config.model import Config
 from bot.config.packs import Packs
+from bot.dice.log import log_title
 from bot.engine.dice import Dice
 from bot.ledger.ledger import Ledger
 from bot.sites.protocols import Blog, Wiki
@@ -40,4 +41,4 @@ class Referee:
 
     @property
     def dice_page(self) -> str:
-        return self.own_page(f"Dice/{self.config.game.tracker}")
+        return log_title(self.wiki_user, self.config.game.tracker)

@@ -29,18 +29,29 @@ def secret_columns(cycle: Cycle) -> dict[str, tuple[type[Player], Column[Any]]]:
     }
 
 
+def player_named(cycle: Cycle, typed: str) -> str:
+    players = cycle.state().players()
+    name = next((row for row in players if fold(row) == fold(typed)), None)
+    if name is None:
+        raise UsageError(f'The tracker has no player called "{typed}".{did_you_mean(typed, players)}')
+    return name
+
+
+def column_named(cycle: Cycle, typed: str) -> str:
+    columns = secret_columns(cycle)
+    header = next((header for header in columns if fold(header) == fold(typed)), None)
+    if header is None:
+        known = f"The private values are: {', '.join(columns)}." if columns else "This game's packs have none."
+        raise UsageError(f'"{typed}" is not a private value. {known}')
+    return header
+
+
 def queue_private(cycle: Cycle, player: str, given: Mapping[str, str], at: datetime) -> None:
     """Put private values on the timeline, so that they count for no move made before `at`. A blank clears one."""
-    state, columns = cycle.state(), secret_columns(cycle)
-    name = next((row for row in state.players() if fold(row) == fold(player)), None)
-    if name is None:
-        raise UsageError(f'The tracker has no player called "{player}".{did_you_mean(player, state.players())}')
+    state, columns, name = cycle.state(), secret_columns(cycle), player_named(cycle, player)
     checked = {}
     for typed, text in given.items():
-        header = next((header for header in columns if fold(header) == fold(typed)), None)
-        if header is None:
-            known = f"The private values are: {', '.join(columns)}." if columns else "This game's packs have none."
-            raise UsageError(f'"{typed}" is not a private value. {known}')
+        header = column_named(cycle, typed)
         table, column = columns[header]
         try:
             column._parse(text, table(Draft(state), name))
@@ -49,7 +60,8 @@ def queue_private(cycle: Cycle, player: str, given: Mapping[str, str], at: datet
         except ValueError as error:
             raise UsageError(f"That is no value for {header}: {str(error).rstrip('.')}.") from None
         checked[header] = text.strip()
-    due, order = max(at, cycle.now), len(cycle.ledger.pending_items(""))
+    due = max(at, cycle.now)
+    order = sum(item.time == due for item in cycle.ledger.pending_items(""))
     item = Item(f"private|{due.isoformat()}|{order}", "private", "", Author(None, name), due, values=checked)
     cycle.ledger.put_item(item, due, due, order)
     cycle.ledger.commit()

@@ -83,6 +83,10 @@ class LoggedRoll:
 Entry = Commitment | RevealedKey | LoggedRoll
 
 
+def log_title(bot: str, tracker: str) -> str:
+    return f"User:{bot}/Dice/{tracker}"
+
+
 def read_entry(line: str) -> Entry | None:
     """The entry that is written exactly so, if there is one."""
     entry: Entry | None = None

@@ -92,7 +92,8 @@ class Column(Generic[T]):
             owner._draft.require(False, f"A cell holds at most {_MAX_TEXT:,} characters.", waivable=False)
         before = owner._draft.read(address)
         after = before if values.same_value(old, text) else text
-        owner._draft.write(Change(address, before, after, self._kind, self._low, self._high, self._secret))
+        kind = "text" if self._secret else self._kind  # `private` replaces a secret whole, so undo must not add to it
+        owner._draft.write(Change(address, before, after, kind, self._low, self._high, self._secret))
 
 
 class Text(Column[str]):

@@ -72,7 +72,7 @@ class Draft:
             self.ruling.checks.append((False, complaint))
             self.failures.append(complaint)
 
-    def roll(self, sides: int, options: Sequence[str] = (), *, secret: bool = False) -> int:
+    def roll(self, sides: int, options: Sequence[str] = (), *, secret: bool = False, again: bool = False) -> int:
         if self.failures:
             raise Rejected
         if not 1 <= sides <= MAX_SIDES:
@@ -82,7 +82,7 @@ class Draft:
         # After a secret is read, even the shape of a die could give it away.
         secret = self.ruling.secret = secret or self.ruling.secret
         position = 1 + sum(roll.die.secret == secret for roll in self.ruling.rolls)
-        die = Die(position, sides, tuple(options), secret)
+        die = Die(position, sides, tuple(options), secret, again)
         self.ruling.rolls.append(Roll(die, self._dice(die)))
         return self.ruling.rolls[-1].face
 

@@ -1,6 +1,6 @@
 """What a rule can see and do."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
 
@@ -92,13 +92,21 @@ class Game:
             raise Rejected(f"At most {MAX_DICE} dice can be rolled at once, not {count}.")
         return sum(self._draft.roll(sides, secret=secret) for _ in range(count))
 
-    def choose(self, options: Iterable[T], *, secret: bool = False) -> T:
-        """One option at random, each copy being a face. With only one to choose from, nothing is rolled."""
+    def choose(self, options: Iterable[T], *, secret: bool = False, until: Callable[[T], object] | None = None) -> T:
+        """One option at random, each copy being a face. With only one to choose from, nothing is rolled.
+
+        The die is rolled again `until` the option passes that test, as at least one must.
+        """
         faces: Sequence[T] = list(options)
         names = [str(face) for face in faces]
+        if until and not any(map(until, faces)):
+            raise ValueError("no option passes the test `until`")
         if len(set(map(fold, names))) == 1:
             return faces[0]
-        return faces[self._draft.roll(len(faces), names, secret=secret) - 1]
+        chosen = faces[self._draft.roll(len(faces), names, secret=secret) - 1]
+        while until and not until(chosen):
+            chosen = faces[self._draft.roll(len(faces), names, secret=secret, again=True) - 1]
+        return chosen
 
     def all(self, kind: type[R], *, readable: Column[Any] | None = None) -> list[R]:
         """Every row of a table, in order. Of an Event, only the open ones.

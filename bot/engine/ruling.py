@@ -61,6 +61,7 @@ class Die:
     sides: int
     options: tuple[str, ...] = ()  # the faces, if they are not numbers
     secret: bool = False
+    again: bool = False  # the face before it was thrown away
 
     def __str__(self) -> str:
         return "{" + ", ".join(self.options) + "}" if self.options else f"DICE{self.sides}"
@@ -72,7 +73,8 @@ class Roll:
     face: int
 
     def __str__(self) -> str:
-        return f"{self.die} gives {self.die.options[self.face - 1] if self.die.options else self.face}"
+        again = "rolled again, " if self.die.again else ""
+        return f"{again}{self.die} gives {self.die.options[self.face - 1] if self.die.options else self.face}"
 
 
 @dataclass(slots=True)

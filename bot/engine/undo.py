@@ -69,4 +69,6 @@ def _restored(change: Change, current: str | None) -> str | None:
         return values.write_counts(counts, like=current)
     if is_hidden(change.address) and _same(current, change.before):
         return current
+    if change.secret and change.after is not None:
+        return current  # the newer secret stands, since a refusal would show that there is one
     raise ValueError(f"{name} has changed again, from {change.after or 'nothing'} to {current or 'nothing'}")

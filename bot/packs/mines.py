@@ -231,8 +231,7 @@ def blow_up(game: Bay, victim: Contestant, cell: Cell) -> None:
     if not any(throws.values()):
         game.say(f"No direction is open, so {victim} stays.")
         return
-    while not throws[direction := game.choose(DIRECTIONS)]:
-        game.say(f"{direction} is not open, so the direction is rolled again.")
+    direction = game.choose(DIRECTIONS, until=throws.get)
     arrive(game, victim, travel(game, victim, cell, throws[direction], f"is thrown {direction}"))
 
 
