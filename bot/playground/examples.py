@@ -58,7 +58,7 @@ def _best(game: Playthrough, state: State, action: Action, actor: str, thread: i
     post_html = "" if thread is None else game.sandbox.blog.posts[post].html
     message = Message(actor, actor, state.now, "", post, thread is None, post_html)
     title = f"{actor}'s {action.starts._key}" if action.starts else ""
-    wordings, readable = list(dict.fromkeys(_wordings(state, action))), []
+    wordings, readable = list(dict.fromkeys(_wordings(state, action, actor))), []
     for text in wordings:
         move = next_move(state, replace(message, html=html.escape(text)))
         if move is None or move.found.problem:
@@ -77,11 +77,12 @@ def _is_same_action(state: State, action: Action, message: Message) -> bool:
     return move is not None and move.action is action
 
 
-def _wordings(state: State, action: Action) -> Iterator[str]:
+def _wordings(state: State, action: Action, actor: str) -> Iterator[str]:
     yield from action.examples
     phrase = state.rules.phrase(action, action.phrase)
     bare = phrase.fill({})  # leaves out the optional groups, and shows the other slots in capitals
     pools = {name: _options(state, action, kind) for name, kind in action.slots.items() if name.upper() in bare}
+    pools = {name: [each for each in pool if each != actor] or pool for name, pool in pools.items()}
     draws = Random(0)  # the same page shows the same examples
     for _ in range(_TRIES):
         yield phrase.fill({name: draws.choice(pool) for name, pool in pools.items() if pool})

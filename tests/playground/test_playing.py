@@ -110,7 +110,9 @@ def test_a_grid_is_drawn_with_the_path_taken():
 def test_dice_are_random_once_the_listed_ones_run_out_and_house_rules_can_be_amended():
     user = load("house.toml", "Actions written on the wiki")
     user.edit("House Rules", lambda text: text.replace("|}", "|-\n| I dig || || || gain DICE1000 Berries\n|}"))
+    user.press("Nettle")
     assert "I dig" in user.texts(".example")
+    assert any(text.endswith("Berries to Moss") for text in user.texts(".example"))
     for _ in range(4):
         user.say("Oak", "I dig")
     first, *later = user.save_and_replay()["dice"]
