@@ -1,15 +1,16 @@
 """The case format. It is stable: add to it, and give each new key a default."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
-from bot.config.files import Duration, Instant, Section, TomlFile, read_text
+from bot.config.files import Duration, Instant, Section, TomlFile, decode_text, read_text
 from bot.config.model import Name, OneOrMore
-from bot.config.packs import Packs, load_packs
+from bot.config.packs import BUILT_IN, Packs, load_packs
 from bot.engine.ruling import Verdict
 from bot.errors import UsageError
 from parsers.messages import Status
@@ -60,7 +61,7 @@ class Step(Section):
     replace: tuple[str, str] | None = None
     summary: str = ""  # of a hand edit
     private: dict[str, str] | None = None
-    verdict: Annotated[Verdict | None, _Lower] = Field(None, alias="is")
+    verdict: Annotated[Verdict | None, _Lower] = Field(default=None, alias="is")
     says: Annotated[tuple[str, ...], OneOrMore] = ()
 
     @property
@@ -131,23 +132,35 @@ class LoadedCase:
     path: Path
 
 
-def read_cases(path: Path, text: str | None = None) -> list[LoadedCase]:
-    """The cases in a file. Keys at its top are defaults for each."""
-    file = TomlFile(path, text)
+def read_cases(path: Path, text: str | None = None, uploaded: Mapping[str, bytes] | None = None) -> list[LoadedCase]:
+    """The cases in a file. Keys at its top are defaults for each.
+
+    With `uploaded`, files by their bare names, nothing is read from disk and only built-in packs are loaded.
+    """
+    file = TomlFile(path, text if uploaded is None else decode_text(uploaded[path.name], path))
     defaults = {key: value for key, value in file.data.items() if key != "case"}
     tables = file.data.get("case", [{}] if "steps" in defaults else [])
     if not isinstance(tables, list) or not tables or not all(isinstance(table, dict) for table in tables):
         raise UsageError(f"{path} has no cases. Each begins with a line `[[case]]`.")
-    return [_load(file, defaults | table, index) for index, table in enumerate(tables)]
+    return [_load(file, defaults | table, index, uploaded) for index, table in enumerate(tables)]
 
 
-def _load(file: TomlFile, data: dict[str, Any], index: int) -> LoadedCase:
+def _load(file: TomlFile, data: dict[str, Any], index: int, uploaded: Mapping[str, bytes] | None) -> LoadedCase:
     case, folder = file.validate(Case, data, ("case", index)), file.path.parent
 
     def complain(keys: tuple[str, ...], cause: str) -> str:
         return file.complaint(keys if keys == ("packs",) else ("settings", *keys), cause)
 
-    pages = {
-        page_title(title): given if "\n" in given else read_text(folder / given) for title, given in case.pages.items()
-    }
+    def read_page(given: str) -> str:
+        if uploaded is None:
+            return read_text(folder / given)
+        name = PureWindowsPath(given).name  # which splits at either kind of slash
+        if name not in uploaded:
+            raise UsageError(f'{file.path} needs the page file "{name}". Choose it together with the case file.')
+        return decode_text(uploaded[name], Path(name))
+
+    if uploaded is not None and (foreign := [name for name in case.packs if name.lower() not in BUILT_IN]):
+        cause = f'has "{foreign[0]}", but an uploaded case may use only the built-in packs: {", ".join(BUILT_IN)}'
+        raise UsageError(complain(("packs",), cause))
+    pages = {page_title(title): given if "\n" in given else read_page(given) for title, given in case.pages.items()}
     return LoadedCase(case, pages, load_packs(case.packs, case.settings, folder, complain), file.path)
