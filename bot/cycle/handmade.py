@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 from bot.cycle import wording
-from bot.cycle.board import has_result
+from bot.cycle.board import has_result, value_in
 from bot.cycle.context import Cycle
 from bot.engine.judge import judge
 from bot.engine.moves import Move, next_move
@@ -19,7 +19,7 @@ from bot.sites.protocols import Revision
 from parsers.names import fold
 from parsers.tracker import Address, Tracker, Unreadable
 
-MAX_OUTCOMES = 3000  # ways for the dice to fall that are tried; past that, the bot gives the benefit of the doubt
+MAX_OUTCOMES = 1500  # ways for the dice to fall that are tried; past that, the bot gives the benefit of the doubt
 # The wiki's own summaries quote other people's words.
 _NOT_A_MOVE = re.compile(r"(?i)\s*(?:undo|undid|revert|rv\b|created page|replaced content|restored?\b)")
 
@@ -40,7 +40,7 @@ def check_summary(cycle: Cycle, revision: Revision, player: str, before: Tracker
     if not moves or any(entry.signature == move.signature for entry in awaited for move in moves):
         return  # it was announced too, and is ruled on there
     search = _Search(moves, state, after)
-    rulings = search.agreeing() or search.closest
+    rulings = search.closest()
     for index, (move, ruling) in enumerate(zip(moves, rulings, strict=False)):
         if ruling.verdict == "held":
             return
@@ -90,27 +90,35 @@ class _Search:
 
     def __init__(self, moves: list[Move], state: State, after: Tracker) -> None:
         self._moves, self._state, self._after = moves, state, after
-        self.closest: list[Ruling] = []
         self._wrong: list[Change] = []
         self._rolled = False
 
-    def agreeing(self) -> list[Ruling] | None:
+    def closest(self) -> list[Ruling]:
+        """The rulings whose result is most like the edit. Only cells that some fall of the dice changes count."""
+        results: dict[str, tuple[list[Ruling], Tracker]] = {}
         # The first pass reaches every total of like dice in few tries; the second, every order of faces.
-        outcomes = chain(self._outcomes(totals_only=True), self._outcomes(totals_only=False))
-        fewest = None
-        for tried, (rulings, result) in enumerate(outcomes):
-            changes = {folded(change.address): change for ruling in rulings for change in ruling.visible}
-            wrong = [change for change in changes.values() if not has_result(self._after, change)]
-            # With no change of its own, an outcome agrees with any edit; prefer one that explains the edit.
-            score = (len(wrong), len(result.changed(self._after)) if self._rolled else 0)
-            if fewest is None or score < fewest:
-                fewest, self.closest, self._wrong = score, rulings, wrong
-            if score == (0, 0) or tried >= MAX_OUTCOMES or any(ruling.secret for ruling in rulings):
-                self._wrong = []
-                return self.closest
+        for totals_only in (True, False):
+            known, tried = len(results), 0
+            for rulings, result in islice(self._outcomes(totals_only=totals_only), MAX_OUTCOMES):
+                tried += 1
+                if result.text not in results:
+                    if any(ruling.secret for ruling in rulings) or not result.changed(self._after):
+                        return rulings
+                    results[result.text] = rulings, result
+            if tried == MAX_OUTCOMES and len(results) > known:
+                return rulings  # new results were still turning up
             if not self._rolled:
                 break
-        return None
+        changes = (change for rulings, _ in results.values() for ruling in rulings for change in ruling.visible)
+        cells = {folded(change.address): change for change in changes}.values()
+
+        def wrong_in(result: Tracker) -> list[Change]:
+            expected = (replace(change, after=value_in(result, change.address)) for change in cells)
+            return [change for change in expected if not has_result(self._after, change)]
+
+        rulings, result = min(results.values(), key=lambda outcome: len(wrong_in(outcome[1])))
+        self._wrong = wrong_in(result)
+        return rulings
 
     def complaint(self, ruling: Ruling, *, is_last: bool) -> str | None:
         if ruling.verdict == "rejected":
@@ -119,7 +127,7 @@ class _Search:
             return None
         differences = wording.describe_differences(self._wrong, self._after)
         return (
-            f"No roll gives those values. With the nearest, {differences}"
+            f"No roll gives those values. With the closest, {differences}"
             if self._rolled
             else f"By the rules, {differences}"
         )

@@ -158,3 +158,11 @@ def test_only_the_emperors_hand_starts_a_season():
     play.do("Ana", "I raid Cy for Wood")
     play.do("Ana", set={"Most recent Production of Resources": "04/03/24 10:02"})
     assert play.verdict(play.do("Ana", "I raid Cy for Wood")) == "rejected"
+
+
+def test_a_roll_that_changes_nothing_does_not_excuse_any_value():
+    rules = page("house-rules.wiki").replace("DICE6", "DICE6 - 1")
+    for berries, reports in (("3", 0), ("8", 0), ("99", 1)):
+        play = Play("house", dice=[], pages={"House Rules": rules})
+        play.do("Moss", set={"Moss": {"Energy": "2", "Berries": berries}}, summary="I forage")
+        assert len(play.notices()) == reports
