@@ -124,7 +124,7 @@ def _check_house_rules(out: Checklist, cycle: Cycle, wiki: MediaWiki) -> None:
     if cycle.pages[title].missing:
         out.warn(no_page(wiki, title), "To have house rules, write that page, or set `house_rules` under [game].")
     elif problems := cycle.rulebook.house_problems():
-        out.fail(listed(list(problems), "\n"), f'Mend "{title}" on the wiki. docs/house-rules.md has the language.')
+        out.fail(listed(list(problems), "\n"), f'Mend "{title}" on the wiki.')
     else:
         count = sum(action.pack not in cycle.referee.packs.python for action in cycle.rulebook.rules.actions)
         out.ok(f'"{title}" has {count} action{"s" * (count != 1)}, and no mistakes.')
