@@ -135,3 +135,9 @@ def test_counts_read_back(counts, like):
 @given(st.text("a1,;()[] \nx-.:", max_size=20))
 def test_any_text_equals_itself_in_another_case(text):
     assert values.same_value(text, text.upper())
+
+
+def test_a_time_of_day_is_not_a_count():
+    assert not values.same_value("03/03/24 10:00", "04/03/24 10:00")
+    assert not values.same_value("04/03/24 10:00", "-")
+    assert values.same_value("Route 66: 2", "2 Route 66")
