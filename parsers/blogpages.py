@@ -5,21 +5,24 @@ their nesting, and what players wrote is lifted out before anything else is look
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
-from typing import Self, get_args
+from itertools import takewhile
+from typing import Self, TypeVar, get_args
 from urllib.parse import unquote, urljoin, urlsplit
 
 import soupsieve
-from bs4 import BeautifulSoup
 from bs4.dammit import EncodingDetector
-from bs4.element import PageElement, Tag
+from bs4.element import NavigableString, PageElement, Tag
 
-from parsers.blogtimes import read_times
-from parsers.messages import VOTABLE, Author, Comment, Post, Status
+from parsers.blogsoup import MAX_TAGS, parse_page, readable_length
+from parsers.blogtimes import STAMP, read_times
+from parsers.css import select, select_one
+from parsers.messages import MAX_THREAD, VOTABLE, Author, Comment, Post, Status
 
-MAX_NESTING = 500
+T = TypeVar("T")
+R = TypeVar("R")
 _CSS, _PATTERN, _PATH = "a CSS selector", "a regular expression", "a path"
 _PATH_SLOTS = {"post_path": ["{slug}"], "month_path": ["{year}", "{month}"], "next_page": ["{offset}"]}
 
@@ -109,12 +112,18 @@ class Page:
         self._url, self._now, self._layout = url, now, layout
         before, _, after = layout.post_path.strip("/").partition("{slug}")
         self._post_link = re.compile(rf"/{re.escape(before)}([^/]+){re.escape(after)}(?:/P\d+)?/?$")
-        self._soup = BeautifulSoup("<!DOCTYPE html>" + html.encode(errors="replace").decode(), "lxml")
-        _check_nesting(self._soup)
+        length = readable_length(html)
+        self._soup = parse_page(html[:length], f"{layout.title}, {layout.footer}, {layout.comment}, {layout.roster}")
+        # The start of a huge thread is of use, since its count shows that comments are missing.
+        is_cut = length < len(html)
+        if is_cut and not (single and select_one(self._soup, layout.comment)):
+            raise PageError(f"it has more than {MAX_THREAD:,} characters or {MAX_TAGS:,} tags")
         spans = self._post_spans(single)
-        if spans and not re.search(layout.page_end, html, re.IGNORECASE):
+        if spans and not is_cut and not re.search(layout.page_end, html, re.IGNORECASE):
             raise PageError("it is cut short (nothing matches `page_end`)")
-        self.entries = [self._entry(title, footer, single) for title, footer in spans]
+        self.entries = _readable(spans, lambda span: self._entry(*span, single))
+        for half_read in select(self._soup, layout.comment)[-1:] if is_cut else ():
+            half_read.extract()
         self.comments = self._comments() if single and spans else []
 
     @property
@@ -125,18 +134,18 @@ class Page:
     @property
     def is_empty_list(self) -> bool:
         """Whether the place for posts is there and blank, as it is not on a terms or challenge page."""
-        content = self._soup.select_one(self._layout.content)
+        content = select_one(self._soup, self._layout.content)
         return content is not None and not _words(content) and not content.find(["form", "iframe", "script"])
 
     def roster(self) -> list[Author] | None:
-        links = [link for place in self._soup.select(self._layout.roster) for link in place.select("a[href]")]
+        links = [link for place in select(self._soup, self._layout.roster) for link in select(place, "a[href]")]
         members = filter(None, map(self._member, links))
         return [replace(member, name=member.name.rstrip("* ")) for member in members] or None
 
     def link_to_page(self, offset: int) -> str | None:
         """The address of the page that goes on after that many posts or comments, if there is one."""
         ending = self._layout.next_page.replace("{offset}", str(offset)).rstrip("/")
-        targets = (self._on_site(link) for link in self._soup.select("a[href]"))
+        targets = (self._on_site(link) for link in select(self._soup, "a[href]"))
         return next((target for target in targets if target.rstrip("/").endswith(ending)), None)
 
     def login_form(self) -> Form | None:
@@ -146,24 +155,27 @@ class Page:
         return self._form(self._layout.comment_field)
 
     def _post_spans(self, single: bool) -> list[tuple[Tag, Tag]]:
-        """Each title with its last footer, so that a footer typed into a post is only part of its text."""
-        titles = {id(title) for title in self._soup.select(self._layout.title)}
+        """Each title with its last footer, so that a title or footer typed into a post is only part of its text."""
+        titles = {id(title) for title in select(self._soup, self._layout.title)}
         groups: list[list[Tag]] = []
-        for mark in self._soup.select(f"{self._layout.title}, {self._layout.footer}"):
-            if id(mark) in titles and not (single and groups):
+        for mark in select(self._soup, f"{self._layout.title}, {self._layout.footer}"):
+            if id(mark) in titles and not (groups and (single or len(groups[-1]) == 1)):
                 groups.append([mark])
             elif id(mark) not in titles and groups:
                 groups[-1].append(mark)
         for title, *footers in groups:
             if not footers:
                 raise PageError(f'nothing after "{_words(title)[:80]}" matches `footer`')
-        return [(group[0], group[-1]) for group in groups]
+        return [(title, max(reversed(footers), key=self._has_time)) for title, *footers in groups]
+
+    def _has_time(self, footer: Tag) -> bool:
+        return bool(read_times([_words(footer)], self._layout.date_order, None, self._now))
 
     def _entry(self, title: Tag, footer: Tag, single: bool) -> Entry:
         name = _words(title)
         body = _lift_between(title, footer)
-        links = footer.select("a[href]")
-        slugs = (self._post_link.search(urlsplit(self._on_site(link)).path) for link in title.select("a") + links)
+        links = select(footer, "a[href]")
+        slugs = (self._post_link.search(urlsplit(self._on_site(link)).path) for link in select(title, "a") + links)
         slug = next((unquote(found[1]) for found in slugs if found), "")
         if not slug and not single:
             raise PageError(f'"{name[:80]}" has no link that matches `post_path`')
@@ -200,25 +212,38 @@ class Page:
         return times[0] if times else None
 
     def _comments(self) -> list[Comment]:
-        parts = []
+        boxes = select(self._soup, self._layout.comment)
+        self._free_comment_form(boxes)
         # From the last, so that a comment which swallowed the later ones has lost them by its turn.
-        for box in reversed(self._soup.select(self._layout.comment)):
-            body = box.extract().select_one(self._layout.comment_body)
-            if body is None:
-                raise PageError("a comment has nothing that matches `comment_body`")
-            body.extract()
-            heading = box.select_one(self._layout.comment_author)
-            if heading is None:
-                raise PageError("a comment has nothing that matches `comment_author`")
-            link = heading if heading.name == "a" else heading.select_one("a[href]")
-            author = self._member(link) or Author(None, _words(heading).partition(":")[0].strip())
-            parts.append((author, _words(box), body.decode_contents().strip()))
-        parts.reverse()
+        parts = _readable(reversed(boxes), self._comment)[::-1]
         posted = self.entries[0].post.time.replace(second=0)
         times = read_times([byline for _, byline, _ in parts], self._layout.date_order, posted, self._now)
         if times is None:
             raise PageError("a comment has no time that can be read, or `date_order` is wrong")
         return [Comment(author, time, html, self._url) for (author, _, html), time in zip(parts, times, strict=True)]
+
+    def _free_comment_form(self, boxes: list[Tag]) -> None:
+        """The form that follows the comments is the site's, even if one that was left open has swallowed it."""
+        fields = select(self._soup, self._layout.comment_field)
+        form = fields[-1].find_parent("form") if fields and boxes else None
+        if form and any(form is later for later in boxes[-1].find_all_next("form")):
+            self._soup.append(form.extract())
+
+    def _comment(self, box: Tag) -> tuple[Author, str, str]:
+        """Its author, the words with its time, and its text."""
+        body = select_one(box.extract(), self._layout.comment_body)
+        if body is None:
+            raise PageError("a comment has nothing that matches `comment_body`")
+        # What follows the text may be the player's own, or the rest of the page: only a last resort for a time.
+        ahead = takewhile(lambda node: node is not body, box.descendants)
+        byline = " ".join(word for node in ahead if type(node) is NavigableString for word in node.split())
+        body.extract()
+        heading = select_one(box, self._layout.comment_author)
+        if heading is None:
+            raise PageError("a comment has nothing that matches `comment_author`")
+        link = heading if heading.name == "a" else select_one(heading, "a[href]")
+        author = self._member(link) or Author(None, _words(heading).partition(":")[0].strip())
+        return author, byline if STAMP.search(byline) else _words(box), body.decode_contents().strip()
 
     def _member(self, link: Tag | None) -> Author | None:
         found = re.search(self._layout.member_link, self._on_site(link))
@@ -236,7 +261,7 @@ class Page:
         return target if len(hosts) == 1 else ""
 
     def _form(self, selector: str) -> Form | None:
-        control = self._soup.select_one(selector)
+        control = select_one(self._soup, selector)
         form = control.find_parent("form") if control else None
         if control is None or form is None:
             return None
@@ -244,18 +269,22 @@ class Page:
             action = urljoin(self._url, str(form.get("action", "")).strip())
         except ValueError:
             return None
-        hidden = {str(each["name"]): str(each.get("value", "")) for each in form.select("input[type=hidden][name]")}
-        user = form.select_one("input[name]:is([type=text], [type=email], :not([type]))")
+        hidden = {str(each["name"]): str(each.get("value", "")) for each in select(form, "input[type=hidden][name]")}
+        user = select_one(form, "input[name]:is([type=text], [type=email], :not([type]))")
         return Form(action, hidden, str(control.get("name", "")), str(user["name"]) if user else "username")
 
 
-def _check_nesting(root: Tag) -> None:
-    """Moving and reading elements takes time that grows with the square of their depth."""
-    level = [root]
-    for _ in range(MAX_NESTING + 1):
-        level = [child for parent in level for child in parent.contents if isinstance(child, Tag)]
-    if level:
-        raise PageError(f"its tags are nested more than {MAX_NESTING} deep")
+def _readable(parts: Iterable[T], read: Callable[[T], R]) -> list[R]:
+    """Those that can be read. The others are a player's doing, unless all are: then the layout does not fit."""
+    results, errors = [], []
+    for part in parts:
+        try:
+            results.append(read(part))
+        except PageError as error:
+            errors.append(error)
+    if errors and not results:
+        raise errors[0]
+    return results
 
 
 def _words(element: Tag) -> str:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from parsers.blogpages import Form, Layout, Page, PageError, decode
 from parsers.messages import Author
+from parsers.speech import read_speech
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 FRONT, POST, LOGGED_IN = (
@@ -81,6 +82,46 @@ def test_unbalanced_tags_in_a_post_spoil_nothing_else(mess):
     assert read(POST.replace(BODY, mess)).comments == read(POST).comments
 
 
+RUNAWAYS = [
+    *(f"<{name}>" for name in ("textarea", "SCRIPT", "style", "title", "iframe", "xmp", "plaintext", "noscript")),
+    *("<!--", "<![CDATA[", "<?php", '<a href="x>', "<a href='x>", "<a href", "</", "<select>", "<svg>", "<template>"),
+    *("<div>" * 1_000, "<b>" * 499, "<table><td>" * 300, "<span>" * 600 + "</span>" * 600, "<!--<script>" * 600),
+    "<script><!--<script></script>",
+    *('<h3 class="post-title">Mine</h3>', '<p class="post-footer">Mine</p>', '<div class="comment">'),
+]
+
+
+@pytest.mark.parametrize("mess", RUNAWAYS, ids=lambda mess: mess[:20])
+@pytest.mark.parametrize("theme", ["", "<script>a < b</script><!-- end --><style></style><textarea></textarea>"])
+def test_markup_that_runs_away_costs_only_its_own_message(mess, theme):
+    def spoilt(html, words):
+        return html.replace(words, words + mess).replace("</body>", theme + "</body>")
+
+    front, clean = read(spoilt(FRONT, BODY), single=False), read(FRONT, single=False)
+    assert (front.entries[1], front.roster()) == (clean.entries[1], clean.roster())
+    assert (front.entries[0].post.author, front.entries[0].comment_count) == (ALDER, 2)
+    assert read(spoilt(POST, BODY)).comments == read(POST).comments
+    page = read(spoilt(POST, "Time fighting</p>"))
+    assert (page.entries, page.comments[1]) == (read(POST).entries, read(POST).comments[1])
+    assert read(spoilt(LOGGED_IN, BODY)).comment_form() == read(LOGGED_IN).comment_form()
+
+
+@pytest.mark.parametrize("mess", ["<div>", "<div><div>", "<div><div><div>", "</div>04-03-2024 11:11:11"])
+def test_a_comment_that_swallows_the_rest_of_the_page_keeps_its_time_and_gives_up_the_form(mess):
+    clock = LOGGED_IN.replace("</body>", "<p>It is now 05-03-2024 12:00:00</p></body>")
+    page, clean = read(clock.replace('class="commentbody">', f'class="commentbody">{mess}')), read(LOGGED_IN)
+    assert [comment.time for comment in page.comments] == [comment.time for comment in clean.comments] != []
+    assert page.comment_form() == clean.comment_form()
+
+
+@pytest.mark.parametrize("hider", ["<!--", "<textarea>", '<a href="'])
+def test_hiding_the_real_footer_behind_a_typed_one_changes_no_author(hider):
+    typed = '<p class="post-footer">by <a href="/member/4">Birch</a> at 04 Mar 2024 09:00:00</p>'
+    post = read(POST.replace(BODY, f"{typed}{hider} I yield")).entries[0].post
+    assert (post.author, post.time) == (ALDER, at(3, 4, 10, 1, 59))
+    assert "yield" not in read_speech(post.html).text
+
+
 def test_the_sites_markup_pasted_into_a_post_is_only_its_text():
     pasted = LOGGED_IN[LOGGED_IN.index("<h3") : LOGGED_IN.index("</body>")].replace("/member/", "/member/9")
     page, clean = read(POST.replace(BODY, pasted)), read(POST)
@@ -137,8 +178,7 @@ def test_other_ways_of_writing_a_posts_time(written):
         (POST.replace("commentbody", "text"), "`comment_body`"),
         (POST.replace("04-03-2024 10:16:00", "an hour ago"), "no time"),
         (POST.replace("04 Mar", "31 Feb"), "no time"),
-        (POST.replace(BODY, "<div>" * 10_000), "nested"),
-        (POST.replace(BODY, "<textarea>"), r"\[Fight\] Out!"),
+        (POST.replace("post-footer", "byline"), r"\[Fight\] Out!"),
     ],
     ids=lambda value: value if len(value) < 40 else "page",
 )
