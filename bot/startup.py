@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -106,6 +106,12 @@ def sole_runner(referee: Referee) -> AbstractContextManager[None]:
     return _lock(path, "lock", 0, f"Another nomicbot is already running with the ledger {path}.")
 
 
-def turn(referee: Referee) -> AbstractContextManager[None]:
+@contextmanager
+def turn(referee: Referee) -> Iterator[None]:
     """Held for one poll or one command, so that commands can be given while `run` is running."""
-    return _lock(referee.ledger.path, "turn", _TURN_WAIT_SECONDS, "The bot is busy catching up. Try again later.")
+    with _lock(referee.ledger.path, "turn", _TURN_WAIT_SECONDS, "The bot is busy catching up. Try again later."):
+        try:
+            yield
+        finally:
+            with suppress(sqlite3.Error):  # as on a full disk; the log still has everything
+                referee.ledger.consolidate()

@@ -57,6 +57,7 @@ class Board:
         self._indexed = 0
         self._touches: dict[Address, list[Revision]] = {}  # the hand edits that change each cell
         self._own: dict[str, Revision] = {}  # the bot's saves, by ref
+        self._forgotten: dict[int, Revision | None] = {}  # the parents of those that the ledger did not know
 
     def tracker(self, text: str | None) -> Tracker:
         return parse(text or "", self.shapes)
@@ -78,8 +79,11 @@ class Board:
         return match[1] if match and self.bot_user and fold(revision.user) == fold(self.bot_user) else None
 
     def is_own(self, revision: Revision) -> bool:
+        """Whether the ledger accounts for this save. One that it has forgotten is like any hand edit."""
         ref = self.ref_in(revision)
-        return ref is not None and (self._ledger.entry(ref) is not None or ref in (each.ref for each in self._renames))
+        if entry := self._ledger.entry(ref) if ref else None:
+            return entry.stage == "saving" or entry.revision == revision.id
+        return ref in [each.ref for each in self._renames]
 
     def at_head(self, changes: list[Change]) -> tuple[Tracker, list[Change]]:
         """The newest revision, and the changes in its words: it may be past a rename that the timeline is not."""
@@ -96,6 +100,10 @@ class Board:
     def saved_as(self, ref: str) -> Revision | None:
         self._index()
         return self._own.get(ref)
+
+    def under_forgotten(self, saved: Revision) -> Revision | None:
+        """The revision before a save, if the ledger had no record of that save when the poll found it."""
+        return self._forgotten.get(saved.id)
 
     def touches(self, address: Address) -> Iterator[Revision]:
         """The hand edits ahead that change a cell, oldest first."""
@@ -114,9 +122,11 @@ class Board:
                 break
             fresh.append(revision)
         for revision in reversed(fresh):
-            if self.is_own(revision):
-                self._own[self.ref_in(revision) or ""] = revision
-            else:
+            if ref := self.ref_in(revision):
+                self._own.setdefault(ref, revision)
+            if not self.is_own(revision):
+                if ref:
+                    self._forgotten[revision.id] = previous
                 old, new = self.tracker(previous.text if previous else ""), self.tracker(revision.text)
                 for address in old.changed(new):
                     # A page that was blanked or broken and then mended has touched nothing.

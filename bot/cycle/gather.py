@@ -55,12 +55,14 @@ def gather(cycle: Cycle, wiki_has_news: bool) -> datetime:
     for post in [post.id for post in cycle.declarations if post.status == "open" and post.id not in listed]:
         if wiki_has_news or _has_work(cycle, survey.horizon):
             _read(cycle, post, survey)
-    behind = {record.post.id for record in unlisted} - cycle.fresh_threads | cycle.stale_threads
+    behind = [
+        record.read_to
+        for record in map(ledger.thread, watched.keys() - survey.activity.keys() | cycle.stale_threads)
+        if record and not record.gone and (not record.stale_since or record.post.id in cycle.stale_threads)
+    ]
     ledger.set_fact("surveyed", datetime, survey.horizon)
     cycle.forget_derived()
-    return min(
-        [survey.horizon, *(record.read_to for record in map(ledger.thread, behind) if record and not record.gone)]
-    )
+    return min([survey.horizon, *behind])
 
 
 def _has_work(cycle: Cycle, until: datetime) -> bool:
@@ -114,7 +116,7 @@ def _read(cycle: Cycle, post: str, survey: Survey) -> None:
         if old and (old.stale_since is None or survey.horizon - old.stale_since < REREAD):
             # One "not found" may be a hiccup, and giving up on the thread would let its deadline fire unread.
             ledger.put_thread(replace(old, stale_since=old.stale_since or survey.horizon))
-            if post in cycle.deadlines:
+            if post in cycle.deadlines or survey.activity.get(post, 0) > old.activity:
                 cycle.stale_threads.add(post)
         elif old:
             ledger.put_thread(replace(old, gone=True, stale_since=None))
@@ -123,7 +125,9 @@ def _read(cycle: Cycle, post: str, survey: Survey) -> None:
             ledger.set_fact("absent posts", dict[str, datetime], absent | {post: survey.horizon})
         cycle.fresh_threads.add(post)
         return
-    take_in(cycle, thread, survey.horizon, survey.activity.get(post, 0))
+    # With no count to check it by, a copy from a cache is complete only to its own time.
+    own_time = min(max(thread.horizon, survey.horizon - REREAD), survey.horizon)
+    take_in(cycle, thread, survey.horizon if post in survey.activity else own_time, survey.activity.get(post, 0))
 
 
 def take_in(cycle: Cycle, thread: Thread, horizon: datetime, expected_activity: int) -> None:
@@ -214,12 +218,28 @@ def _note_victory(cycle: Cycle, record: ThreadRecord, old: ThreadRecord | None, 
             cycle.ledger.put_item(item, due, post.time)
 
 
+def _is_older_than_roster(cycle: Cycle, survey: Survey) -> bool:
+    """Whether this is a stale copy from before the roster last changed, by its age or by the comments that it lacks."""
+    time = cycle.ledger.fact("roster seen", datetime) or survey.horizon
+    counts = cycle.ledger.fact("activity with roster", dict[str, int]) or {}
+    fewer = [post for post, count in survey.activity.items() if count < counts.get(post, 0)]
+    records = filter(None, map(cycle.ledger.thread, fewer))
+    return survey.horizon < time or any(survey.activity[record.post.id] < record.activity for record in records)
+
+
 def _note_roster(cycle: Cycle, survey: Survey) -> None:
     """Put each player who has joined or left on the timeline. The first roster seen is only remembered."""
     roster: Sequence[Author] | None = survey.roster
     old = cycle.accounts.roster
     if not roster or list(roster) == old:  # an empty roster is likelier a broken page than an exodus
         return
+    if _is_older_than_roster(cycle, survey):
+        return
+    for member in old or ():
+        if any(member.id == other.id and member.name != other.name for other in roster):
+            cycle.accounts.player_of(member)  # binds one who has yet to speak, while their old name is known
+    cycle.ledger.set_fact("roster seen", datetime, survey.horizon)
+    cycle.ledger.set_fact("activity with roster", dict[str, int], dict(survey.activity))
     cycle.accounts.roster = list(roster)
     cycle.ledger.set_fact("roster", list[Author], cycle.accounts.roster)
     for member in roster:

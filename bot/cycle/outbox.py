@@ -10,7 +10,10 @@ from bot.engine.state import when
 from bot.ledger.records import Notice, NoticeStage
 from bot.sites.protocols import Missing, Moderated, Refused, SiteError, UnknownOutcome
 
-MAX_SENDS = 3
+MAX_SENDS = 3  # that the blog answers
+# A send that a crash or the network cuts off says nothing about the notice. Those get about four hours.
+MAX_TRIES = 12
+_PROMPT_TRIES = 5  # after which the pause doubles, from two minutes
 _TOO_LATE = timedelta(minutes=10)  # before a deadline, for a reminder to be of use
 
 
@@ -57,42 +60,57 @@ def _deliver(cycle: Cycle, notice: Notice) -> bool:
         referee.preview(f"Would comment on {record.post.title if record else notice.post}:\n{notice.full_text}")
         return _finish(cycle, notice, "seen")
     if notice.sends:
-        if notice.post in cycle.stale_threads:
+        if notice.post in cycle.stale_threads or (notice.retry_at and cycle.horizon < notice.retry_at):
             return False
         if _look_for(cycle, notice):
             return True
-        if notice.sends >= MAX_SENDS:
+        if notice.answers >= MAX_SENDS or notice.sends >= MAX_TRIES:
             return _finish(cycle, notice, "unseen")
     cycle.commit()
     check_stop_page(referee)
-    notice.sends += 1
-    ledger.update_notice(notice)
-    cycle.commit()
-    try:
-        referee.blog.comment(notice.post, notice.full_text)
-    except (Moderated, Missing) as error:  # sending it again could only make a second copy, or fail again
-        log.warning("%s", error)
-        return _finish(cycle, notice, "unseen")
-    except (Refused, UnknownOutcome) as error:
-        log.warning("%s", error)
-    except SiteError:
-        notice.sends -= 1  # it certainly was not sent
-        ledger.update_notice(notice)
-        cycle.commit()
-        raise
-    if _look_for(cycle, notice):
+    doubt = _send(cycle, notice)
+    if notice.stage != "waiting" or _look_for(cycle, notice):
         return True
+    if doubt:
+        raise doubt
     # The thread may be a stale copy, so only a later poll sends it again.
     log.warning("The notice %s cannot be seen on the blog yet.", notice.marker)
     return False
+
+
+def _send(cycle: Cycle, notice: Notice) -> UnknownOutcome | None:
+    """Send a notice once. The result is the failure that leaves this in doubt, if there is one."""
+    notice.sends += 1
+    pauses = notice.sends - _PROMPT_TRIES + 1
+    notice.retry_at = cycle.horizon + timedelta(minutes=2**pauses) if pauses > 0 and notice.sends < MAX_TRIES else None
+    cycle.ledger.update_notice(notice)
+    cycle.commit()
+    try:
+        cycle.referee.blog.comment(notice.post, notice.full_text)
+    except Moderated as error:  # sending it again could only make a second copy
+        log.warning("%s", error)
+        notice.stage = "unseen"
+    except (Refused, Missing) as error:
+        log.warning("%s", error)
+    except UnknownOutcome as doubt:
+        return doubt
+    except SiteError:
+        notice.sends, notice.retry_at = notice.sends - 1, None  # it certainly was not sent
+        cycle.ledger.update_notice(notice)
+        cycle.commit()
+        raise
+    notice.answers += 1
+    cycle.ledger.update_notice(notice)
+    return None
 
 
 def _look_for(cycle: Cycle, notice: Notice) -> bool:
     """Read the thread, and settle the notice if it is there or never could be seen."""
     try:
         thread = cycle.read_back[notice.post] = cycle.referee.blog.thread(notice.post)
-    except Missing:
-        return _finish(cycle, notice, "unseen")
+    except Missing:  # once, that may be a hiccup
+        record = cycle.ledger.thread(notice.post)
+        return (record is None or record.gone) and _finish(cycle, notice, "unseen")
     if any(marker_in(comment) == notice.marker for comment in reversed(thread.comments)):
         return _finish(cycle, notice, "seen")
     return not thread.complete and _finish(cycle, notice, "unseen")

@@ -9,6 +9,9 @@ from bot.ledger.records import Entry
 from parsers.tracker import Tracker
 
 _MAX_QUOTED = 200
+# Why an accepted ruling is not written.
+CLASH = "the same cells were edited by hand"
+ANSWERED_BEFORE = "the bot has answered this before without writing it, and its ledger has lost the reason"
 
 
 def quoted(words: str) -> str:
@@ -120,8 +123,8 @@ def held(entry: Entry, bot: str) -> str:
     return _lines(_heading(entry, "Held"), reasons, _followers(entry, "held with it"), release(entry, bot))
 
 
-def disputed(entry: Entry, tracker: Tracker, bot: str) -> str:
-    clash = "The ruling stands, but it is not written, because the same cells were edited by hand: "
+def disputed(entry: Entry, tracker: Tracker, bot: str, why: str) -> str:
+    clash = f"The ruling stands, but it is not written, because {why}: "
     differences = clash + describe_differences(entry.ruling.visible, tracker)
     return _lines(
         _heading(entry, "Held"), *_working(entry), differences, _followers(entry, "held with it"), release(entry, bot)

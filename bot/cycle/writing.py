@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.cycle import wording
 from bot.cycle.board import holds, shows
 from bot.cycle.context import Cycle, log
+from bot.cycle.restored import adopt_notice, adopt_save
 from bot.cycle.stop import check_stop_page
 from bot.engine.ruling import folded, tracker_edits
 from bot.ledger.ledger import AT_ONCE
@@ -23,10 +24,14 @@ def carry_out(cycle: Cycle, entry: Entry) -> None:
     if not changes:
         return conclude(cycle, entry)
     for _ in range(MAX_SAVE_TRIES):
-        if saved := board.saved_as(entry.ref):
-            return conclude(cycle, entry, saved.id)
-        head, to_write = board.at_head(changes)
+        saved = board.saved_as(entry.ref)
         touching = [] if entry.forced else _touching(cycle, entry)
+        # With a hand edit before it, a forgotten save came from an approval, which the timeline has yet to reach.
+        if saved and not (board.under_forgotten(saved) and touching and touching[0].id < saved.id):
+            adopt_save(cycle, entry, saved)
+            return conclude(cycle, entry, saved.id)
+        touching = [each for each in touching if each is not saved]
+        head, to_write = board.at_head(changes)
         if done := next((each for each in touching if shows(board.tracker(each.text), changes)), None):
             return conclude(cycle, entry, done.id, by_hand=True)
         if cycle.config.game.mode == "advise":
@@ -39,6 +44,8 @@ def carry_out(cycle: Cycle, entry: Entry) -> None:
             return dispute(cycle, entry, head, retry=True)
         if text == head.text:
             return conclude(cycle, entry, board.head.id, by_hand=True)
+        if not entry.forced and adopt_notice(cycle, entry):
+            return dispute(cycle, entry, head, why=wording.ANSWERED_BEFORE)
         _save(cycle, entry, text)
     if saved := board.saved_as(entry.ref):
         return conclude(cycle, entry, saved.id)
@@ -113,7 +120,7 @@ def advise(cycle: Cycle, entry: Entry, beside: Tracker | None = None) -> None:
     continue_message(cycle, entry)
 
 
-def dispute(cycle: Cycle, entry: Entry, tracker: Tracker, *, retry: bool = False) -> None:
+def dispute(cycle: Cycle, entry: Entry, tracker: Tracker, *, retry: bool = False, why: str = wording.CLASH) -> None:
     """Hold only the write. With `retry`, it goes ahead once the cells are back as the move found them."""
     if entry.kind == "upkeep":  # someone has done the chore in their own way
         entry.stage = "dismissed"
@@ -123,7 +130,7 @@ def dispute(cycle: Cycle, entry: Entry, tracker: Tracker, *, retry: bool = False
     if entry.remembered and not entry.awaits_answer:
         cycle.record(entry)
     else:
-        _remember(cycle, entry, wording.disputed(entry, tracker, cycle.bot_name))
+        _remember(cycle, entry, wording.disputed(entry, tracker, cycle.bot_name, why))
 
 
 def _remember(cycle: Cycle, entry: Entry, notice: str) -> None:

@@ -107,7 +107,9 @@ class Notice:
     time: datetime
     cause: str = ""  # the key of the item that led to it
     stage: NoticeStage = "waiting"
-    sends: int = 0
+    sends: int = 0  # begun, whether or not they reached the blog
+    answers: int = 0  # sends that the blog took or refused
+    retry_at: datetime | None = None
     expires: datetime | None = None  # for a reminder
 
     @property
