@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint check-install
+.PHONY: demo test lint check-install bench
 
 demo: .venv/.installed
 	$(BIN)/nomicbot demo
@@ -18,6 +18,9 @@ lint: .venv/.installed-dev
 check-install:
 	PYTHON=$(PYTHON) tests/check_install.sh
 
+bench: .venv/.installed-bench
+	$(BIN)/python -m benchmarks.speed
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -27,4 +30,8 @@ $(BIN)/python:
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@ .venv/.installed
+
+.venv/.installed-bench: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[bench]"
 	touch $@ .venv/.installed

@@ -215,7 +215,8 @@ class Page:
         boxes = select(self._soup, self._layout.comment)
         self._free_comment_form(boxes)
         # From the last, so that a comment which swallowed the later ones has lost them by its turn.
-        parts = _readable(reversed(boxes), self._comment)[::-1]
+        known = set(map(id, boxes))
+        parts = _readable(reversed(boxes), lambda box: self._comment(_lifted(box, known)))[::-1]
         posted = self.entries[0].post.time.replace(second=0)
         times = read_times([byline for _, byline, _ in parts], self._layout.date_order, posted, self._now)
         if times is None:
@@ -231,7 +232,7 @@ class Page:
 
     def _comment(self, box: Tag) -> tuple[Author, str, str]:
         """Its author, the words with its time, and its text."""
-        body = select_one(box.extract(), self._layout.comment_body)
+        body = select_one(box, self._layout.comment_body)
         if body is None:
             raise PageError("a comment has nothing that matches `comment_body`")
         # What follows the text may be the player's own, or the rest of the page: only a last resort for a time.
@@ -299,6 +300,15 @@ def _status(title: Tag, post: Post) -> Status | None:
             return status
     # ExpressionEngine calls every published post "open", so that class says nothing by itself.
     return "open" if post.category in VOTABLE or "proposal" in classes else None
+
+
+def _lifted(box: Tag, boxes: set[int]) -> Tag:
+    """A comment, taken off the page. An outermost one leaves its shell, since extracting searches all siblings."""
+    if any(id(parent) in boxes for parent in box.parents):
+        return box.extract()
+    copy = Tag(name=box.name, attrs=box.attrs)
+    copy.extend(list(box.contents))
+    return copy
 
 
 def _lift_between(start: Tag, end: Tag) -> Tag:

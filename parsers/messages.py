@@ -11,6 +11,7 @@ CALL_FOR_JUDGMENT = "call for judgment"
 DECLARATION = "declaration of victory"
 ASCENSION = "ascension address"
 VOTABLE = (PROPOSAL, CALL_FOR_JUDGMENT, DECLARATION)
+MAX_THREAD = 8_000_000  # characters of HTML; past that, a thread counts as cut short
 
 
 @dataclass(frozen=True, slots=True)

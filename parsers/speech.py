@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import lru_cache
 from html import unescape
@@ -10,7 +10,8 @@ from html.parser import HTMLParser
 
 from parsers.names import straighten
 
-MAX_MESSAGE = 100_000
+MAX_MESSAGE = 100_000  # characters of an author's own words
+MAX_MARKUP = 500_000  # characters in all, with tags and quotations
 MAX_NESTING = 200
 # Stands between the words on either side of a quotation or code, so that they make no phrase together.
 # An author's own ellipses are straightened to three dots and cannot be taken for it.
@@ -22,7 +23,13 @@ class Speech:
     text: str  # the author's own words; "\n" is a line break and "\n\n" a new paragraph
     everything: str  # with quotations, code and struck-out text, on one line
     icons: tuple[str, ...] = ()
-    too_long: bool = False  # only the start was read
+    excess: str = ""  # the limit that the message is past, in words that follow "may have"
+    unread: str = ""  # the words beyond that limit, whoever's they are
+
+    @property
+    def to_search(self) -> str:
+        """Where to look for moves, so that one beyond a limit is refused rather than overlooked."""
+        return self.text + self.unread
 
 
 class _Voice(IntEnum):
@@ -56,6 +63,9 @@ _HIDING_STYLE = re.compile(
     r"|(?:font-size|opacity):0(?:\.0+)?(?![.\d]))"
 )
 _QUOTING_CLASS = re.compile(r"quote|codeblock")
+_USUAL_LENGTH = 10_000  # few longer messages are cached
+_ENDING = 10_000
+_TAG = re.compile(r"<[^<>]*+>")
 _MARKER = re.compile(r"(?<!\w):([A-Za-z]{2,20}):")
 _ONE_PARAGRAPH = re.compile(r"\s*+<p>([^<]*+)</p>\s*+")
 _TYPED_QUOTE = re.compile(r"\[(/?)quote(?:[ =][^\[\]<>]{0,200})?\]", re.IGNORECASE)
@@ -68,27 +78,54 @@ _BREAK, _OMITTED = "\x01", "\x02"
 _CONTROLS = re.compile(r"[\x00-\x08]")
 
 
-@lru_cache(maxsize=1024)
+def shortened(html: str) -> str:
+    """As much of a message as is worth keeping: enough to tell that it is too long, and how it ends."""
+    return html if len(html) <= MAX_MARKUP + _ENDING else html[:MAX_MARKUP] + html[-_ENDING:]
+
+
 def read_speech(html: str) -> Speech:
     """Read the body of a post or comment. No markup, however broken, is an error."""
-    too_long = len(html) > MAX_MESSAGE
-    html = _mend(html[:MAX_MESSAGE])
+    return (_read_short if len(html) <= _USUAL_LENGTH else _read_long)(html)
+
+
+def _within_limits(html: str) -> Speech:
+    speech = _read(_mend(html[:MAX_MARKUP]))
+    if len(html) > MAX_MARKUP:
+        excess = f"{MAX_MARKUP:,} characters at most, counting markup and quotations"
+        speech = replace(speech, excess=excess, unread=speech.unread + _bare(shortened(html)[MAX_MARKUP:]))
+    if len(speech.text) > MAX_MESSAGE:
+        return replace(speech, excess=f"{MAX_MESSAGE:,} characters of its author's own words at most")
+    return speech
+
+
+_read_short, _read_long = lru_cache(maxsize=1024)(_within_limits), lru_cache(maxsize=4)(_within_limits)
+
+
+def _bare(html: str) -> str:
+    return "\n\n" + _tidy(unescape(_TAG.sub(" ", _mend(html))))
+
+
+def _read(html: str) -> Speech:
     if "<" not in html:
-        return _plain_speech(_NEWLINES.sub(_BREAK, unescape(html)), too_long)
+        return _plain_speech(_NEWLINES.sub(_BREAK, unescape(html)))
     if paragraph := _ONE_PARAGRAPH.fullmatch(html):
-        return _plain_speech(unescape(paragraph[1]), too_long)
+        return _plain_speech(unescape(paragraph[1]))
     reader = _Reader()
     # Never closed: what is left over is an unfinished tag or comment, which no browser shows, and
     # HTMLParser.close() takes quadratic time over it. The space flushes a final "&".
     with suppress(_TooDeepError):
         reader.feed(html + " ")
     own = "".join(reader.own)
-    return Speech(
+    speech = Speech(
         text=_tidy(own if reader.has_breaks else _NEWLINES.sub(_BREAK, own)),
         everything=" ".join(straighten("".join(reader.visible)).split()),
         icons=tuple(reader.icons),
-        too_long=too_long or len(reader.open) > MAX_NESTING,
     )
+    if len(reader.open) <= MAX_NESTING:
+        return speech
+    line, column = reader.getpos()
+    rest = html.split("\n", line - 1)[-1][column:]
+    return replace(speech, excess=f"tags nested {MAX_NESTING} deep at most", unread=_bare(rest))
 
 
 def _mend(html: str) -> str:
@@ -101,9 +138,9 @@ def _mend(html: str) -> str:
     return html
 
 
-def _plain_speech(words: str, too_long: bool) -> Speech:
+def _plain_speech(words: str) -> Speech:
     text = _tidy(words)
-    return Speech(text, " ".join(text.split()), tuple(_markers(text)), too_long)
+    return Speech(text, " ".join(text.split()), tuple(_markers(text)))
 
 
 def _markers(words: str) -> list[str]:

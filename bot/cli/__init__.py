@@ -1,16 +1,27 @@
 """The `nomicbot` command."""
 
+import atexit
+import gc
 import io
 import logging
 import os
 import sys
 
-from bot.cli import cases, desk, dice, private, renaming, running, setup  # noqa: F401 - each registers its commands
+from bot.cli import cases, desk, dice, playground, private, renaming, running, setup  # noqa: F401 - each registers its commands
 from bot.cli.app import app
 from bot.errors import Trouble
 
 
+def _put_off_collecting() -> None:
+    """Starting up makes many objects and no garbage. Searching them, then and at exit, would slow every short run."""
+    usual = gc.get_threshold()
+    gc.set_threshold(300_000)
+    gc.callbacks.append(lambda phase, details: gc.set_threshold(*usual))
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
+    _put_off_collecting()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # cron's locale may have no arrows

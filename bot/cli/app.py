@@ -5,10 +5,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 app = typer.Typer(
     help="A referee for games played on a blog and tracked on a wiki. Start with `nomicbot demo`.",
@@ -37,19 +41,21 @@ def start_logging() -> None:
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
     """A callback that draws a bar for each long task, on a terminal."""
     with ExitStack() as stack:
-        updates: dict[str, Callable[[int], None]] = {}
+        rows: dict[str, TaskID] = {}
+
+        @cache
+        def display() -> "Progress":
+            from rich.console import Console
+            from rich.progress import Progress
+
+            return stack.enter_context(Progress(console=Console(stderr=True), refresh_per_second=4))
 
         def show(task: str, done: int, total: int) -> None:
             if total < _WORTH_A_BAR or not sys.stderr.isatty():
                 return
-            if task not in updates:
-                from rich.console import Console
-                from rich.progress import Progress
-
-                stack.close()
-                bar = stack.enter_context(Progress(console=Console(stderr=True)))
-                row = bar.add_task(task, total=total)
-                updates[task] = lambda count: bar.update(row, completed=count)
-            updates[task](done)
+            if task not in rows:
+                rows[task] = display().add_task(task)
+            if done == total or not done % (total // _WORTH_A_BAR):
+                display().update(rows[task], completed=done, total=total)
 
         yield show

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import AsJson, app
+from bot.cli.app import AsJson, app, progress_bars
 
 
 @app.command()
@@ -31,7 +31,8 @@ def replay(files: Annotated[list[Path], typer.Argument(help="Case files.")], as_
     cases = [case for path in files for case in read_cases(path)]
     outcomes = []
     for case in cases:
-        outcomes.append(outcome := run_case(case))
+        with progress_bars() as progress:
+            outcomes.append(outcome := run_case(case, progress))
         if outcome.failures or not as_json:
             heading = f"FAILED  {outcome.title} ({case.path})" if outcome.failures else f"ok      {outcome.title}"
             lines = [heading, *(textwrap.indent(failure, " " * 8) for failure in outcome.failures)]

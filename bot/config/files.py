@@ -14,6 +14,8 @@ from bot.errors import UsageError
 from parsers.names import did_you_mean
 
 MAX_FILE_BYTES = 20_000_000
+MAX_FILE_TABLES = 250_000  # tables and lists; once read, a step of a case takes over a kilobyte
+_MAX_COMPLAINTS = 10
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _SPAN = re.compile(r"(\d{1,9}(?:\.\d+)?)\s*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)\s*")
 # A table's header, which is kept; else a comment, or a string that is not a key.
@@ -127,6 +129,8 @@ class TomlFile:
     def __init__(self, path: Path, text: str | None = None) -> None:
         self.path = path
         self._text = read_text(path) if text is None else text
+        if self._text.count("{") + self._text.count("[") - self._text.count("[[") > MAX_FILE_TABLES:
+            raise UsageError(f"{path} has more than {MAX_FILE_TABLES:,} steps, tables and lists. Split it up.")
         try:
             try:
                 self.data = tomllib.loads(self._text)
@@ -163,8 +167,9 @@ class TomlFile:
         try:
             return model.model_validate(data)
         except ValidationError as failure:
-            complaints = [self.complaint(*_explain(error, within)) for error in failure.errors()]
-            raise UsageError("\n".join(list(dict.fromkeys(complaints))[:10])) from None
+            causes = dict.fromkeys(_explain(error, within) for error in failure.errors(include_url=False))
+            complaints = (self.complaint(*cause) for cause in list(causes)[:_MAX_COMPLAINTS])
+            raise UsageError("\n".join(dict.fromkeys(complaints))) from None
 
     def complaint(self, keys: tuple[str | int, ...], cause: str) -> str:
         line = self._line_of(keys[:-1] if cause == _CAUSES["missing"] else keys)

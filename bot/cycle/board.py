@@ -17,9 +17,14 @@ from parsers.names import fold
 from parsers.tracker import Address, Shape, Tracker, Unreadable
 from parsers.values import same_value
 
-parse = lru_cache(maxsize=16)(Tracker)
+_LONG_PAGE = 100_000  # characters; once read, a page takes up to a hundred bytes for each
+_parse_short, _parse_long = lru_cache(maxsize=16)(Tracker), lru_cache(maxsize=2)(Tracker)
 _Overlay = list[tuple[Change, int]]  # each with the revision that has it
 _SUMMARY_REF = re.compile(rf"({REF_PATTERN}): ")
+
+
+def parse(text: str, shapes: tuple[Shape, ...]) -> Tracker:
+    return (_parse_long if len(text) > _LONG_PAGE else _parse_short)(text, shapes)
 
 
 def value_in(tracker: Tracker, address: Address) -> str | None:

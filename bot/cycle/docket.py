@@ -20,7 +20,7 @@ from parsers.tracker import Address, Unreadable
 
 def find_move(cycle: Cycle, item: Item) -> Move | None:
     """The item's next move, if it is in a place where moves count."""
-    if cycle.retired or not mentions(read_speech(item.html).text, cycle.rulebook.rules.phrases):
+    if cycle.retired or not mentions(read_speech(item.html).to_search, cycle.rulebook.rules.phrases):
         return None
     record = cycle.ledger.thread(item.post)
     if record is None or record.post.category in VOTABLE:

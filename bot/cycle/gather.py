@@ -8,11 +8,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from bot.cycle.context import WATCH, Cycle, log
-from bot.ledger.ledger import REF_PATTERN
+from bot.cycle.hiatus import FOREVER
+from bot.ledger.ledger import AT_ONCE, REF_PATTERN
 from bot.ledger.records import Item, ItemKind, ThreadRecord
 from bot.sites.protocols import Missing, Survey, Thread
-from parsers.messages import CALL_FOR_JUDGMENT, DECLARATION, PROPOSAL, Author, Comment
-from parsers.speech import MAX_MESSAGE
+from parsers.messages import DECLARATION, VOTABLE, Author, Comment
+from parsers.speech import MAX_MARKUP, shortened
 
 REREAD = timedelta(minutes=15)  # to catch edits; also how long a stale copy of a thread may hold things up
 WATCH_VOTES = timedelta(days=28)  # for a proposal that stays open
@@ -30,6 +31,8 @@ def gather(cycle: Cycle, wiki_has_news: bool) -> datetime:
     """Store what is new on the blog, and give the blog's horizon."""
     ledger, progress = cycle.ledger, cycle.referee.progress
     watched = _watched(cycle)
+    for post in cycle.referee.stored_threads.keys() - watched.keys():
+        del cycle.referee.stored_threads[post]
     surveyed = ledger.fact("surveyed", datetime)
     survey = cycle.referee.blog.survey(
         surveyed - _OVERLAP if surveyed else cycle.origin.since - WATCH,
@@ -75,8 +78,8 @@ def _watched(cycle: Cycle) -> dict[str, ThreadRecord | None]:
     ledger = cycle.ledger
     records = ledger.threads(cycle.now - WATCH)
     votable = ledger.threads(cycle.origin.since - WATCH, DECLARATION)
-    for category in (PROPOSAL, CALL_FOR_JUDGMENT) if cycle.config.game.uses("votes") else ():
-        votable += ledger.threads(cycle.now - WATCH_VOTES, category)
+    if cycle.config.game.uses("votes"):
+        votable += [each for each in ledger.open_threads(cycle.now - WATCH_VOTES) if each.post.category in VOTABLE]
     records += [record for record in votable if record.post.status == "open"]
     watched: dict[str, ThreadRecord | None] = {record.post.id: record for record in records}
     awaited = {notice.post for notice in ledger.notices("waiting") if notice.sends}
@@ -134,6 +137,8 @@ def take_in(cycle: Cycle, thread: Thread, horizon: datetime, expected_activity: 
     """Store a thread as read. With less activity than expected, it is a stale copy."""
     ledger, post = cycle.ledger, thread.post.id
     old = ledger.thread(post)
+    if len(thread.post.html) > MAX_MARKUP:
+        thread = replace(thread, post=replace(thread.post, html=shortened(thread.post.html)))
     record = ThreadRecord(thread.post, thread.activity, horizon, thread.complete)
     if thread.activity < expected_activity:
         record.stale_since = (old and old.stale_since) or horizon
@@ -145,31 +150,41 @@ def take_in(cycle: Cycle, thread: Thread, horizon: datetime, expected_activity: 
     if thread.post.status not in (None, "open") and not thread.post.resolved and old:
         resolved = horizon if old.post.status == "open" else old.post.resolved
         record.post = replace(thread.post, resolved=resolved)
-    _store_messages(cycle, thread, old, horizon, is_whole=thread.complete and post not in cycle.stale_threads)
+    is_whole = thread.complete and post not in cycle.stale_threads
+    _store_messages(cycle, thread, old, horizon, is_whole=is_whole)
+    if is_whole and old:
+        cycle.referee.stored_threads[post] = record, thread.comments
     _note_victory(cycle, record, old, horizon)
     ledger.put_thread(record)
     cycle.fresh_threads.add(post)
 
 
-def _messages(thread: Thread) -> Iterator[tuple[int, Item]]:
-    """A thread's post and players' comments, each with its position."""
+def _already_stored(cycle: Cycle, thread: Thread, old: ThreadRecord | None) -> int:
+    """How many comments can be passed over, because the thread has only grown since the ledger's last record of it."""
+    record, before = cycle.referee.stored_threads.pop(thread.post.id, (None, ()))
+    comments, count = thread.comments, len(before)
+    if record != old or comments[:count] != before:
+        return 0
+    while 0 < count < len(comments) and comments[count - 1].time >= comments[count].time.replace(microsecond=0):
+        count -= 1  # a comment's identity depends on the others in its second
+    return count
+
+
+def _messages(thread: Thread, start: int) -> Iterator[tuple[int, Item]]:
+    """A thread's post, and players' comments from `start` on, each with its position."""
     post = thread.post
-    yield -1, Item(post.id, "post", post.id, post.author, post.time, _bounded(post.html), post.url)
+    yield -1, Item(post.id, "post", post.id, post.author, post.time, shortened(post.html), post.url)
     same_second: Counter[str] = Counter()
-    for position, comment in enumerate(thread.comments):
+    for position, comment in enumerate(thread.comments[start:], start):
         if not comment.author.is_bot:
             author = comment.author.id or f"guest {comment.author.name}"
             key = f"{post.id}|{author}|{comment.time:%Y%m%d%H%M%S}"
             same_second[key] += 1
-            text, url = _bounded(comment.html), comment.url or post.url
+            text, url = shortened(comment.html), comment.url or post.url
             yield (
                 position,
                 Item(f"{key}|{same_second[key]}", "comment", post.id, comment.author, comment.time, text, url),
             )
-
-
-def _bounded(html: str) -> str:
-    return html[: MAX_MESSAGE + 1]  # enough to tell that it is too long
 
 
 def _store_messages(cycle: Cycle, thread: Thread, old: ThreadRecord | None, seen: datetime, *, is_whole: bool) -> None:
@@ -177,9 +192,13 @@ def _store_messages(cycle: Cycle, thread: Thread, old: ThreadRecord | None, seen
     seen = max(seen, cycle.now)
     # What was written while the bot was not following a thread is history, not news that came late.
     followed = old.read_to >= cycle.now - 4 * REREAD if old else post.time >= cycle.now - WATCH
-    known = ledger.digests(post.id)
+    if old and post == old.post and cycle.referee.stored_threads.get(post.id) == (old, thread.comments):
+        return
+    start = _already_stored(cycle, thread, old)
+    rest = thread.comments[start:]
+    known = ledger.digests(post.id, min((each.time for each in rest), default=FOREVER) if start else AT_ONCE)
     post_due = cycle.now
-    for position, item in _messages(thread):
+    for position, item in _messages(thread, start):
         digest = hashlib.blake2s(item.html.encode(errors="replace"), digest_size=8).hexdigest()
         was, pending = known.pop(item.key, (None, True))
         written = item.time
@@ -201,10 +220,10 @@ def _store_messages(cycle: Cycle, thread: Thread, old: ThreadRecord | None, seen
             if not pending and stored.html != item.html and written >= cycle.origin.since:
                 edit = replace(item, key=f"{item.key}|edited", kind="edited", time=seen, was=stored.html)
                 ledger.put_item(edit, seen, written, position)
-    for key, (digest, _) in known.items() if is_whole else ():
+    for key, (digest, _) in known.items() if is_whole and not start else ():
         if digest:
             ledger.mark_deleted(key)
-    for marker in filter(None, map(marker_in, thread.comments)):
+    for marker in filter(None, map(marker_in, rest)):
         ledger.see_marker(post.id, marker)
 
 

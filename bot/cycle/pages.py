@@ -2,8 +2,12 @@
 
 from collections import deque
 
+from bot.cycle.shelf import Shelf
+from bot.errors import Trouble
 from bot.ledger.ledger import Ledger
 from bot.sites.protocols import Revision, Wiki
+
+_MAX_IN_MEMORY = 10_000_000  # characters, in the revisions ahead
 
 
 class Page:
@@ -12,6 +16,8 @@ class Page:
         self.current = ledger.fact(f"page:{title}", Revision)
         self.ahead: deque[Revision] = deque()
         self.missing = False
+        self._characters = 0  # added since nothing was ahead
+        self._shelf: Shelf | None = None
 
     @property
     def text(self) -> str:
@@ -23,12 +29,25 @@ class Page:
         return self.ahead[-1] if self.ahead else self.current
 
     def reach(self, revision: Revision) -> None:
-        self.current = revision
-        self._ledger.set_fact(f"page:{self.title}", Revision, revision)
+        self.current = revision.with_text(revision.text)  # off the shelf
+        self._ledger.set_fact(f"page:{self.title}", Revision, self.current)
+
+    def add(self, revision: Revision) -> None:
+        """Put a newer revision ahead."""
+        self._characters = len(revision.text or "") + (self._characters if self.ahead else 0)
+        if self._characters > _MAX_IN_MEMORY:
+            try:
+                self._shelf = self._shelf or Shelf()
+                revision = self._shelf.put(revision)
+            except OSError as error:
+                cause = f'The history of "{self.title}" cannot be kept in a temporary file: {error.strerror}.'
+                raise Trouble(f"{cause} See that the disk has room; the next run carries on.") from None
+        self.ahead.append(revision)
 
     def fetch(self) -> bool:
         """Read any newer revisions, and say whether there were some."""
-        history = self._wiki.history(self.title, self.head.id if self.head else 0)
-        newer = [revision for revision in history if revision.text is not None]
-        self.ahead.extend(newer)
-        return bool(newer)
+        known = len(self.ahead)
+        for revision in self._wiki.history(self.title, self.head.id if self.head else 0):
+            if revision.text is not None:
+                self.add(revision)
+        return len(self.ahead) > known

@@ -1,14 +1,16 @@
 """What lasts from one poll to the next, other than the ledger's contents."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from bot.config.model import Config
 from bot.config.packs import Packs
 from bot.dice.log import log_title
 from bot.engine.dice import Dice
 from bot.ledger.ledger import Ledger
+from bot.ledger.records import ThreadRecord
 from bot.sites.protocols import Blog, Wiki
+from parsers.messages import Comment
 
 
 @dataclass
@@ -23,6 +25,8 @@ class Referee:
     preview: Callable[[str], None] | None = None
     is_stopping: Callable[[], bool] = lambda: False
     progress: Callable[[str, int, int], None] = lambda task, done, total: None
+    # Each watched thread as last stored, so that a long one need not be gone through again for one new comment.
+    stored_threads: dict[str, tuple[ThreadRecord, Sequence[Comment]]] = field(default_factory=dict)
 
     @property
     def wiki_user(self) -> str:

@@ -71,7 +71,7 @@ def _save(cycle: Cycle, entry: Entry, text: str) -> None:
     cycle.record(entry)
     if referee.preview:
         referee.preview(f"Would save {page.title} ({summary}):\n{text_diff(base.text or '', text)}")
-        page.ahead.append(Revision(base.id + 1, base.id, cycle.now, cycle.board.bot_user, summary, text))
+        page.add(Revision(base.id + 1, base.id, cycle.now, cycle.board.bot_user, summary, text))
         return
     cycle.commit()
     check_stop_page(referee)
@@ -87,7 +87,7 @@ def _save(cycle: Cycle, entry: Entry, text: str) -> None:
             raise  # it may land yet; a later try on the same base would then conflict, not repeat it
         return
     if saved.parent == base.id:
-        page.ahead.append(saved)
+        page.add(saved)
     else:
         page.fetch()
         if saved.id != base.id:

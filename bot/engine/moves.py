@@ -12,7 +12,7 @@ from bot.engine.state import Message, State
 from bot.engine.watchdog import RULE_ERRORS, describe_error
 from parsers.phrases import MAX_MOVES, Found, Phrase, find_moves, mentions
 from parsers.slots import ListSlot, NameSlot, NumberSlot, Slot, TextSlot
-from parsers.speech import MAX_MESSAGE, read_speech
+from parsers.speech import read_speech
 from parsers.tracker import Unreadable
 
 MAX_PLACES = 6
@@ -45,10 +45,10 @@ def next_move(state: State, message: Message, offset: int = 0, *, in_summary: bo
     if in_summary:
         aliases = [(action, rules.phrase(action, alias)) for action in actions for alias in action.aliases]
         actions, phrases = actions + [pair[0] for pair in aliases], phrases + [pair[1] for pair in aliases]
-    if not mentions(speech.text, phrases):
+    if not mentions(speech.to_search, phrases):
         return None
     draft = Draft(state)
-    found, obstacles = _find(draft, speech.text, actions, phrases)
+    found, obstacles = _find(draft, speech.to_search, actions, phrases)
     moves = [
         # A name that is unknown may be in a cell that could not be read.
         Move(message, actions[each.index], each, obstacles.get(each.index) or (each.problem and draft.passed_over))
@@ -62,8 +62,8 @@ def next_move(state: State, message: Message, offset: int = 0, *, in_summary: bo
                 moves[0], f'The bot cannot tell whether "{moves[0].found.text}" is meant. If it is, say it plainly.'
             )
         return None
-    if speech.too_long:
-        return _malformed(plain[0], f"A message with moves may have {MAX_MESSAGE:,} characters at most.")
+    if speech.excess:
+        return _malformed(plain[0], f"A message with moves may have {speech.excess}.")
     if len(found) > MAX_MOVES:
         return _malformed(plain[0], f"A message may have {MAX_MOVES} moves at most.")
     remaining = [move for move in _one_response(plain) if move.found.start >= offset]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 from parsers.names import fold
@@ -19,6 +20,7 @@ def is_hidden(address: Address) -> bool:
     return address.table.startswith(HIDDEN)
 
 
+@lru_cache(maxsize=4096)
 def folded(address: Address) -> Address:
     """The form in which two spellings of one address are equal."""
     return Address(fold(address.table), fold(address.row), fold(address.column))

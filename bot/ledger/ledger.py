@@ -1,6 +1,7 @@
 """Reading and writing the ledger's records. Nothing lasts until `commit`."""
 
 import hashlib
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -253,9 +254,11 @@ class Ledger:
     def add_edit(self, edit: HandEdit) -> None:
         self._run("REPLACE INTO edits VALUES (?, ?, ?)", edit.revision, edit.time.timestamp(), dump(HandEdit, edit))
 
-    def edits(self, since: datetime) -> list[HandEdit]:
-        """Newest first."""
-        return self._all(HandEdit, "SELECT data FROM edits WHERE time >= ? ORDER BY revision DESC", since.timestamp())
+    def edits(self, since: datetime) -> Iterator[HandEdit]:
+        """Newest first, and one at a time, since each holds the whole page twice."""
+        query = "SELECT revision FROM edits WHERE time >= ? ORDER BY revision DESC"
+        for (revision,) in self._run(query, since.timestamp()):
+            yield from self._all(HandEdit, "SELECT data FROM edits WHERE revision = ?", revision)
 
     def forget_edits(self, before: datetime) -> None:
         self._run("DELETE FROM edits WHERE time < ?", before.timestamp())

@@ -103,7 +103,7 @@ class Case(Section):
     start: Cells = Field(default_factory=dict)
     dice: tuple[str, ...] = ()
     reported: StrictBool = False  # players report the public rolls, so `dice` has only the secret ones
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Step, ...] = Field((), fail_fast=True)  # or a slip in every step of a long case would fill memory
     end: Cells | None = None
     tallies: dict[int, ExpectedTally] = Field(default_factory=dict)
 

@@ -1,6 +1,6 @@
 """Playing a case, and comparing what happened with what it expects."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -47,11 +47,12 @@ class Outcome:
         return {"title": self.title, "passed": not self.failures} | fields
 
 
-def run_case(loaded: LoadedCase) -> Outcome:
+def run_case(loaded: LoadedCase, progress: Callable[[str, int, int], None] = lambda *step: None) -> Outcome:
     case, dice = loaded.case, ListedDice(loaded.case.dice)
     place, failures = "`start`", []
     try:
         sandbox = Sandbox(loaded, dice)
+        sandbox.referee.progress = progress
         cycle = sandbox.poll()
         try:
             for number, step in enumerate(case.steps, 1):
@@ -59,6 +60,7 @@ def run_case(loaded: LoadedCase) -> Outcome:
                 sandbox.take(step)
                 if not step.down:
                     sandbox.poll()
+                progress("Playing", number, len(case.steps))
             cycle = sandbox.poll()
         except WrongDice as error:
             failures.append(f"At {place}, {error}.")

@@ -16,7 +16,7 @@ from bot.sites.http import Session, Sleep, site_root
 from bot.sites.plaintext import for_expressionengine
 from bot.sites.protocols import Missing, Moderated, Refused, SiteError, Survey, Thread
 from parsers.blogpages import Entry, Form, Layout, Page, PageError, decode
-from parsers.messages import Author, Post
+from parsers.messages import MAX_THREAD, Author, Post
 
 DEFAULT_SELECTORS: Mapping[str, str] = MappingProxyType(asdict(Layout()))
 
@@ -79,7 +79,8 @@ class BlogNomic:
         page, now = self._post_page(self._reader, post)
         entry, comments = page.entries[0], list(page.comments)
         for _ in range(MAX_PAGES):
-            if not page.comments or not (link := page.link_to_page(len(comments))):
+            is_full = sum(len(comment.html) for comment in comments) > MAX_THREAD
+            if is_full or not page.comments or not (link := page.link_to_page(len(comments))):
                 break
             page, _now = self._post_page(self._reader, post, link)
             if page.comments and page.comments[0].time < comments[-1].time:
@@ -192,7 +193,7 @@ class BlogNomic:
     def _post_page(self, session: Session, post: str, url: str = "") -> tuple[Page, datetime]:
         url = url or self._post_url(post)
         missing = Missing(f'{session.name} has no post "{post}"; check its name, and whether it was deleted.')
-        reply = session.request("GET", url, tolerate=_NOT_FOUND)
+        reply = session.request("GET", url, tolerate=_NOT_FOUND, may_cut=True)
         if reply.status_code in _NOT_FOUND:
             raise missing
         page, now = self._parse(reply, single=True)

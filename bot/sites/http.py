@@ -66,8 +66,13 @@ class Session:
         for scheme in ("http://", "https://"):
             self._session.mount(scheme, _BoundedAdapter())
 
-    def request(self, method: str, url: str, tolerate: Container[int] = (), **options: Any) -> requests.Response:
-        """The whole reply, if its status is 200 or tolerated. mwclient calls this as it would `requests`."""
+    def request(
+        self, method: str, url: str, tolerate: Container[int] = (), *, may_cut: bool = False, **options: Any
+    ) -> requests.Response:
+        """The reply, if its status is 200 or tolerated. mwclient calls this as it would `requests`.
+
+        With `may_cut`, one that is too large gives its start.
+        """
         reading = method == "GET"
         # Never following a redirect with a password or a write keeps both where they were aimed.
         options |= {"allow_redirects": reading and "auth" not in options, "timeout": self._timeout}
@@ -78,6 +83,8 @@ class Session:
             try:
                 reply = self._session.request(method, url, **options)
             except (OSError, HTTPError, ValueError) as error:
+                if may_cut and isinstance(error, _TooLarge) and error.start.status_code == 200:
+                    return error.start
                 late = time.monotonic() >= deadline
                 failure = self._broken(error, late, reading)
                 passing = isinstance(error, OSError) and not late
@@ -147,7 +154,8 @@ class Session:
 
 
 class _TooLarge(ValueError):
-    pass
+    def __init__(self, start: requests.Response) -> None:
+        self.start = start
 
 
 def _time_left() -> float:
@@ -205,6 +213,8 @@ class _BoundedAdapter(HTTPAdapter):
             for chunk in reply.iter_content(2**16):
                 body += chunk
                 if len(body) > MAX_REPLY_BYTES:
-                    raise _TooLarge
+                    break
         reply._content = bytes(body)
+        if len(body) > MAX_REPLY_BYTES:
+            raise _TooLarge(reply)
         return reply

@@ -3,14 +3,13 @@
 mwclient's own `Page.edit` overwrites other people's edits and re-sends its own, so only raw calls are used.
 """
 
+import json
 import time
 import unicodedata
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import urlsplit
-
-import mwclient
 
 from bot.sites.account import Account, logging_in
 from bot.sites.http import Session, Sleep, site_root
@@ -59,8 +58,6 @@ class MediaWiki:
         self._root = site_root("wiki", api)
         self._account = Account("wiki", self._root, user, password, allow_http)
         self._http = Session("wiki", self._root, timeout, sleep)
-        scheme, host, path, *_ = urlsplit(self._root)
-        self._site = mwclient.Site(host, path, scheme=scheme, pool=self._http, do_init=False, max_retries=0)
         self._strict_saves = strict_saves
         self._margin = timedelta(seconds=margin)
         self._token = ""  # for edits; empty until logged in
@@ -151,7 +148,8 @@ class MediaWiki:
 
     def rights(self, title: str) -> str | None:
         """Why the logged-in bot cannot edit that page, or None if it can."""
-        self.log_in()
+        if not self._token:
+            self.log_in()
         with self._http.expecting("MediaWiki"):
             test = {"intestactions": "edit", "intestactionsdetail": "full"}
             result = self._query(meta="siteinfo", prop="info", titles=title, **test)["query"]
@@ -233,19 +231,29 @@ class MediaWiki:
 
     def _call(self, action: str, **parameters: Any) -> Json:
         method = "GET" if action == "query" else "POST"
-        try:
-            reply: Json = self._site.raw_api(
-                action, method, retry_on_error=False, formatversion=2, errorformat="plaintext", **parameters
-            )
-        except mwclient.errors.MaximumRetriesExceeded:  # how mwclient reports `maxlag`
-            raise self._http.failure("is too busy to take edits; the next run will try again") from None
-        except mwclient.errors.MwClientError as error:
-            raise ValueError("not JSON") from error
+        parameters |= {"action": action, "format": "json", "formatversion": 2, "errorformat": "plaintext"}
+        if method == "GET":  # without mwclient, whose import would be a tenth of an idle `run --once`
+            reply: Json = json.loads(self._http.request(method, f"{self._root}api.php", params=parameters).text)
+        else:
+            reply = self._post(parameters)
         if "errors" not in reply:
             return reply
         failure = self._declined(reply["errors"][0])
         # A crash can come after the revision was stored.
         raise UnknownOutcome(str(failure)) if method == "POST" and failure.code.startswith("internal") else failure
+
+    def _post(self, parameters: Json) -> Json:
+        import mwclient
+
+        scheme, host, path, *_ = urlsplit(self._root)
+        site = mwclient.Site(host, path, scheme=scheme, pool=self._http, do_init=False, max_retries=0)
+        try:
+            reply: Json = site.raw_api(retry_on_error=False, **parameters)
+        except mwclient.errors.MaximumRetriesExceeded:  # how mwclient reports `maxlag`
+            raise self._http.failure("is too busy to take edits; the next run will try again") from None
+        except mwclient.errors.MwClientError as error:
+            raise ValueError("not JSON") from error
+        return reply
 
     def _declined(self, error: Json) -> _ApiError:
         code, said = error["code"], self._account.quote(error.get("text", ""))

@@ -85,6 +85,9 @@ class Revision:
     summary: str
     text: str | None  # None if hidden
 
+    def with_text(self, text: str | None) -> "Revision":
+        return Revision(self.id, self.parent, self.time, self.user, self.summary, text)
+
 
 @dataclass(frozen=True, slots=True)
 class Latest:

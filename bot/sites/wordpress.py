@@ -16,7 +16,7 @@ from bot.sites.account import Account
 from bot.sites.http import Session, Sleep, site_root
 from bot.sites.plaintext import for_wordpress
 from bot.sites.protocols import Missing, Moderated, Refused, SiteError, Survey, Thread
-from parsers.messages import VOTABLE, Author, Comment, Post, Status
+from parsers.messages import MAX_THREAD, VOTABLE, Author, Comment, Post, Status
 
 Json = dict[str, Any]
 
@@ -89,14 +89,15 @@ class WordPress:
         with self._http.expecting("WordPress"):
             try:
                 found, reply = self._call("GET", f"posts/{post}", _POST)
-                pages = self._pages("comments", post=post, order="asc", _fields=_COMMENT_FIELDS)
-                items = {each["id"]: each for batch, _ in pages for each in batch}
+                items, complete = self._comments_on(post)
             except _ApiError as error:
                 raise self._missing(post) if error.code in _NO_POST else error from None
             comments = sorted(map(self._comment, items.values()), key=lambda comment: comment.time)
             opening = self._post(found)
             began = min([opening.time, *(comment.time for comment in comments[:1])])
-            return Thread(self._http.clock(reply) - self._margin, replace(opening, time=began), comments, _score(items))
+            horizon = self._http.clock(reply) - self._margin
+            activity = _score(items) if complete else self._activity({post: 0}).get(post, 0)
+            return Thread(horizon, replace(opening, time=began), comments, activity, complete)
 
     def roster(self) -> Sequence[Author] | None:
         """WordPress knows who has an account, but not who is playing."""
@@ -160,6 +161,17 @@ class WordPress:
                 raise
         self._sleep(FLOOD_WAIT)
         return self._send(post, content, may_wait=False)
+
+    def _comments_on(self, post: str) -> tuple[dict[int, Json], bool]:
+        """By id, and whether that is all of them."""
+        items: dict[int, Json] = {}
+        size = 0
+        for batch, reply in self._pages("comments", post=post, order="asc", _fields=_COMMENT_FIELDS):
+            if size > MAX_THREAD:
+                return items, False
+            items |= {each["id"]: each for each in batch}
+            size += len(reply.content)
+        return items, True
 
     def _activity(self, known: Mapping[str, int]) -> dict[str, int]:
         try:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parsers.speech import MAX_MESSAGE, MAX_NESTING, read_speech
+from parsers.speech import MAX_MARKUP, MAX_MESSAGE, MAX_NESTING, read_speech
 
 TYPOGRAPHY = json.loads((Path(__file__).parents[1] / "samples" / "typography.json").read_text(encoding="utf-8"))
 
@@ -61,11 +61,11 @@ def test_icons_are_the_authors_own_in_order():
     assert read_speech(":FOR::AGAINST: at 10:30:00, a:for:b").icons == ("for", "against")
 
 
-def test_past_a_limit_only_the_start_is_read():
-    assert not read_speech("a" * MAX_MESSAGE).too_long
-    assert not read_speech("<p>a" * 1000).too_long
-    long, deep = read_speech("a" * MAX_MESSAGE + "b"), read_speech("a" + "<b>" * (MAX_NESTING + 1) + "b")
-    assert (long.too_long, long.text[-1], deep.too_long, deep.text) == (True, "a", True, "a")
+def test_words_past_a_limit_are_nobodys_own():
+    assert not read_speech("a" * MAX_MESSAGE).excess
+    assert not read_speech("<p>a" * 1000).excess
+    long, deep = read_speech("a" * MAX_MARKUP + "b"), read_speech("a\n" + "<b>" * (MAX_NESTING + 1) + "b")
+    assert (long.text[-1], long.unread.strip(), deep.text, deep.unread.strip()) == ("a", "b", "a", "b")
 
 
 TAGS = ["p", "b", "div", "del", "s", "q", "li", "br", "pre", "img", "i hidden"]
