@@ -25,11 +25,10 @@ _TERM = r"(?:the )?(?:(?:exact )?(?:phrases?|words?|text|string|term):? )?"
 _PHRASES = rf"(?P<quoted>{_QUOTED}(?:{_OR}{_TERM}{_QUOTED}){{0,20}})"
 _SHARE_OF_EVCS = rf"\b(?:{_SHARE})(?: \w+){{0,4}}? (?:{_EVCS})\b"
 _APPEARS_IN = r"(?:appears?|occurs?|is|are|does not|do not)(?: \w+){0,2} (?:in|by)(?: an?| the)?"
+# These and the conditions are compiled on use, which most runs never come to.
 _RIDERS = [
-    re.compile(
-        rf"{_SHARE_OF_EVCS}(?:, [^‹,]{{1,60}},)?{_OWN_CLAUSE}{{0,80}}?\b(?:{_CONTAIN}){_OWN_CLAUSE}{{0,50}}{_PHRASES}"
-    ),
-    re.compile(rf"{_PHRASES} {_APPEARS_IN} {_SHARE_OF_EVCS}"),
+    rf"{_SHARE_OF_EVCS}(?:, [^‹,]{{1,60}},)?{_OWN_CLAUSE}{{0,80}}?\b(?:{_CONTAIN}){_OWN_CLAUSE}{{0,50}}{_PHRASES}",
+    rf"{_PHRASES} {_APPEARS_IN} {_SHARE_OF_EVCS}",
 ]
 
 _PROPOSAL = (
@@ -46,8 +45,8 @@ _OUTCOME = r"enact(?:s|ed)?|pass(?:es|ed|ing)?|fail(?:s|ed|ing)?|vetoed|withdraw
 # What comes before the title matters: 'if the action "Climb" fails' is about no proposal.
 _CLAUSE_START = rf"(?:\b(?:{_IF}|{_DEPENDS}|that|and|or|but|(?<=on )whether)|,)"
 _CONDITIONS = [
-    re.compile(rf"{_CLAUSE_START} {_TITLES},?(?: (?:{_AUXILIARY})){{0,6}} (?:{_OUTCOME})\b"),
-    re.compile(rf"\b(?:{_DEPENDS}) the (?:enactment|passing|passage|failure) of {_TITLES}"),
+    rf"{_CLAUSE_START} {_TITLES},?(?: (?:{_AUXILIARY})){{0,6}} (?:{_OUTCOME})\b",
+    rf"\b(?:{_DEPENDS}) the (?:enactment|passing|passage|failure) of {_TITLES}",
 ]
 
 
@@ -61,7 +60,7 @@ def find_conditions(text: str) -> list[str]:
     return [title for title, _ in _quoted_in(_CONDITIONS, text)]
 
 
-def _quoted_in(patterns: list[re.Pattern[str]], text: str) -> Iterator[tuple[str, re.Match[str]]]:
+def _quoted_in(patterns: list[str], text: str) -> Iterator[tuple[str, re.Match[str]]]:
     """Each quotation in a clause of these patterns that follows a word such as "if" in its sentence."""
     quotations: list[str] = []
 
@@ -76,7 +75,8 @@ def _quoted_in(patterns: list[re.Pattern[str]], text: str) -> Iterator[tuple[str
     marked = _QUOTATION.sub(set_aside, text)
     for sentence in _sentences(marked) if quotations else ():
         if "‹" in sentence and (conditional := _CONDITIONAL.search(sentence)):
-            for clause in (found for pattern in patterns for found in pattern.finditer(sentence, conditional.start())):
+            compiled = map(re.compile, patterns)
+            for clause in (found for pattern in compiled for found in pattern.finditer(sentence, conditional.start())):
                 quoted = (quotations[int(number)] for number in re.findall(r"‹(\d+)›", clause["quoted"]))
                 yield from ((words, clause) for words in quoted if words)
 

@@ -4,7 +4,7 @@ from bs4 import BeautifulSoup
 from parsers.css import select, select_one
 
 SOUP = BeautifulSoup(
-    '<!DOCTYPE html><div id="Main" class="a b"><H3 class="b">1<a href="">2</a><a>3</a></H3>'
+    '<!DOCTYPE html><div id="Main" class="a b"><H3 class="b">1<a href="">2</a><a name="n">3</a></H3>'
     '<p class="B ab" title="x,y">4</p><div class="b"><p id="main">5</p></div></div>',
     "lxml",
 )
@@ -12,7 +12,10 @@ SOUP = BeautifulSoup(
 
 @pytest.mark.parametrize(
     "selector",
-    ["p", "H3", ".b", "div.b", "p.b", "#Main", "p#main", "a[href]", "p, h3.b", "div > p", '[title="x,y"]', "i"],
+    [
+        *["p", "H3", ".b", "div.b", "p.b", "#Main", "p#main", "a[href]", "a[name=n]", "p, h3.b", "i"],
+        *["div div p", "#Main .b p", ".b #Main p", "div > p", '[title="x,y"]'],
+    ],
 )
 def test_elements_are_found_as_soup_sieve_finds_them(selector):
     for root in (SOUP, SOUP.div):
