@@ -113,7 +113,8 @@ def _look_for(cycle: Cycle, notice: Notice) -> bool:
         return (record is None or record.gone) and _finish(cycle, notice, "unseen")
     if any(marker_in(comment) == notice.marker for comment in reversed(thread.comments)):
         return _finish(cycle, notice, "seen")
-    return not thread.complete and _finish(cycle, notice, "unseen")
+    # A thread that is cut short proves nothing, so there the blog's answer has to do.
+    return not thread.complete and notice.answers > 0 and _finish(cycle, notice, "unseen")
 
 
 def _finish(cycle: Cycle, notice: Notice, stage: NoticeStage) -> bool:

@@ -2,7 +2,8 @@
 
 import os
 import sqlite3
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -16,7 +17,7 @@ _APPLICATION_ID = 0x4E6F6D42  # "NomB"
 
 # Each `data` is the JSON of a type in records.py; the other columns are there to find it by.
 _SCHEMA = f"""
-BEGIN;
+BEGIN IMMEDIATE;
 CREATE TABLE facts (name TEXT PRIMARY KEY, data TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE cells (
     tab TEXT, row TEXT, col TEXT, value TEXT NOT NULL, UNIQUE (tab, row, col)
@@ -90,7 +91,8 @@ def connect(path: Path | None, *, copy: bool = False) -> sqlite3.Connection:
             database.backup(memory)
             database.close()
             return memory
-        database.execute("PRAGMA journal_mode = WAL")
+        with _unless_beaten_to_it(database):
+            database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = FULL")
     except OSError as error:
         raise UsageError(f"Cannot open the ledger {path}: {error.strerror}.") from None
@@ -99,9 +101,21 @@ def connect(path: Path | None, *, copy: bool = False) -> sqlite3.Connection:
     return database
 
 
+@contextmanager
+def _unless_beaten_to_it(database: sqlite3.Connection) -> Iterator[None]:
+    """Two copies started at once both set up a new ledger, and one of them is enough."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if "already exists" not in str(error) and error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        database.rollback()
+
+
 def _checked(database: sqlite3.Connection, path: Path | None) -> sqlite3.Connection:
     if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        database.executescript(_SCHEMA)
+        with _unless_beaten_to_it(database):
+            database.executescript(_SCHEMA)
     if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise UsageError(f"{path} is not a nomicbot ledger. Name another file as `ledger` in the config.")
     if (version := database.execute("PRAGMA user_version").fetchone()[0]) > SCHEMA_VERSION:

@@ -39,15 +39,15 @@ def play(mediawiki, pack, plan, seed):
     """`plan` names the faults for each scene. Gives those that really happened, or fails if they changed anything."""
     expected, fired, story = fault_free(mediawiki, pack), Counter(), [f"A game of {pack}, with the seed {seed}."]
     with Rig(mediawiki, pack) as rig:
-        for number, (scene, names) in enumerate(zip(SCRIPTS[pack], plan, strict=False)):
-            story.append(f"Scene {number}: {'; '.join(names)}")
-            faults = {name: KINDS[name](rig, Random(f"{seed} {number} {name}")) for name in names}
-            try:
+        try:
+            for number, (scene, names) in enumerate(zip(SCRIPTS[pack], plan, strict=True)):
+                story.append(f"Scene {number}: {'; '.join(names)}")
+                faults = {name: KINDS[name](rig, Random(f"{seed} {number} {name}")) for name in names}
                 fired.update(rig.play(scene, faults))
-            except Exception as error:
-                error.add_note("\n".join(story))
-                raise
-        _check(rig, expected[len(plan) - 1], "\n".join(story))
+            _check(rig, expected[-1], "Faults changed the game.")
+        except Exception as error:
+            error.add_note("\n".join(story))
+            raise
     return fired
 
 

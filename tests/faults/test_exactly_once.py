@@ -1,10 +1,12 @@
 """A crash or a lost reply never loses or repeats an edit, a notice or a roll; and retries are bounded."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 from itertools import count, pairwise
 from threading import Event
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -92,6 +94,15 @@ def test_sends_that_get_no_answer_back_off_and_end(failure):
     pauses = [later - sooner for sooner, later in pairwise(times)]
     assert (len(times), pauses) == (MAX_TRIES, sorted(pauses))
     assert pauses[-1] > timedelta(hours=2)
+
+
+def test_a_crash_before_a_send_loses_no_notice_on_a_thread_that_is_cut_short():
+    game = EmbeddedGame("fights").play(scene())
+    game.blog.thread = lambda post, whole=game.blog.thread: replace(whole(post), complete=False)
+    game.blog.comment = Mock(side_effect=Crash)
+    with pytest.raises(Crash):
+        game.play(TRAVEL)
+    assert len(game.play(scene()).blog.notices) == 1
 
 
 def test_failing_polls_back_off_to_a_quarter_of_an_hour_and_recover():

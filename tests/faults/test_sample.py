@@ -1,9 +1,14 @@
 """A quick sample of what `python -m benchmarks.faults` plays."""
 
+import multiprocessing
+from functools import partial
+
 import pytest
 
+from bot.ledger.ledger import Ledger
 from tests.conftest import serve
 from tests.faults.plans import KINDS, play_every_kind
+from tests.faults.processes import Child
 from tests.servers.mediawiki import MediaWikiServer
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
@@ -15,4 +20,16 @@ def own_wiki(tmp_path_factory):
 
 
 def test_no_kind_of_fault_changes_the_game(own_wiki):
-    assert play_every_kind(own_wiki, most_games=9).keys() == KINDS.keys()
+    assert play_every_kind(own_wiki, most_games=12).keys() == KINDS.keys()
+
+
+def test_two_copies_can_make_a_ledger_at_the_same_moment(tmp_path):
+    together = multiprocessing.get_context("fork").Barrier(2)
+
+    def open_ledger(path):
+        together.wait()
+        Ledger(path).close()
+
+    for number in range(15):
+        children = [Child(partial(open_ledger, tmp_path / str(number))) for _ in range(2)]
+        assert [child.result() for child in children] == [None, None]
