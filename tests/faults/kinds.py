@@ -51,8 +51,8 @@ def _is_write(request):
     return request.is_write
 
 
-def _write_trap(chance, answer, times=1):
-    return Trap(_is_write, answer, chance.choice((0, 0, 1, 2)), times)
+def _write_trap(rig, chance, answer, times=1):
+    return Trap(_is_write, answer, min(chance.choice((0, 0, 1, 2)), rig.most_skipped), times)
 
 
 def _has_said(rig, site, words):
@@ -77,13 +77,13 @@ def _until_caught_up(rig):
 @on_both_sites("a write lands, and its answer drips", Reply(200, b" " * 999, manner="dripped"))
 @on_both_sites("a write lands, and its answer is cut", Reply(200, b'{"edit": {"result": "Success"}}', manner="cut"))
 def _answer_lost(site, reply, rig, chance):
-    return _trapping(rig, site, _write_trap(chance, lambda request: rig.proxies[site].forward(request) and reply))
+    return _trapping(rig, site, _write_trap(rig, chance, lambda request: rig.proxies[site].forward(request) and reply))
 
 
 @on_both_sites("writes are lost on the way")
 def _writes_lost(site, rig, chance):
     reply = chance.choice((Reply(503), Reply(502), Reply(200, manner="hung up"), _dated(rig, Reply(200, _TERMS))))
-    return _trapping(rig, site, _write_trap(chance, lambda request: reply, math.inf), chance.randint(1, 4))
+    return _trapping(rig, site, _write_trap(rig, chance, lambda request: reply, math.inf), chance.randint(1, 4))
 
 
 @on_both_sites("a write lands only later")
@@ -94,7 +94,7 @@ def _lands_later(site, rig, chance):
         while delayed:
             proxy.forward(delayed.pop())
 
-    yield from _trapping(rig, site, _write_trap(chance, lambda request: delayed.append(request) or Reply(504)))
+    yield from _trapping(rig, site, _write_trap(rig, chance, lambda request: delayed.append(request) or Reply(504)))
     fired, when = bool(delayed), chance.choice(("before the next poll", "just before the next try", "after it"))
     if when == "just before the next try":
         yield from _trapping(rig, site, Trap(_is_write, lambda request: land() or proxy.forward(request)))
@@ -108,7 +108,8 @@ def _lands_later(site, rig, chance):
 @on_both_sites("rate limit (429)", Reply(429, headers=(("Retry-After", "60"),)))
 @on_both_sites("a terms or challenge page with 200", Reply(200, _TERMS))
 def _in_the_way(site, reply, rig, chance):
-    trap = Trap(lambda request: True, lambda request: _dated(rig, reply), chance.randrange(9), math.inf)
+    skip = min(chance.randrange(9), rig.most_skipped + 2)
+    trap = Trap(lambda request: True, lambda request: _dated(rig, reply), skip, math.inf)
     return _trapping(rig, site, trap, chance.randint(1, 2))
 
 
@@ -121,7 +122,7 @@ def _wiki_login_expires(rig, chance):
         headers = {name: value for name, value in request.headers.items() if name != "Cookie"}
         return rig.proxies["wiki"].forward(replace(request, headers=headers))
 
-    return _trapping(rig, "wiki", _write_trap(chance, without_session))
+    return _trapping(rig, "wiki", _write_trap(rig, chance, without_session))
 
 
 _EDIT_LIMIT = "$wgHooks['PingLimiter'][] = function ($u, $a, &$hit) { $hit = $a === 'edit'; return false; };"
@@ -177,7 +178,7 @@ def _comment_dropped(rig, chance):
     def as_if_taken(request):
         return rig.proxies["blog"].forward(replace(request, method="GET", path=request.form["RET"], body=b""))
 
-    return _trapping(rig, "blog", _write_trap(chance, as_if_taken, chance.randint(1, 2)), 2)
+    return _trapping(rig, "blog", _write_trap(rig, chance, as_if_taken, chance.randint(1, 2)), 2)
 
 
 @kind("blog", "the login expires")
@@ -186,7 +187,7 @@ def _blog_login_expires(rig, chance):
         chance.choice((rig.server.expire_logins, rig.server.expire_forms))()
         return rig.proxies["blog"].forward(request)
 
-    return _trapping(rig, "blog", _write_trap(chance, expire_first))
+    return _trapping(rig, "blog", _write_trap(rig, chance, expire_first))
 
 
 @kind("blog", "the comment timelock")
@@ -211,7 +212,7 @@ def _stale(is_front, tells_age, rig, chance):
         age = [("Age", str(int((rig.clock.now - time).total_seconds())))] if tells_age else []
         return _dated(rig, reply, *age)
 
-    skip = 0 if is_front else chance.randrange(3)
+    skip = 0 if is_front else min(chance.randrange(3), rig.most_skipped)
     trap = Trap(lambda request: is_anonymous_read(request) and request.path in copies, from_cache, skip, math.inf)
     return (yield from _trapping(rig, "blog", trap, chance.randint(1, 2)))
 

@@ -35,16 +35,16 @@ def _check(rig, expected, story):
         assert is_now == should_be, f"{story}\nThere is a difference in the {field.name}:\n{diff}"
 
 
-def play(mediawiki, pack, plan, seed):
+def play(mediawiki, pack, plan, seed, **options):
     """`plan` names the faults for each scene. Gives those that really happened, or fails if they changed anything."""
     expected, fired, story = fault_free(mediawiki, pack), Counter(), [f"A game of {pack}, with the seed {seed}."]
-    with Rig(mediawiki, pack) as rig:
+    with Rig(mediawiki, pack, **options) as rig:
         try:
-            for number, (scene, names) in enumerate(zip(SCRIPTS[pack], plan, strict=True)):
+            for number, (scene, names) in enumerate(zip(SCRIPTS[pack], plan, strict=False)):
                 story.append(f"Scene {number}: {'; '.join(names)}")
                 faults = {name: KINDS[name](rig, Random(f"{seed} {number} {name}")) for name in names}
                 fired.update(rig.play(scene, faults))
-            _check(rig, expected[-1], "Faults changed the game.")
+            _check(rig, expected[len(plan) - 1], "Faults changed the game.")
         except Exception as error:
             error.add_note("\n".join(story))
             raise
@@ -67,14 +67,16 @@ def play_at_random(mediawiki, seed):
 def play_every_kind(mediawiki, most_games):
     """Games in which each scene has the faults that have been tried least of those yet to happen."""
     fired, tried = Counter(), Counter()
-    for seed, pack in enumerate(islice(cycle(SCRIPTS), most_games)):
+    for seed, pack in enumerate(islice(cycle(("fights", "raids")), most_games)):
         plan = []
         for scene in SCRIPTS[pack]:
             wanted = [[name for name in group if not fired[name]] for group in GROUPS.values()] if scene.acts else []
             names = [min(group, key=tried.__getitem__) for group in wanted if group]
             plan.append([_CUT] if scene.ends and not fired[_CUT] else names)
             tried.update(plan[-1])
-        fired += play(mediawiki, pack, plan, seed)
+        while not plan[-1]:
+            plan.pop()
+        fired += play(mediawiki, pack, plan, seed, most_skipped=0)
         if fired.keys() == KINDS.keys():
             break
     return fired

@@ -1,5 +1,6 @@
 """A game on a real MediaWiki and the blog over HTTP, each behind a faulty proxy."""
 
+import math
 import shutil
 from collections import Counter
 from contextlib import ExitStack, closing, contextmanager
@@ -29,8 +30,9 @@ _MOST_POLLS = 25  # in one scene
 class Rig(Game):
     """A context manager. It needs a MediaWiki of its own, which it puts back to how that pack's first game began."""
 
-    def __init__(self, mediawiki, pack):
+    def __init__(self, mediawiki, pack, most_skipped=math.inf):
         super().__init__(pack)
+        self.most_skipped = most_skipped  # requests that a fault lets by, at the risk of never happening
         self.mediawiki, self.wiki, self._pack = mediawiki, mediawiki.adapter(), pack
         self.folder = mediawiki.folder / "game"
         self.ledger = self.folder / "nomicbot.sqlite"
