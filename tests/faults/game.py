@@ -38,13 +38,15 @@ class Outcome:
     deadlines: dict[str, datetime]
 
     def without(self, notices):
-        """Less one notice for each of these words, which must be there. A ruling's later notices lose their number."""
-        kept = [(post, re.sub(r"/\d+\]$", "]", text)) for post, text in self.notices]
+        """Less one notice for each of these words, which must be there. Its ruling's next notice becomes the first."""
+        kept = list(self.notices)
         for words in notices:
             extra = [notice for notice in kept if words in notice[1]]
             assert extra, f'No notice says "{words}".'
+            ref = extra[0][1].rpartition(" ")[2].rstrip("]")
             kept.remove(extra[0])
-        return replace(self, notices=kept) if notices else self
+            kept = [(post, text.replace(f"{ref}/2]", f"{ref}]")) for post, text in kept]
+        return replace(self, notices=kept)
 
 
 class Blog(MemoryBlog):
