@@ -12,7 +12,7 @@ from parsers.wikimask import COMMENT, NESTED, TEMPLATE, Hidden, cover, mask
 
 MAX_PAGE_CHARACTERS = 2_100_000
 MAX_TABLES = 500
-MAX_CELLS = 200_000  # on a page, counting row breaks and every place that a span covers
+MAX_CELLS = 100_000  # on a page, counting row breaks and every place that a span covers
 MAX_NESTING = 10
 MAX_SPAN = 1000
 

@@ -1,6 +1,7 @@
 """Whose blog account or wiki user is whose."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 from bot.config.model import Config
 from bot.ledger.ledger import Ledger
@@ -16,10 +17,16 @@ class Accounts:
         self._mapped = {fold(name): player for name, player in config.names.items()}
         self._powers = {fold(name) for name in (config.game.emperor, *config.game.admins)}
         self._bound = ledger.bindings()
+        self._owners = {fold(player): account for account, player in self._bound.items()}
         self.roster = ledger.fact("roster", list[Author])
         for name, player in self._mapped.items():
             if name.startswith("#") and self._bound.get(name[1:]) != player:  # the config pins this account id
                 self._bind(name[1:], player)
+
+    def take_roster(self, roster: list[Author]) -> None:
+        self.roster = roster
+        vars(self).pop("_members", None)
+        self._ledger.set_fact("roster", list[Author], roster)
 
     def has_power(self, player: str | None) -> bool:
         return player is not None and fold(player) in self._powers
@@ -55,7 +62,7 @@ class Accounts:
 
     def rename(self, old: str, new: str) -> None:
         """Follow a player's row to its new name, unless that name is someone else's."""
-        account = next((account for account, player in self._bound.items() if fold(player) == fold(old)), None)
+        account = self._owners.get(fold(old))
         if self._is_taken(new, account):
             return
         if account:
@@ -71,16 +78,23 @@ class Accounts:
         return fold(name) in self._powers or self._row_named(name) is not None
 
     def _is_taken(self, name: str, account: str | None) -> bool:
-        owners: list[str | None] = [other for other, player in self._bound.items() if fold(player) == fold(name)] or [
-            member.id
-            for member in self.roster or ()
-            if fold(self._mapped.get(fold(member.name), member.name)) == fold(name)
-        ]
-        return bool(owners) and account not in owners
+        if owner := self._owners.get(fold(name)):
+            return account != owner
+        return account not in self._members.get(fold(name), [account])
+
+    @cached_property
+    def _members(self) -> dict[str, list[str | None]]:
+        """The roster's accounts, by the folded name of their player."""
+        members: dict[str, list[str | None]] = {}
+        for member in self.roster or ():
+            members.setdefault(fold(self._mapped.get(fold(member.name), member.name)), []).append(member.id)
+        return members
 
     def _bind(self, account: str, player: str) -> None:
-        for other in [other for other, name in self._bound.items() if fold(name) == fold(player)]:
+        if account in self._bound:
+            del self._owners[fold(self._bound.pop(account))]
+        if other := self._owners.get(fold(player)):
             del self._bound[other]
             self._ledger.bind(other, None)
-        self._bound[account] = player
+        self._bound[account], self._owners[fold(player)] = player, account
         self._ledger.bind(account, player)

@@ -259,8 +259,7 @@ def _note_roster(cycle: Cycle, survey: Survey) -> None:
             cycle.accounts.player_of(member)  # binds one who has yet to speak, while their old name is known
     cycle.ledger.set_fact("roster seen", datetime, survey.horizon)
     cycle.ledger.set_fact("activity with roster", dict[str, int], dict(survey.activity))
-    cycle.accounts.roster = list(roster)
-    cycle.ledger.set_fact("roster", list[Author], cycle.accounts.roster)
+    cycle.accounts.take_roster(list(roster))
     for member in roster:
         cycle.ledger.see_account(member)
     if old is None:

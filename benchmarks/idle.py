@@ -1,0 +1,86 @@
+"""`nomicbot run --once` with nothing to do, beside Pywikibot asking the same wiki whether one page has changed."""
+
+import sys
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from statistics import median
+
+import tomli_w
+
+from benchmarks.measuring import Figure, Run, run_process
+from benchmarks.playing import TRACKER, YEAR, Table
+from benchmarks.village import Village
+from bot.sites.blogserver import BlogServer
+from bot.sites.protocols import Revision
+from tests.live import NOMICBOT
+from tests.servers.mediawiki import MediaWikiServer
+
+RUNS = 21
+_PYWIKIBOT_CONFIG = "family_files['local'] = {api!r}\nfamily = mylang = 'local'\nmax_retries = 0\n"
+# The site is named, since without its config Pywikibot would fall back on a public wiki.
+_PYWIKIBOT_POLL = f"import pywikibot as p; print(p.Page(p.Site('local', 'local'), {TRACKER!r}).latest_revision_id)"
+
+
+def measure(folder: Path) -> Iterator[Figure]:
+    (folder / "wiki").mkdir()
+    with MediaWikiServer(folder / "wiki") as mediawiki:
+        table = _after_a_year(mediawiki, folder)
+        with BlogServer(table.blog) as server:
+            sites = {
+                "blog": table.config["blog"] | {"url": server.url},
+                "wiki": {"api": mediawiki.api, "user": mediawiki.user},
+            }
+            (folder / "config.toml").write_text(tomli_w.dumps(table.config | sites))
+            (folder / "user-config.py").write_text(_PYWIKIBOT_CONFIG.format(api=mediawiki.api))
+            (folder / "user-config.py").chmod(0o600)
+            env = {
+                "PYWIKIBOT_DIR": str(folder),
+                # Both programs start from compiled bytecode, as they do once installed.
+                "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
+                "PYTHONDONTWRITEBYTECODE": "",
+            }
+            passwords = {"NOMICBOT_WIKI_PASSWORD": mediawiki.password, "NOMICBOT_BLOG_PASSWORD": server.password}
+            ours, theirs, requests = [], [], []
+            for number in range(RUNS + 3):  # the first three fill every cache
+                table.clock.advance(timedelta(seconds=20 if number > 1 else 1000))
+                mediawiki.set_clock(table.clock.now)
+                before = len(server.requests) + _wiki_requests(mediawiki)
+                ours.append(_succeeded(run_process([NOMICBOT, "run", "--once"], folder, env | passwords)))
+                requests.append(len(server.requests) + _wiki_requests(mediawiki) - before)
+                theirs.append(_succeeded(run_process([sys.executable, "-c", _PYWIKIBOT_POLL], folder, env)))
+    yield from _figures(ours[3:], theirs[3:], max(requests[3:]))
+
+
+def _after_a_year(mediawiki: MediaWikiServer, folder: Path) -> Table:
+    """Play a year in process, then move the game to the real wiki."""
+    village = Village(dice=False)
+    table = Table(village, folder, datetime(2040, 1, 2, tzinfo=UTC))
+    for step in village.history(800, 7250, YEAR):
+        table.take(step)
+    table.finish()
+    mediawiki.set_clock(table.clock.now)
+    for title in village.pages:
+        mediawiki.edit(title, table.wiki.text(title), "Admin")
+        table.referee.ledger.set_fact(f"page:{title}", Revision, mediawiki.adapter().read(title))
+    table.referee.ledger.commit()
+    table.referee.ledger.close()
+    return table
+
+
+def _wiki_requests(mediawiki: MediaWikiServer) -> int:
+    return (mediawiki.folder / "server.log").read_text().count("Accepted")
+
+
+def _succeeded(run: Run) -> Run:
+    assert run.status == 0, run.output
+    return run
+
+
+def _figures(ours: list[Run], theirs: list[Run], requests: int) -> Iterator[Figure]:
+    yield Figure("Requests in an idle poll", str(requests), "at most 3", requests <= 3)
+    for clock in ("wall", "cpu"):
+        mine, other = (median(getattr(run, clock) for run in runs) for runs in (ours, theirs))
+        yield Figure(f"Idle `run --once`, {clock} time", f"{mine:.3f} s", f"Pywikibot's {other:.3f} s", mine <= other)
+    peak, other = (max(run.peak_mb for run in runs) for runs in (ours, theirs))
+    yield Figure("Idle `run --once`, memory", f"{peak:.0f} MB (Pywikibot: {other:.0f} MB)", "80 MB", peak <= 80)
