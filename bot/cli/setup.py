@@ -21,14 +21,18 @@ def init(
     """Look at your game's blog and wiki, and write a config. Asks for whatever the options leave out."""
     from bot.setup.init import Interview
 
-    def ask(question: str) -> str:
-        return str(typer.prompt(question, default="", show_default=False))
+    def ask(question: str) -> str | None:
+        try:
+            return input(f"{question}: ")
+        except (EOFError, RuntimeError):  # the second, if there is no standard input at all
+            print()
+            return None
 
     given = {"blog": blog, "wiki": wiki, "tracker": tracker, "emperor": emperor}
     # Someone who gave all that is needed is not stopped for the accounts.
     unasked = "" if blog and wiki and emperor else None
     given |= {"blog-user": blog_user or unasked, "wiki-user": wiki_user or unasked}
-    Interview(given, ask if sys.stdin and sys.stdin.isatty() else None, print).write_config(config)
+    Interview(given, ask, print, at_terminal=bool(sys.stdin and sys.stdin.isatty())).write_config(config)
 
 
 @app.command()

@@ -33,18 +33,27 @@ _NEEDED = ("blog", "wiki", "emperor")
 T = TypeVar("T")
 
 
+class Unanswered(UsageError):
+    """The input ended before a question that needs an answer."""
+
+
 class Interview:
-    def __init__(self, given: dict[str, str | None], ask: Callable[[str], str] | None, say: Callable[[str], None]):
-        """`given` are the flags' values. `ask` is None where there is no terminal."""
-        self._given, self._ask, self._say = given, ask, say
+    def __init__(
+        self,
+        given: dict[str, str | None],
+        ask: Callable[[str], str | None],
+        say: Callable[[str], None],
+        *,
+        at_terminal: bool,
+    ) -> None:
+        """`given` are the flags' values. `ask` gives None once the answers have run out."""
+        self._given, self._ask, self._say, self._at_terminal = given, ask, say, at_terminal
 
     def write_config(self, path: Path) -> None:
         if os.path.lexists(path):
             raise UsageError(f"{path} is there already, and init never overwrites. Name another file with --config.")
         if not path.parent.is_dir():
             raise UsageError(f"There is no folder {path.parent} to write {path.name} in.")
-        if not self._ask and (missing := [f"--{flag}" for flag in _NEEDED if not (self._given[flag] or "").strip()]):
-            raise UsageError(f"There is no terminal to ask questions on, so give {', '.join(missing)}.")
         answers = self._answers()
         text = config_text(answers, datetime.now(UTC), _unused_ledger(path))
         file = TomlFile(path, text)
@@ -61,8 +70,6 @@ class Interview:
         found = self._until_right("wiki", find_wiki)
         self._say(f"The wiki is a MediaWiki, with its API at {found.api}")
         self._given["tracker"] = self._given["tracker"] or found.page
-        if not (self._given["tracker"] or self._ask):
-            raise UsageError("That address does not name the gamestate page, so give its title with --tracker.")
         tracker, text = self._until_right("tracker", lambda title: self._read_tracker(found.api, title))
         fits = fitting_packs(text)
         self._say(_describe(tracker, text, fits))
@@ -71,8 +78,14 @@ class Interview:
 
     def _answer(self, flag: str) -> str:
         answer = self._given[flag]
-        while self._ask and (answer is None or not (answer.strip() or flag.endswith("-user"))):
-            answer = self._ask(QUESTIONS[flag])
+        is_optional = flag.endswith("-user")
+        while answer is None or not (answer.strip() or is_optional):
+            if (answer := self._ask(QUESTIONS[flag])) is not None:
+                continue
+            if is_optional:
+                break
+            missing = dict.fromkeys([flag, *(other for other in _NEEDED if not self._given[other])])
+            raise Unanswered(f"There was no answer, so give {', '.join(f'--{name}' for name in missing)}.")
         # A terminal in the wrong encoding hands over bytes that no file could hold.
         self._given[flag] = answer = (answer or "").encode(errors="replace").decode().strip()
         return answer
@@ -83,7 +96,7 @@ class Interview:
             try:
                 return look(self._answer(flag))
             except Trouble as trouble:
-                if not self._ask or isinstance(trouble, LoginFailed):
+                if not self._at_terminal or isinstance(trouble, LoginFailed | Unanswered):
                     raise
                 self._say(str(trouble))
                 self._given[flag] = None
