@@ -127,6 +127,7 @@ def _rule_and_publish(cycle: Cycle, command: Callable[[Cycle], None] | None) -> 
         except (SiteError, Stopped) as second:
             log.warning("%s", second)
         raise trouble from None
+    cycle.rulebook.check_house()
     queue_reminders(cycle)
     cycle.commit()
     _each_despite_failures(cycle, [send_notices, publish_dice_log])

@@ -64,7 +64,7 @@ class Rulebook:
         from bot.house.book import HouseBook
 
         page = self._pages[game.house_rules]
-        return HouseBook(self._referee.ledger, page.title, page.current and page.text)
+        return HouseBook(self._referee.ledger, page.title, page.text if page.current else None)
 
     @property
     def elsewhere(self) -> dict[str, Tracker]:
@@ -78,6 +78,11 @@ class Rulebook:
 
     def invalidate(self) -> None:
         self._rules = None
+
+    def check_house(self) -> None:
+        """Look for mistakes in House Rules that have changed, so that they are logged before any move needs them."""
+        if self.house and not self.house.is_checked:
+            self.rules  # noqa: B018
 
     def house_problems(self) -> list[str]:
         """Mistakes on the House Rules page, and its changes that await acceptance."""

@@ -1,6 +1,7 @@
 """Which words of a message are moves."""
 
-from collections.abc import Mapping, Sequence
+import html
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
@@ -68,6 +69,17 @@ def next_move(state: State, message: Message, offset: int = 0, *, in_summary: bo
         return _malformed(plain[0], f"A message may have {MAX_MOVES} moves at most.")
     remaining = [move for move in _one_response(plain) if move.found.start >= offset]
     return replace(remaining[0], followers=len(remaining) - 1) if remaining else None
+
+
+def misread_examples(state: State, action: Action) -> Iterator[str]:
+    """A sentence for each of an action's examples that would not be read as that action."""
+    rules = state.rules
+    for example in action.examples:
+        found, obstacles = _find(Draft(state), read_speech(html.escape(example)).text, rules.actions, rules.phrases)
+        if not found or found[0].talk or rules.actions[found[0].index] is not action:
+            yield f'The example "{example}" is not read as "{rules.phrase(action, action.phrase).display}".'
+        elif fault := obstacles.get(found[0].index) or found[0].problem:
+            yield f'The example "{example}" is malformed. {fault}'
 
 
 def _malformed(move: Move, problem: str) -> Move:

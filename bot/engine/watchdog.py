@@ -22,10 +22,15 @@ def watched(pack: Pack) -> Iterator[None]:
     if not pack._guarded:
         yield
         return
-    lines = 0
+    lines, last = 0, -1
 
     def count(frame: FrameType, event: str, argument: Any) -> Any:
-        nonlocal lines
+        nonlocal lines, last
+        # `while True: pass` is one instruction that jumps to itself, and so never begins a line.
+        if event == "call":
+            frame.f_trace_opcodes = frame.f_globals.get("__name__", "").startswith("nomicbot_pack_")
+        elif event == "opcode" and last != (last := frame.f_lasti):
+            return count
         lines += 1
         if lines > MAX_LINES:
             raise Runaway(f"it ran more than {MAX_LINES:,} lines")

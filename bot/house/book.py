@@ -50,6 +50,10 @@ class HouseBook:
     def rows(self) -> list[Tracked]:
         return [row for row in self._stored.rows if row.on_page or row.trusted]
 
+    @property
+    def is_checked(self) -> bool:
+        return self._stored.checked and self._stored.surveyed
+
     def named(self, typed: str, *, exactly: bool = False) -> list[Tracked]:
         """The rows that have this Name or phrase, or else those that have it as a part of one."""
 

@@ -98,6 +98,11 @@ class Calculations(Expressions):
         if name == "root":
             digits = 10**6 if self.exact else 1
             return self._apply("number", lambda number: _root(number, digits), self.number(node))
+        if name in ("letter", "row"):
+            piece = self.term(node)
+            if name == "letter":
+                return Term("text", lambda play: play.square(piece.run(play))[0])
+            return Term("number", lambda play: int(play.square(piece.run(play))[1:]))
         if name == "length":
             return self._apply("number", _length, self.term(node))
         if name in ("count", "different", "first", "last"):

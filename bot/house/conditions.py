@@ -9,13 +9,15 @@ from bot.house.expressions import is_in
 from bot.house.play import Play
 from bot.house.scope import Term, Test, constant, thing_name
 from bot.house.values import NoRow, Ref, Value, as_counts, as_list, as_number, as_time, count_in, is_true, same, shown
-from parsers.house.syntax import NOTHING, Node
+from parsers.house.syntax import NOTHING, Mistake, Node
 from parsers.names import fold
+from parsers.slots import excerpt
 
 _ORDER = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq, "!=": operator.ne}
 _OPPOSITE = {">=": "<", "<=": ">", ">": "<=", "<": ">=", "=": "!=", "!=": "="}
 _WORDS = {">=": "at least", "<=": "at most", ">": "more than", "<": "less than", "=": "exactly", "!=": "other than"}
 _OF_TIME = {">=": "no earlier than", "<=": "no later than", ">": "later than", "<": "earlier than"}
+_TRUTHS = {"flag": ("yes", "no"), "number": ("more than 0", "0")}
 _ABOUT_A_SUBJECT = ("equals", "compares", "compares_after", "between", "is_in", "next_to", "has", "has_any")
 
 
@@ -26,6 +28,12 @@ def _found(term: Term, play: Play, value: Value) -> str:
 
 def _needed(term: Term, play: Play, value: Value) -> str:
     return shown(value) if term.is_plain or term.many else f"{shown(value)} ({term.label(play)})"
+
+
+def _must_be(term: Term, needed: str, passes: Callable[[Value], bool]) -> Test:
+    return lambda play: (
+        [] if passes(value := term.run(play)) else [f"{_found(term, play, value)}, and must be {needed}."]
+    )
 
 
 def _listed(names: list[str], word: str) -> str:
@@ -46,7 +54,8 @@ class Conditions(Calculations):
         elif node.parts[0].kind == "quantified":
             check = self._quantified(node, wanted)
         else:
-            check = self._about(self.term(node.parts[0]), node, wanted)
+            subject = self.last_subject = self.term(node.parts[0])
+            check = self._about(subject, node, wanted)
 
         def run(play: Play) -> list[str]:
             play.step()
@@ -87,52 +96,37 @@ class Conditions(Calculations):
             )
         term = self.term(node)
         term = self.as_amount(term) if term.literal is not None else term
-        needed = (
-            ("yes", "no")
-            if term.kind == "flag"
-            else ("more than 0", "0")
-            if term.kind == "number"
-            else ("something", "nothing")
-        )
-        return lambda play: (
-            []
-            if is_true(value := term.run(play)) == wanted
-            else [f"{_found(term, play, value)}, and must be {needed[not wanted]}."]
-        )
+        needed = _TRUTHS.get(term.kind, ("something", "nothing"))[not wanted]
+        return _must_be(term, needed, lambda value: is_true(value) == wanted)
 
     def _equals_test(self, left: Term, wanted: bool, *nodes: Node) -> Test:
-        if left.kind == "row" and len(nodes) == 1 and left.table and (flag := left.table.field(nodes[0].value)):
-            if flag.holds in ("flag", "any") and nodes[0].kind == "NAME" and fold(flag.name) not in self.bound:
-                return self._compared_with(self.owned(left, flag.name), wanted, [constant("flag", True)])
-        if len(nodes) == 1 and fold(nodes[0].value) in ("odd", "even") and left.kind in ("number", "any"):
-            rest = (fold(nodes[0].value) == "odd") == wanted
-            return lambda play: (
-                []
-                if as_number(value := left.run(play)) % 2 == rest
-                else [f"{_found(left, play, value)}, and must be {'odd' if rest else 'even'}."]
-            )
+        word = nodes[0].value if len(nodes) == 1 and nodes[0].kind == "NAME" and not self.slot(nodes[0]) else ""
+        table, flag = self.world.field_anywhere(word) or (None, None)
+        is_flag = flag and (flag.holds == "flag" or (flag.holds == "any" and left.table is table))
+        if is_flag and left.kind in ("row", "text"):  # "target is Cursed", "Location is Outside"
+            return self._compared_with(self.owned(left, word), True, [constant("flag", wanted)])
+        if fold(word) in ("odd", "even") and left.kind in ("number", "any"):
+            is_odd = (fold(word) == "odd") == wanted
+            return _must_be(left, "odd" if is_odd else "even", lambda value: as_number(value) % 2 == is_odd)
         options = [part for node in nodes for part in (node.parts if node.kind == "options" else [node])]
         return self._compared_with(left, wanted, [self._other_side(left, node) for node in options])
 
     def _other_side(self, left: Term, node: Node) -> Term:
-        if node.value == "mine" and node.kind == "PRONOUN":
-            is_column = left.field and self.world.players.field(left.field.name)
-            return self.owned(self.me, left.field.name) if left.field and is_column else self.me
-        is_bare = node.kind == "NAME" and not (
-            fold(node.value) in self.bound and self.bound[fold(node.value)].text == node.value
+        mine = left.field and self.world.players.field(left.field.name)
+        if node.kind == "PRONOUN" and node.value == "mine":
+            return self.owned(self.me, mine.name) if mine else self.me
+        if node.kind != "NAME" or self.slot(node):
+            return self.term(node)
+        if mine and self.subject is not self.me and fold(mine.name) == fold(node.value):
+            return self.owned(self.me, node.value)  # "whose Location is Location"
+        table = (
+            None if self.column(node.value) or fold(node.value) in self.world.things else self.world.noun(node.value)
         )
-        if is_bare and left.field and self.subject is not self.me:
-            if (mine := self.world.players.field(node.value)) and fold(mine.name) == fold(left.field.name):
-                return self.owned(self.me, node.value)  # "whose Location is Location"
-        if is_bare and fold(node.value) not in self.bound and not self.column(node.value):
-            if table := self.world.noun(node.value):  # "name is a Ship"
-                return self.all_rows(table, node.text)
-        return self.term(node)
+        return self.all_rows(table, node.text) if table else self.term(node)  # "name is a Ship"
 
     def _compared_with(self, left: Term, wanted: bool, rights: list[Term]) -> Test:
-        if left.literal is not None and all(right.is_plain or right.kind == "number" for right in rights):
-            if not all(right.kind == "text" and right.literal is None for right in rights):
-                left = self.as_amount(left)
+        if left.literal is not None and any(right.literal is not None or right.kind == "number" for right in rights):
+            left = self.as_amount(left)
         if left.kind == "number" and not left.many:
             rights = [self.as_amount(right) if right.literal is not None else right for right in rights]
         for term in [left, *rights]:
@@ -253,7 +247,7 @@ class Conditions(Calculations):
 
     def _counts(self, holder: Term | None, what: Node) -> Callable[[Play], list[tuple[str, Value, int]]]:
         """For each thing that `what` names: its name, how many there are, and how many make one of `what`."""
-        is_slot = what.kind == "NAME" and fold(what.value) in self.bound
+        is_slot = self.slot(what)
         is_column = holder and holder.table and holder.table.field(what.value)
         if not holder or what.kind == "rows" or (self.world.noun(what.value) and not is_slot and not is_column):
             rows = self.collection(what) if not is_slot else self.term(what, every=bool(self.world.noun(what.value)))
@@ -272,6 +266,8 @@ class Conditions(Calculations):
             return lambda play: [(what.text, _size(cell.run(play)), 1) for play.named[key] in holder.each(play)]
         thing = self.thing(what)
         self.check_spelling(thing)
+        if thing.kind == "number":
+            raise Mistake(f'{excerpt(what.text)} of what? Name a column or a thing after it, as in "2 Gold".')
 
         def count_things(play: Play) -> list[tuple[str, Value, int]]:
             value, held = thing.run(play), holder.run(play)
@@ -287,7 +283,12 @@ def _size(value: Value) -> Value:
 
 def _amount_had(play: Play, holder: Value, name: str) -> Value:
     if not isinstance(holder, Ref):
-        return count_in(holder, name)
+        if (count := count_in(holder, name)) or not isinstance(holder, str):
+            return count
+        try:
+            holder = play.row(holder)  # such as a Ship's Owner
+        except NoRow:
+            return 0
     cell = play.cell(holder, name)
     if amount := cell.amount() if cell.field.holds != "text" else _size(cell.read()):
         return amount

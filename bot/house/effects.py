@@ -8,7 +8,7 @@ from bot.house.layout import Table
 from bot.house.play import Cell, Play
 from bot.house.scope import Term, constant, thing_name
 from bot.house.transfers import TIMES, Effect, Transfers, within_bound
-from bot.house.values import MAX_ITEMS, Ref, Value, as_list, as_number, count_in, same, shown
+from bot.house.values import MAX_ITEMS, Ref, Value, as_list, as_number, count_in, is_plural, same, shown
 from parsers.house.syntax import NOTHING, Mistake, Node
 from parsers.names import fold
 from parsers.slots import excerpt
@@ -44,7 +44,7 @@ class Effects(Transfers):
     _requires_effect = _require_effect = _block_effect
 
     def _requirement_effect(self, condition: Node, excuse: Node) -> Effect:
-        test, text = self.test(condition), self.term(excuse) if excuse else None
+        test, text = self.whole_test(condition), self.term(excuse) if excuse else None
 
         def run(play: Play) -> None:
             failures = test(play)
@@ -56,7 +56,7 @@ class Effects(Transfers):
         return run
 
     def _branch_effect(self, word: Node, condition: Node, then: Node, otherwise: Node) -> Effect:
-        test = self.test(condition, wanted=word.value == "if")
+        test = self.whole_test(condition, wanted=word.value == "if")
         first, second = self.effect(then), self.effect(otherwise)
         return lambda play: (second if test(play) else first)(play)
 
@@ -84,13 +84,9 @@ class Effects(Transfers):
         source = self.collection(first)
         if source.literal is not None or (source.kind in ("number", "any") and not source.many):
             return self.as_amount(source), ""
-        word = next(
-            each
-            for each in first.walk()
-            if each.kind in ("NAME", "NOUN", "NUMBER", "STRING", "SLOT", "PRONOUN", "CONSTANT")
-        )
+        word = next((each.value for each in first.walk() if each.kind in ("NAME", "NOUN")), "")
         is_named = first.kind in ("rows", "within", "column_of") or (first.kind == "NAME" and source.table)
-        return source, word.value if is_named and not self.column(word.value) else ""
+        return source, word if is_named and not is_plural(word) else ""
 
     def _loop_effect(self, amount: Node, body: Node) -> Effect:
         source, name = self._turns(amount)
@@ -135,7 +131,7 @@ class Effects(Transfers):
     def _done_by_effect(self, subject: Node, deed: Node) -> Effect:
         who = self._party(subject)
         if who.cells and who.kind != "text":  # "the Pot gains 3"
-            key, self.doer = "", who
+            self.doer = who
             effect, self.doer = self.effect(deed), None
             return effect
         with self.focused(who) as key:
@@ -143,7 +139,8 @@ class Effects(Transfers):
             effect, self.doer = self.effect(deed), None
 
         def run(play: Play) -> None:
-            for play.named[key] in who.each(play):
+            for row in who.each(play):
+                play.named[key] = row
                 effect(play)
 
         return run
@@ -198,11 +195,7 @@ class Effects(Transfers):
         )
 
     def _value_for(self, target: Term, node: Node, bound: Node = NOTHING) -> Term:
-        if target.field and target.field.places:
-            with self.within("exact"):
-                term = self.term(node)
-        else:
-            term = self.term(node)
+        term = self.term_for(target.field, node)
         if target.kind == "number" and node.value != "blank":
             term = self.as_amount(term)
         if target.kind == "flag" and term.literal is not None:
@@ -235,7 +228,9 @@ class Effects(Transfers):
             return self._done_by_effect(each[0], Node("adjust", place.text, parts=(verb, each[1], by, limit)))
         target = self._target(place)
         is_share = by.kind == "percent" and not by.parts[1] and verb.value in "+-"  # "increase Gold by 10%"
-        return self._changing(target, verb.value, self.number(by), limit, is_share=is_share)
+        return self._changing(
+            target, verb.value, self.as_amount(self.term_for(target.field, by)), limit, is_share=is_share
+        )
 
     def _scale_effect(self, verb: Node, place: Node, limit: Node) -> Effect:
         return self._changing(self._target(place), verb.value, constant("number", 2), limit)
@@ -277,6 +272,10 @@ class Effects(Transfers):
         return run
 
     def _move_effect(self, mover: Node, destination: Node) -> Effect:
+        if mover.kind == "within":  # "move Rope from Items to Chest"
+            thing, source = mover.parts
+            amounts = Node("amounts", thing.text, parts=(Node("amount", thing.text, parts=(thing,)),))
+            return self.transfer(Node("VERB", "move", "move"), amounts, source, destination, NOTHING)
         who, place = self.term(mover) if mover else self.doer or self.me, self.term(destination)
         grids = [table for table in self.world.tables if table.is_grid]
         fields = [field for field in (who.table or self.world.players).fields if field.holds in ("text", "any")]
@@ -288,15 +287,16 @@ class Effects(Transfers):
 
         def run(play: Play) -> None:
             for each in who.each(play):
-                end = place.run(play)
-                if named and (who.kind == "row" or not grids):
-                    play.cell(each, named[0].name).write(end)
-                    continue
-                name, square = thing_name(each), play.cell(play.square(end), "Contents")
-                cells = (play.cell(row, "Contents") for table in grids for row in play.rows(table))
-                if start := next((cell for cell in cells if count_in(cell.read(), name)), None):
+                end, name = place.run(play), thing_name(each)
+                is_square = any(play.find(table, shown(end)) for table in grids)
+                squares = (play.cell(row, "Contents") for table in grids for row in play.rows(table))
+                start = next((cell for cell in squares if count_in(cell.read(), name)), None) if is_square else None
+                if start:
                     start.of(name).add(-1)
-                square.of(name).add(1)
+                if start or not named or (is_square and who.kind != "row"):
+                    play.cell(play.square(end), "Contents").of(name).add(1)
+                else:
+                    play.cell(each, named[0].name).write(end)
 
         return run
 
@@ -310,15 +310,19 @@ class Effects(Transfers):
             return self._new_row_effect(verb, target, what, NOTHING, cells)
         if cells:
             raise Mistake(f'{excerpt(cells.text)} can only follow a new row, as in "add a Ship called name with ...".')
-        if verb.value == "remove" and len(amounts.parts[0].parts) == 1 and (not source or self._table_named(source)):
-            if source or (what.kind != "NAME" or not self.column(what.value) or fold(what.value) in self.bound):
-                rows = self.term(what)
-                if source or rows.kind == "row":
-                    return self._removing(rows, self._table_named(source))
+        table, is_column = (
+            self._table_named(source),
+            what.kind == "NAME" and not self.slot(what) and self.column(what.value),
+        )
+        if verb.value == "remove" and len(amounts.parts[0].parts) == 1 and (table or not (source or is_column)):
+            rows = self.term(what)
+            if table or rows.kind == "row":
+                return self._removing(rows, table)
         return self.transfer(verb, amounts, source, target, bound)
 
     def _table_named(self, node: Node) -> Table | None:
-        is_other = node.kind != "NAME" or fold(node.value) in self.bound or self.column(node.value)
+        column = self.column(node.value)
+        is_other = node.kind != "NAME" or self.slot(node) or (column and column.kind != "text")
         return None if is_other else self.world.noun(node.value.removesuffix(" table"))
 
     @staticmethod

@@ -7,9 +7,9 @@ from dataclasses import replace
 from decimal import Decimal
 
 from bot.engine.ruling import Rejected
-from bot.house.layout import Table
+from bot.house.layout import Field, Table
 from bot.house.play import Play
-from bot.house.scope import Kind, Scope, Term, constant, thing_name
+from bot.house.scope import Kind, Scope, Term, Test, constant, thing_name
 from bot.house.values import MAX_ITEMS, NoRow, Ref, Value, as_list, as_number, as_time, count_in, is_plural, same, shown
 from parsers.house.syntax import Mistake, Node, parse
 from parsers.names import fold
@@ -26,6 +26,7 @@ class Expressions(Scope):
     exact = False  # within a rounding, where division keeps its fraction
     secret = False  # within "secret", where dice are
     remembers_use = False
+    last_subject: Term | None = None  # of the condition before, in the same sentence
 
     def term(self, node: Node, *, every: bool = False) -> Term:
         if node.kind in ("NAME", "owned", "column_of", "within", "rows"):
@@ -35,7 +36,14 @@ class Expressions(Scope):
         else:
             test = self.test(node)
             found = Term("flag", lambda play: not test(play))
-        return replace(found, text=node.text)
+        return found if node.kind == "PRONOUN" else replace(found, text=node.text)
+
+    def whole_test(self, node: Node, *, wanted: bool = True) -> Test:
+        """A condition that borrows no subject from an earlier one."""
+        before, self.last_subject = self.last_subject, None
+        test = self.test(node, wanted=wanted)
+        self.last_subject = before
+        return test
 
     def number(self, node: Node) -> Term:
         return self.as_amount(self.term(node))
@@ -92,6 +100,11 @@ class Expressions(Scope):
         return self.as_amount(term) if term.literal else term
 
     def _pronoun_term(self, node: Node) -> Term:
+        last = self.last_subject
+        if last and (node.value == "again" or (node.value == "holder" and last.kind in ("row", "list", "counts"))):
+            return last
+        if node.value in ("again", "holder"):
+            return self.subject
         if node.value == "it" and self.focus:
             return self.focus[-1].term
         rows = [term for term in self.bound.values() if term.table and term.table is not self.world.players]
@@ -116,7 +129,9 @@ class Expressions(Scope):
 
     def _column_of(self, node: Node, every: bool) -> Term:
         name, owner = node.parts
-        is_header = self.world.field_anywhere(name.value) or fold(name.value) in self.bound
+        is_header = (
+            self.world.field_anywhere(name.value) or self.world.noun(name.value) or fold(name.value) in self.bound
+        )
         if not is_header and self.is_any_thing(name, owner):
             return self._within(node, every)
         return self.owned(self.term(owner, every=every), name.value)
@@ -124,8 +139,10 @@ class Expressions(Scope):
     def is_any_thing(self, name: Node, place: Node) -> bool:
         """As "item" is in "each item in Items", and "Farm" in "each Farm in Settlement" is not."""
         typed, last = fold(name.value), [*place.walk()][-1].value
-        is_known = typed in self.world.things or typed in self.bound or self.column(typed)
-        return name.kind == "NAME" and (same(typed, last) or (name.value.islower() and not is_known))
+        if name.kind != "NAME" or self.slot(name):
+            return False
+        is_known = typed in self.world.things or self.column(typed)
+        return same(typed, last) or same(typed, "item") or (name.value.islower() and not is_known)
 
     def _within(self, node: Node, every: bool) -> Term:
         name, place = node.parts
@@ -142,19 +159,26 @@ class Expressions(Scope):
 
     def thing(self, node: Node) -> Term:
         """The name of something that can be had. A column of numbers stands for its own name."""
-        if node.kind == "NAME" and (bound := self.bound.get(fold(node.value))) and bound.text == node.value:
+        if bound := self.slot(node):
             return bound
         found = self.world.field_anywhere(node.value) if node.kind == "NAME" else None
         if found and found[1].holds in ("number", "any"):
-            return replace(constant("text", found[1].name, node.text), field=found[1])
+            return self.header(found[1])
         return self.term(node)
+
+    @staticmethod
+    def header(field: Field) -> Term:
+        return replace(constant("text", field.name, field.name), field=field)
 
     def _rows(self, node: Node, every: bool) -> Term:
         other, noun, *filters = node.parts
         table = self.world.noun(noun.value)
         assert table, "only a table's noun is read as one"
-        if [each.kind for each in filters] == ["located"] and fold(noun.value) in self.bound and not (other or every):
-            return self._within(replace(node, parts=(replace(noun, kind="NAME"), *filters[0].parts)), every)
+        if [each.kind for each in filters] == ["located"] and not other:
+            place = filters[0].parts[0]
+            is_slot = self.slot(noun) and not every
+            if is_slot or (self.term(place).kind in ("list", "counts") and fold(noun.value).startswith("item")):
+                return self._within(replace(node, parts=(replace(noun, kind="NAME"), place)), every)
         rows = self.all_rows(table, node.text)
         if other:
             rows = self._keeping(rows, self._is_other(table))
@@ -176,7 +200,7 @@ class Expressions(Scope):
 
     def _whose_filter(self, rows: Term, condition: Node) -> Term:
         with self.focused(rows, owns_names=True) as key:
-            test = self.test(condition)
+            test = self.whole_test(condition)
 
         def passes(play: Play, row: Ref) -> bool:
             play.named[key] = row
@@ -208,8 +232,9 @@ class Expressions(Scope):
 
         def run(play: Play) -> list[Ref]:
             sizes = {}
-            for play.named[key] in rows.run(play):
-                sizes[play.named[key]] = sign * size.run(play)
+            for row in rows.run(play):
+                play.named[key] = row
+                sizes[row] = sign * size.run(play)
             best = sorted(sizes.values())[: max(int(count.run(play)), 0)]
             return sorted((row for row in sizes if best and sizes[row] <= best[-1]), key=sizes.__getitem__)
 
@@ -258,7 +283,7 @@ class Expressions(Scope):
             return self.term(node)
 
     def _choice_term(self, first: Node, condition: Node, second: Node) -> Term:
-        test, one, other = self.test(condition), self.term(first), self.term(second)
+        test, one, other = self.whole_test(condition), self.term(first), self.term(second)
         if "number" in (one.kind, other.kind):
             one, other = self.as_amount(one), self.as_amount(other)
         kind = one.kind if one.kind == other.kind else "any"

@@ -16,6 +16,7 @@ from parsers.names import fold
 from parsers.tracker import Address, Tracker, Unreadable
 
 Holds = Literal["number", "text", "flag", "list", "counts", "time", "any"]  # "any": all its cells are blank
+_SCALARS: tuple[Holds, ...] = ("number", "flag", "time")
 MAX_THINGS = 300  # names remembered for one column
 INVENTORIES = ("items", "inventory", "stockpile", "resources", "possessions", "belongings", "equipment", "hand", "bag")
 
@@ -126,7 +127,7 @@ def _reading(text: str) -> Holds:
 def _guess(name: str, texts: Sequence[str], old: Field | None) -> Field:
     readings = [_reading(text) for text in texts]
     field = replace(old, name=name) if old else Field(name)
-    usual = next((holds for holds in ("number", "flag", "time") if 2 * readings.count(holds) > len(texts)), None)
+    usual = next((holds for holds in _SCALARS if 2 * readings.count(holds) > len(texts)), None)
     if usual == "number" or (field.holds == "any" and 2 * readings.count("number") == len(texts) > 0):
         numbers = [text for text, holds in zip(texts, readings, strict=True) if holds == "number"]
         places = [len(text.partition(".")[2].strip()) for text in numbers]
@@ -134,9 +135,9 @@ def _guess(name: str, texts: Sequence[str], old: Field | None) -> Field:
             return field
         is_signed = field.low is None or any((values.read_number(text) or 0) < 0 for text in numbers)
         return Field(name, "number", min(max(places), 6), None if is_signed else Decimal(0))
-    if usual in ("flag", "time"):
+    if usual:
         return Field(name, usual)
-    if field.holds in ("number", "flag", "time") and (len(texts) < 2 or field.holds in readings):
+    if field.holds in _SCALARS and (len(texts) < 2 or field.holds in readings):
         return field
     holds: Holds = "text" if texts else field.holds
     if "counts" in (*readings, field.holds):

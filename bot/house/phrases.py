@@ -78,7 +78,7 @@ def _slot(name: str, spec: str, world: World) -> Slot:
     table, field = world.field_anywhere(word) or (world.singles, world.singles.field(word))
     if field and field.holds == "number":
         return Slot(name, "number", Decimal if field.places else int)
-    if field and (field.options or spec) and not field.hidden or (field and field.options):
+    if field and (field.options or (spec and not field.hidden)):
         return Slot(name, "text", OneOf(field.name, lambda game: field.options or _seen_in(game, world, table, field)))
     if not spec or word in ("text", "free text", "name", "anything"):
         return Slot(name, "text", str)

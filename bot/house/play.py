@@ -77,6 +77,8 @@ class Play:
         if isinstance(value, list | dict):
             value = next(iter(as_list(value)), "")
         having = [table for table in world.tables if column and table.field(column)]
+        if isinstance(value, Ref) and world.listed_in(world.table(value.table), column):
+            having = []
         if isinstance(value, Ref) and (not having or world.table(value.table) in having):
             if self.find(world.table(value.table), value):
                 return value
@@ -103,7 +105,9 @@ class Play:
     def cells_of(self, row: Ref) -> Iterator["Cell"]:
         """Those that may hold names."""
         fields = self.world.table(row.table).fields
-        return (Cell(self, row, each) for each in fields if each.holds in ("text", "list", "any") and not each.hidden)
+        return (
+            Cell(self, row, each) for each in fields if each.holds not in ("number", "flag", "time") and not each.hidden
+        )
 
     def mentions(self, row: Ref, name: Value) -> bool:
         return any(same(held := cell.read(), name) or count_in(held, name) for cell in self.cells_of(row))
@@ -175,7 +179,7 @@ class Cell:
         holds = self.field.holds
         if self.thing:
             return (
-                count_in(replace(self, field=replace_holds(self.field), thing="").read(), self.thing)
+                count_in(replace(self, field=_as_collection(self.field), thing="").read(), self.thing)
                 if self.field.name
                 else 0
             )
@@ -259,5 +263,5 @@ class Cell:
             )
 
 
-def replace_holds(field: Field) -> Field:
+def _as_collection(field: Field) -> Field:
     return field if field.is_collection else replace(field, holds="list")

@@ -97,42 +97,52 @@ class Scope(ABC):
         """Whose a bare column is."""
         return next((focus.term for focus in reversed(self.focus) if focus.owns_names), self.me)
 
+    def slot(self, node: Node) -> Term | None:
+        """What the rule has bound a word to. If a column has the very same name, letter case tells them apart."""
+        bound = self.bound.get(fold(node.value)) if node.kind in ("NAME", "NOUN") else None
+        return bound if bound and (node.value == bound.text or not self.world.is_header(node.value)) else None
+
     def name(self, node: Node, *, every: bool = False, as_column: bool = False) -> Term:
-        typed, table = node.value, self.world.noun(node.value)
-        bound, column = self.bound.get(fold(typed)), self.column(typed)
-        is_own = column and column.field and fold(column.field.name) == fold(typed) and column.kind != "text"
+        world, typed, table = self.world, node.value, self.world.noun(node.value)
+        bound, column = self.slot(node), self.column(typed)
+        is_own = column and column.kind != "text" and world.is_header(typed)
         if every and table and not is_own and not (bound and bound.many):
             return self.all_rows(table, typed)
-        if bound and not (column and (as_column or typed != bound.text)):
+        if bound and not (as_column and column and world.is_header(typed)):
             return bound
-        if column:
-            return column
-        if table and (every or is_plural(typed)):
+        if found := column or self.bound.get(fold(typed)):
+            return found
+        if table and is_plural(typed):
             return self.all_rows(table, typed)
-        if table:
-            rows = [*(focus.term for focus in reversed(self.focus)), *self.bound.values(), self.me]
-            if one := next((row for row in rows if row.table is table and not row.many), None):
+        spelt = world.things.get(fold(typed))
+        if table and not spelt:
+            if one := next((row for row in [*self._rows_in_hand(), self.me] if row.table is table), None):
                 return one
+            if table.is_grid:
+                return self.owned(self.me, typed)
             raise Mistake(f'Which {typed}? Put {{{fold(typed)}}} in the phrase, or write "the {typed} whose ...".')
-        if found := self.world.field_anywhere(typed):
-            raise Mistake(f'Whose {typed}? It is a column of the {found[0].name} table, as in "its {typed}".')
-        spelt = self.world.things.get(fold(typed), typed)
-        return replace(constant("text", spelt, typed), literal=spelt)
+        if not spelt and (having := world.field_anywhere(typed)):
+            raise Mistake(f'Whose {typed}? It is a column of the {having[0].name} table, as in "its {typed}".')
+        if spelt in world.players.rows:
+            return replace(constant("row", Ref(str(spelt), world.players.name), typed), table=world.players)
+        return replace(constant("text", spelt or typed, typed), literal=spelt or typed)
 
     def column(self, name: str) -> Term | None:
-        """A bare column is the filtered row's, else the actor's, else a single value, else that of a row in hand."""
-        nearest_first = self.focus[::-1]
-        for row in [*(focus.term for focus in nearest_first if focus.owns_names), self.me]:
-            if (row.table and row.table.field(name)) or (not row.table and self.world.field_anywhere(name)):
+        """A bare column is the filtered row's, else the actor's, else that of a row in hand, else a single value."""
+        world = self.world
+        for row in [*(focus.term for focus in reversed(self.focus) if focus.owns_names), self.me]:
+            if row.table.field(name) if row.table else world.field_anywhere(name):
                 return self.owned(row, name)
-        if field := self.world.singles.field(name):
-            if not any(row.table and row.table.field(name) for row in self._rows_in_hand()):
-                return self.kept(lambda play: [Cell(play, None, field)], field, name)
         if self.subject is not self.me and fold(name) == "name":
             return self.subject
-        return next(
-            (self.owned(row, name) for row in self._rows_in_hand() if row.table and row.table.field(name)), None
-        )
+        if world.listed_in(world.players, name):  # a price list may have a column for each thing
+            return None
+        if row_in_hand := next((row for row in self._rows_in_hand() if row.table and row.table.field(name)), None):
+            return self.owned(row_in_hand, name)
+        # A table that is down to one row reads as single values too.
+        if (field := world.singles.field(name)) and (fold(field.name) == fold(name) or not world.noun(name)):
+            return self.kept(lambda play: [Cell(play, None, field)], field, name)
+        return None
 
     def _rows_in_hand(self) -> list[Term]:
         return [*(focus.term for focus in reversed(self.focus)), *(row for row in self.bound.values() if not row.many)]
@@ -151,13 +161,17 @@ class Scope(ABC):
         """Such as "target's Energy", "target's Wood", "target's item" or "target's Ships"."""
         world, text = self.world, text or name
         field = owner.table.field(name) if owner.table else None
-        bound, table = self.bound.get(fold(name)), world.noun(name)
-        if not field and not bound and (found := world.field_anywhere(name)):
+        bound, table = self.slot(Node("NAME", name, name)), world.noun(name)
+        field = None if bound and field and fold(field.name) != fold(name) else field  # "item" is not "Items"
+        is_thing = owner.table and world.listed_in(owner.table, name)
+        if not field and not bound and not is_thing and (found := world.field_anywhere(name)):
             if owner.table is world.players and not set(found[0].rows) & set(owner.table.rows):
                 raise Mistake(f"A {owner.table.name} has no {name}: that is a column of the {found[0].name} table.")
             field = found[1]
         if owner.literal and not any(same(row, owner.literal) for each in world.tables for row in each.rows):
             self.unknown(owner.literal, "a row, or a slot of the phrase")
+        if not field and table and table.is_grid:
+            return Term("row", lambda play: play.square(owner.run(play)), text, table=table)
         if not field and not bound and table:
             return Term("row", lambda play: self._named_in(play, table, owner.run(play)), text, True, table)
         if not field and fold(name) == "name":

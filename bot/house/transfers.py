@@ -1,9 +1,11 @@
 """Effects that move amounts and things: gain, lose, spend, give, take, add and remove."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from bot.house.conditions import Conditions
+from bot.house.layout import Field
 from bot.house.play import Cell, Play
 from bot.house.scope import Term, constant, thing_name
 from bot.house.values import Amount, Value, as_counts, as_list, as_number
@@ -12,6 +14,7 @@ from parsers.names import fold
 from parsers.slots import excerpt
 
 Effect = Callable[[Play], None]
+_ON_LISTS = ("add", "remove", "move")  # to these a cell of text is a list; to others it names a row
 TIMES = "#times"  # the named value by which "for each" multiplies amounts
 
 
@@ -49,32 +52,31 @@ class Transfers(Conditions):
             )
         return replace(self.name(node, as_column=True), text=node.text) if node.kind == "NAME" else self.term(node)
 
+    def term_for(self, field: Field | None, node: Node) -> Term:
+        """Division is exact on its way into a column that has decimals."""
+        with self.within("exact") if field and field.places else nullcontext():
+            return self.term(node)
+
     def read_bound(self, node: Node) -> tuple[str, Term] | None:
         return (node.parts[0].value, self.number(node.parts[1])) if node else None
 
     def transfer(self, verb: Node, amounts: Node, source: Node, target: Node, bound: Node) -> Effect:
         word, doer = verb.value, self.doer or self.me
         giver, taker = (self._party(node) if node else None for node in (source, target))
-        if (word in ("give", "add") and not taker) or (word == "take" and not giver):
-            if not any(each.kind == "owned" for each in amounts.walk()) or word == "give":
-                raise Mistake(
-                    f"{excerpt(f'{verb.text} {amounts.text}')} lacks {'from' if word == 'take' else 'to'!r} and a name.".replace(
-                        "'", '"'
-                    )
-                )
-        if word in ("gain", "take") or (word == "add" and not taker):
+        if word in ("gain", "take"):
             taker = taker or doer
         elif word != "add":
             giver = giver or doer
-        names_no_party = not (self.doer or source or target)
         effects = []
         for node in amounts.parts:
-            goods = self._goods(node, [party for party in (giver, taker) if party])
-            goods = goods if names_no_party or word == "take" else replace(goods, place=None)
-            ends = [giver, taker]
-            if goods.place and not (word == "take" and giver):
-                ends[word in ("gain", "add")] = goods.place
-            self._check_home(goods, ends[1] or ends[0] or doer, is_list=word in ("add", "remove"))
+            goods = self._goods(node, giver, taker)
+            ends, side = [giver, taker], word in ("gain", "add") and goods.count is not None
+            if goods.place and not (source, target)[side]:
+                ends[side] = goods.place
+            lacks = "to" if word in ("give", "add", "move") and not ends[1] else ""
+            if lacks := "from" if not ends[0] and (word == "take" or goods.count is None) else lacks:
+                raise Mistake(f'{excerpt(f"{verb.text} {amounts.text}")} lacks "{lacks}" and a name.')
+            self._check_home(goods, ends[1] or ends[0] or doer, is_list=word in _ON_LISTS)
             effects.append(_moving(goods, ends[0], ends[1], word, self.read_bound(bound)))
 
         def run(play: Play) -> None:
@@ -84,21 +86,24 @@ class Transfers(Conditions):
         return run
 
     def _party(self, node: Node) -> Term:
-        bound = self.bound.get(fold(node.value))
-        party = bound if bound and bound.text == node.value else self.place(node)
+        party = self.slot(node) or self.place(node)
         if party.literal is not None:
             self.owned(party, "name")
         return party
 
-    def _goods(self, node: Node, parties: list[Term]) -> Goods:
+    def _goods(self, node: Node, giver: Term | None, taker: Term | None) -> Goods:
+        parties = [party for party in (giver, taker) if party]
         first, second, rounding = (*node.parts, NOTHING, NOTHING)[:3]
         if second:
             count, what = (second, first) if node.kind == "amount_after" else (first, second)
-            amount = self.number(Node("rounded", count.text, parts=(count, rounding)) if rounding else count)
+            count = Node("rounded", count.text, parts=(count, rounding)) if rounding else count
+            found = self.world.field_anywhere(what.value)
+            amount = self.as_amount(self.term_for(found[1] if found else None, count))
             return replace(self._of(what, amount, count), is_counted=True)
         if first.kind == "quantified":
             return self._of(first.parts[1], None, NOTHING)
-        if first.kind == "random" and self._is_any(first.parts[0]) and parties[0].cells:  # "a random item from Items"
+        is_from_a_list = giver and giver.cells and giver.kind != "number"
+        if first.kind == "random" and self._is_any(first.parts[0]) and is_from_a_list:  # "a random item from Items"
             return Goods(constant("number", 1), self.chosen_from(parties[0]))
         into_numbers = any(party.cells and party.kind == "number" for party in parties)
         if first.kind in ("NAME", "within") and not into_numbers and self.thing(first).kind != "number":
@@ -118,7 +123,7 @@ class Transfers(Conditions):
         return Goods(amount)
 
     def _is_any(self, node: Node) -> bool:
-        return node.kind == "NAME" and node.value.islower() and self.name(node).literal == node.value
+        return node.kind == "NAME" and not self.slot(node) and fold(node.value) not in self.world.things
 
     def _is_had(self, name: Node) -> bool:
         is_player = any(fold(row) == fold(name.value) for row in self.world.players.rows)
@@ -128,38 +133,34 @@ class Transfers(Conditions):
         )
 
     def _of(self, what: Node, count: Term | None, typed_count: Node) -> Goods:
+        world = self.world
         if what.kind == "within":
-            thing, place = self.thing(what.parts[0]), what.parts[1]
-            self.check_spelling(thing, self.place(place).field)
-            return Goods(count, thing, place.value if place.kind == "NAME" else "", self.place(place))
+            thing, place = self.thing(what.parts[0]), self.place(what.parts[1])
+            self.check_spelling(thing, place.field)
+            return Goods(count, thing, place.field.name if place.field else "", place)
         name = what.parts[1] if what.kind == "owned" else what
         is_own = what.kind == "NAME" or (what.kind == "owned" and (count is None or what.parts[0].kind == "PRONOUN"))
-        bound = self.bound.get(fold(name.value))
-        if bound and is_own and (bound.text == name.value or not self.world.field_anywhere(name.value)):
-            return Goods(count, bound)
-        found = self.world.field_anywhere(name.value)
-        field = found[1] if found else self.world.singles.field(name.value) if what.kind == "NAME" else None
-        if field and field.holds in ("number", "any") and what.kind in ("NAME", "owned"):
-            if (
-                "." in typed_count.value
-                and typed_count.kind == "NUMBER"
-                and as_number(typed_count.value) * 10**field.places % 1
-            ):
+        found = (
+            None if self.slot(name) or world.listed_in(world.players, name.value) else world.field_anywhere(name.value)
+        )
+        field = found[1] if found else world.singles.field(name.value) if what.kind == "NAME" else None
+        if is_own and (self.slot(name) or not field):
+            return Goods(count, self.name(name), place=self.term(what.parts[0]) if what.kind == "owned" else None)
+        if field and field.holds in ("number", "any"):
+            if typed_count.kind == "NUMBER" and as_number(typed_count.value) * 10**field.places % 1:
                 raise Mistake(f"{field.name} cannot change by {typed_count.text}. Declare it with more decimal places.")
-            is_elsewhere = what.kind == "owned" or not self.world.players.field(name.value)
-            place = self.place(what) if is_elsewhere and (what.kind == "owned" or self.column(name.value)) else None
-            return Goods(count, replace(constant("text", field.name, name.text), field=field), place=place)
+            is_placed = what.kind == "owned" or (not world.players.field(name.value) and self.column(name.value))
+            return Goods(count, self.header(field), place=self.place(what) if is_placed else None)
         if field and field.is_collection and count is None:
             return Goods(None, None, field.name, self.place(what) if what.kind == "owned" else None)
-        if is_own and not field:
-            return Goods(count, self.name(name))
         thing = self.term(what)
         if thing.kind in ("flag", "time", "span") or (
-            field and what.kind == "NAME" and typed_count and field.holds == "text"
+            typed_count and what.kind == "NAME" and world.players.field(what.value)
         ):
-            raise Mistake(
-                f'{excerpt(what.text)} is not a column of numbers. Declare its type, or change it with "set".'
+            advice = (
+                f'Name a thing, as in "Rope in {what.text}"' if field and field.is_collection else "Declare its type"
             )
+            raise Mistake(f'{excerpt(what.text)} is not a column of numbers. {advice}, or change it with "set".')
         return Goods(count, thing)
 
     def _check_home(self, goods: Goods, party: Term, *, is_list: bool) -> None:
@@ -187,14 +188,12 @@ def _pockets(play: Play, party: Term, goods: Goods, thing: str, *, is_list: bool
     else:
         cells = party.cells(play)
         is_column = bool(thing) and play.world.field_anywhere(thing) is not None
-        if not thing or party.kind == "number" or (cells and cells[0].thing) or (party is goods.place and is_column):
+        is_placed = party is goods.place
+        is_itself = is_placed and party.field and fold(party.field.name) == fold(thing)
+        if not thing or party.kind == "number" or (cells and cells[0].thing) or is_itself:
             return cells
-        if (
-            is_list
-            or party.kind in ("list", "counts")
-            or party is goods.place
-            or (party.kind == "any" and not is_column)
-        ):
+        has_it = not is_column and (party.kind == "any" or any(cell.of(thing).read() for cell in cells))
+        if is_list or is_placed or has_it or party.kind in ("list", "counts"):
             return [cell.of(thing) for cell in cells]
         holders = [cell.read() for cell in cells]  # such as a Ship's Owner
     if goods.column:
@@ -203,7 +202,7 @@ def _pockets(play: Play, party: Term, goods: Goods, thing: str, *, is_list: bool
 
 
 def _moving(goods: Goods, giver: Term | None, taker: Term | None, verb: str, bound: tuple[str, Term] | None) -> Effect:
-    strictly, is_list = verb in ("spend", "give"), verb in ("add", "remove")
+    strictly, is_list = verb in ("spend", "give", "move"), verb in _ON_LISTS
 
     def bundle(play: Play) -> dict[str, int]:
         if goods.thing:
@@ -223,20 +222,11 @@ def _moving(goods: Goods, giver: Term | None, taker: Term | None, verb: str, bou
             for source, target in ((source, target) for source in sources for target in targets):
                 amount = count * each if count is not None else source.amount() if source else 0
                 if source:
-                    amount = within_bound(
-                        play, -max(amount, 0), source.amount(), bound if bound and bound[0] == "least" else None
-                    )
-                    amount = -source.add(amount, strictly=strictly)
-                    # A thing goes into the same list as it came from.
-                    if target and target.thing and target.row and not (taker and taker.cells):
-                        target = (
-                            replace(
-                                target,
-                                field=play.world.table(target.row.table).field(source.field.name) or target.field,
-                            )
-                            if source.thing
-                            else target
-                        )
+                    floor = bound if bound and bound[0] == "least" else None
+                    amount = -source.add(within_bound(play, -max(amount, 0), source.amount(), floor), strictly=strictly)
+                if source and source.thing and target and target.thing and target.row and taker and not taker.cells:
+                    same_list = play.world.table(target.row.table).field(source.field.name)
+                    target = replace(target, field=same_list or target.field)
                 if target:
                     target.add(within_bound(play, amount, target.amount(), bound), counted=goods.is_counted or each > 1)
 

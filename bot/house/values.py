@@ -90,14 +90,14 @@ def as_time(value: Value) -> datetime:
 
 def as_number(value: Value) -> Amount:
     if isinstance(value, int | Fraction):
-        if abs(value) >= MAX_NUMBER:
+        if not -MAX_NUMBER < value < MAX_NUMBER:
             raise Rejected("A number in this move has more than 15 digits.")
         return int(value) if isinstance(value, int) else value.limit_denominator(MAX_NUMBER)
     if isinstance(value, list | dict):
         items = as_list(value)
         return as_number(items[0]) if items and isinstance(items[0], int | Fraction) else len(items)
     try:
-        number = value if isinstance(value, Decimal) else values.read_number(shown(value)) or Decimal(0)
+        number = value if isinstance(value, Decimal) else values.read_number(value and shown(value)) or Decimal(0)
     except ValueError as error:
         raise Unreadable(f"The house rule needs a number, but {error}.") from None
     return as_number(Fraction(number) if "." in str(number) else int(number))

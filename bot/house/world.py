@@ -64,6 +64,10 @@ class World:
     def headers(self) -> list[str]:
         return [field.name for table in (self.players, self.singles, *self.tables) for field in table.fields]
 
+    def is_header(self, name: str) -> bool:
+        """But for letter case, exactly."""
+        return fold(name) in map(fold, self.headers)
+
     @cached_property
     def things(self) -> dict[str, str]:
         """The names of rows, and those seen in cells, by folded spelling."""

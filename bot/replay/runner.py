@@ -7,6 +7,7 @@ from typing import Any
 from bot.cycle.context import Cycle
 from bot.desk.tallies import tallies_of
 from bot.engine.dice import face_named
+from bot.engine.moves import misread_examples
 from bot.engine.ruling import Die, Verdict
 from bot.errors import Trouble, UsageError
 from bot.replay.case import LoadedCase
@@ -54,6 +55,9 @@ def run_case(loaded: LoadedCase, progress: Callable[[str, int, int], None] = lam
         sandbox = Sandbox(loaded, dice)
         sandbox.referee.progress = progress
         cycle = sandbox.poll()
+        state = cycle.state()
+        outside = [action for action in state.rules.actions if action.pack._guarded]
+        misread = [fault for action in outside for fault in misread_examples(state, action)]
         try:
             for number, step in enumerate(case.steps, 1):
                 place = f"step {number}"
@@ -66,7 +70,7 @@ def run_case(loaded: LoadedCase, progress: Callable[[str, int, int], None] = lam
             failures.append(f"At {place}, {error}.")
         place = "`end`"
         outcome = _observe(sandbox, cycle, list(loaded.pages))
-        outcome.failures = failures or list(_failures(sandbox, outcome, dice))
+        outcome.failures = misread + (failures or list(_failures(sandbox, outcome, dice)))
     except UsageError as error:
         raise UsageError(f'{loaded.path}, case "{case.title}", {place}: {error}') from None
     sandbox.referee.ledger.close()

@@ -21,6 +21,7 @@ CLEAR:reset         reset(s)
 _SET                set(s)|change(s)|reset(s)
 _SWAP               swap(s)|exchange(s)
 _MOVE               move(s)|is moved|are moved
+VERB:move           move(s)
 _BECOMES            become(s)|is set to|are set to|=
 _LET                let
 _BE                 be|=|is|set to|to|of|as|:
@@ -52,8 +53,8 @@ _OR                 or|, or|or whose
 _THEN               ,|and|, and|then|, then|and then|, and then|:|then :
 _NOT                not
 IS:is               is|are|am|must be|=|==|equals|is equal to|is exactly|is same as
-IS:not              is not|are not|am not|isn't|aren't|must not be|cannot be|!=|<>|≠|is not equal to|does not equal
-IS:not              is not same as|is different from|differs from|is neither
+IS:not              is not|are not|am not|isn't|aren't|must not be|cannot be|may not be|!=|<>|≠
+IS:not              is not equal to|does not equal|is not same as|is different from|differs from|is neither
 _COMMA              nor
 IS:not _IN          not in
 COMPARE:>=          >=|≥|at least|no less than|no fewer than|greater than or equal to|more than or equal to
@@ -66,7 +67,8 @@ OR_MORE:<=          or less|or fewer|or lower|or below
 _BETWEEN            between|from
 _NEXT_TO            adjacent to|next to
 HAS:has             has|have|must have|contain(s)|include(s)|hold(s)|own(s)
-HAS:not             lack(s)|does not have|do not have|doesn't have|don't have|must not have|does not hold|do not hold
+HAS:not             lack(s)|does not have|do not have|doesn't have|don't have|must not have
+HAS:not             cannot have|may not have|does not hold|do not hold
 HAS:not             does not contain|do not contain|doesn't contain|does not include|do not include|doesn't include
 HAS:not             does not own|do not own|doesn't own|don't own
 _THERE_IS           there is|there are|there must be
@@ -97,6 +99,8 @@ FUNCTION:different  different|distinct
 FUNCTION:first      first|first of
 FUNCTION:last       last|last of
 FUNCTION:length     length of
+FUNCTION:letter     letter of|column of
+FUNCTION:row        row of|row number of
 FUNCTION:absolute   abs|absolute value of
 FUNCTION:root       sqrt|square root of
 FUNCTION:up         ceil|ceiling|round up

@@ -58,7 +58,8 @@ def _shown(source: str) -> str:
     if "\n" not in source:
         return visible(source, inline=True)
     lines: list[str] = []
-    depths, previous = [], 0
+    depths: list[int] = []
+    previous = 0
     for line in filter(str.strip, source.split("\n")):
         depth = len(line) - len(line.lstrip("*#:"))
         while depths and depth < depths[-1]:
@@ -74,7 +75,8 @@ def _shown(source: str) -> str:
 
 def read_page(wikitext: str) -> tuple[list[HouseRow], list[str]]:
     """The rows in order, and what is wrong with whole tables. Raises Unreadable past the limits of a page."""
-    page, rows, problems = scan(wikitext), [], []
+    page, problems = scan(wikitext), []
+    rows: list[HouseRow] = []
     for frame in filter(None, (frame_of(page, table, []) for table in page.tables)):
         for kind, known in _HEADERS.items():
             headers = [_header(header.name, known) for header in frame.headers]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 2000  # in a cell
 MAX_PIECES = 400  # words and marks
-MAX_DEPTH = 40  # of the tree
+MAX_DEPTH = 60  # of the tree
 MAX_TRIES = 10_000  # readings, in one cell
 
 Start = Literal["requires", "effects", "value"]
@@ -74,7 +74,7 @@ def parse(text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...
     words = Words(plain(text), vocabulary, given)
     if len(words.pieces) > MAX_PIECES:
         raise Mistake(f"A cell may have {MAX_PIECES} words and marks at most.")
-    parser = _parser().parse_interactive(start=start)
+    parser: Any = _parser().parse_interactive(start=start)
     for token in _choose_tokens(words, start):
         parser.feed_token(token)
     return _node(parser.feed_eof(), words.text, 0)

@@ -19,6 +19,11 @@ _PIECE = re.compile(
     r"|(?P<word>\w+n't\b|(?:(?!DICE)\w)+)"
     r"|(?P<mark>'[sS]\b|[<>!=]=|<>|\n|\S)"
 )
+_NAMING = re.compile(
+    r"(?i)\blet (?:the )?(\w[\w ]{0,40}?) ?(?:=|\bbe\b)"
+    r"|\brolls? [^;\n]{1,80}? (?:as|call it|called) (?:the )?(\w[\w ]{0,40}?)(?= and | then | *(?:$|[;,.\n)]))"
+)
+_BEFORE_A_CONDITION = ("", "_END", "_AND", "_OR", "IF", "_REQUIRE")
 _BEFORE_A_VALUE = ("IS", "COMPARE", "_IN", "_S")
 
 
@@ -73,9 +78,7 @@ class Words:
     def __post_init__(self) -> None:
         self.pieces = pieces_of(self.text)
         self._folded = tuple(piece.folded for piece in self.pieces)
-        named = re.findall(
-            r"(?i)\blet (?:the )?(\w[\w ]{0,40}?) ?(?:=|\bbe\b)|\b(?:as|call it) (\w+) *(?:$|[;,.\n])", self.text
-        )
+        named = _NAMING.findall(self.text)
         self._bound = {_keys(name)[0] for name in (*self.given, *(first or second for first, second in named))}
 
     def readings(self, at: int, previous: str) -> list[Reading]:
@@ -84,14 +87,20 @@ class Words:
         names = list(self._names(at, previous))
         if piece.kind not in ("word", "mark"):
             value = piece.typed[1:-1] if piece.kind in ("STRING", "SLOT") else piece.typed
-            return [name for name in names if name.end > at + 1] + [Reading(((piece.kind, value),), at + 1)]
+            own = Reading(((piece.kind, value),), at + 1)
+            return [*(name for name in names if name.end > at + 1), own, *_with_subject([own], previous)]
         keywords = list(self._keywords(at, previous))
         # Of two readings as long as each other, a name comes first only if it is plainly meant.
         key = (piece.folded,)
         is_name = key in self._bound or (piece.typed.istitle() and piece.typed != "I" and key in self.vocabulary.all)
         is_name |= key in self.vocabulary.headers and any(each.meaning[0][0] == "UNIT" for each in keywords)
         ordered = sorted(names + keywords if is_name else keywords + names, key=lambda reading: -reading.end)
-        return ordered + list(self._unknown_names(at, names)) + list(self._skips(at, previous))
+        return (
+            ordered
+            + list(_with_subject(keywords, previous))
+            + list(self._unknown_names(at, names))
+            + list(self._skips(at, previous))
+        )
 
     def is_unknown(self, at: int) -> bool:
         piece = self.pieces[at]
@@ -111,7 +120,9 @@ class Words:
         known = self._known_ends(at)
         run = self._run_end(at)
         # In "Gold Coin" an unknown word makes one name with the known one beside it.
-        if run > max(known, default=at) and any(map(self.is_unknown, range(max(known, default=at), run))):
+        # But not so in a new row's "Cargo one of Tea, Silk, Flag Red".
+        is_cell = previous == "_COMMA" and "with" in self._folded[:at] and self._is_header(at, known)
+        if not is_cell and any(map(self.is_unknown, range(max(known, default=at), run))):
             yield self._name(at, run)
         for end in known:
             terminals = ["NAME"]
@@ -120,8 +131,12 @@ class Words:
                     each.meaning[0][0] in ("_WHOSE", "_WITH", "_SAME", "_IN") for each in self._keywords(end, "NAME")
                 )
                 is_value = previous in _BEFORE_A_VALUE or (previous == "VERB" and self._folded[at:end] in self._bound)
+                is_value |= previous == "_TO" and self._folded[end : end + 1] == ("with",)  # "to Ships with Hull 3"
                 terminals.insert(0 if is_filtered and not is_value else 1, "NOUN")
             yield from (self._name(at, end, terminal) for terminal in terminals)
+
+    def _is_header(self, at: int, ends: Iterable[int]) -> bool:
+        return any(self._folded[at:end] in self.vocabulary.headers for end in ends)
 
     def _run_end(self, at: int) -> int:
         """The end of the words from `at` that could be one name: all capitalised, or all unknown."""
@@ -186,8 +201,21 @@ class Words:
         elif word == ",":
             is_idle = is_last or following in ("BOUND", "ROUNDED", "_ELSE", "IF", "_HAVING", "_END", "_FOR_EACH")
         else:
-            is_idle = word in ARTICLES or word in ("of", "already", "also", "currently")
+            is_idle = word in ARTICLES or word in ("already", "also", "currently")
+            is_idle |= word == "of" and (previous != "NAME" or self._is_amount(at - 1))
             is_idle |= word in ("then", "and") and previous == "_END"
             is_idle |= word == "that" and self._folded[at + 1 : at + 2] in {*self.vocabulary.nouns, *self._bound}
         if is_idle:
             yield Reading((), at + 1)
+
+
+def _with_subject(readings: list[Reading], previous: str) -> Iterator[Reading]:
+    """A condition may leave out its subject: "at least 3 Gold", "target is Cursed and has a Sword"."""
+    again, holder = ("PRONOUN", "again"), ("PRONOUN", "holder")
+    for meaning, end in readings if previous in _BEFORE_A_CONDITION else ():
+        terminal = meaning[0][0]
+        if terminal == "IS" or (terminal == "COMPARE" and previous in ("_AND", "_OR")):
+            yield Reading((again, *meaning), end)
+        verb = {"HAS": (), "_IN": (("IS", "is"),), "COMPARE": (("HAS", "has"),), "NUMBER": (("HAS", "has"),)}
+        if terminal in verb:
+            yield Reading((holder, *verb[terminal], *meaning), end)

@@ -63,8 +63,18 @@ class Survey:
             self._table_labels += row_labels(frame)
             if not any(map(str.isalpha, cell_name(self.page, frame.body[0].at(key)))):
                 return None
+        if frame.titles and stem(name) == stem("name") and self._is_of_other_things(Sheet(name, frame, key)):
+            return Sheet(frame.titles[0], frame, key)
         alike = (same[0].name for same in self.sheets.values() if stem(same[0].name) == stem(name))
         return Sheet(next(alike, name), frame, key)
+
+    def _is_of_other_things(self, sheet: Sheet) -> bool:
+        """Whether earlier tables have this one's key header, but none of its rows and not all its columns."""
+        earlier = self.sheets.get(fold(sheet.name), [])
+        return bool(earlier) and all(
+            other.entries.keys().isdisjoint(sheet.entries) and not sheet.frame.spellings <= other.frame.spellings
+            for other in earlier
+        )
 
 
 def _frames(page: Page) -> Iterator[Frame]:

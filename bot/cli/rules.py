@@ -1,0 +1,85 @@
+"""`nomicbot rules`, and its commands `accept`, `try` and `new`."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, progress_bars
+
+rules = typer.Typer()
+app.add_typer(rules, name="rules")
+
+LaterConfig = Annotated[Path | None, typer.Option("--config", help="The game's config file.", show_default=False)]
+
+
+@rules.callback(invoke_without_command=True)
+def show(context: typer.Context, config: ConfigFile = DEFAULT_CONFIG) -> None:
+    """List the actions and their state, with any changes that await acceptance. Or accept, try or start a rule."""
+    context.obj = config
+    if context.invoked_subcommand is None:
+        from bot.desk.rules import describe_rules, game_on_the_wiki
+        from bot.startup import open_referee
+
+        with open_referee(config, copy=True) as referee:
+            _print(describe_rules(game_on_the_wiki(referee)))
+
+
+@rules.command()
+def accept(
+    context: typer.Context,
+    name: Annotated[list[str], typer.Argument(help='A Ruleset section, a house rule, or "House Rules" for all those.')],
+    config: LaterConfig = None,
+) -> None:
+    """Trust a Ruleset section or a house rule as it now reads."""
+    from bot.cycle.context import Cycle
+    from bot.cycle.poll import poll
+    from bot.desk.overrides import accept_rule
+    from bot.startup import has_ledger, open_referee, turn
+
+    def give(cycle: Cycle) -> None:
+        outcome = accept_rule(cycle, " ".join(name))
+        cycle.commit()
+        _print([outcome])
+
+    config = config or context.obj
+    with open_referee(config, copy=not has_ledger(config)) as referee:
+        Cycle(referee)  # refuses a game that has not begun
+        with turn(referee), progress_bars() as referee.progress:
+            if any(page.ahead for page in poll(referee).pages.values()):
+                time.sleep(referee.config.bot.margin.total_seconds())  # the edit to accept may be past the horizon
+            poll(referee, give)
+
+
+@rules.command("try")
+def try_phrase(
+    context: typer.Context,
+    player: Annotated[str, typer.Argument(help="Who would make the move.")],
+    phrase: Annotated[list[str], typer.Argument(help='The move, such as "I forage".')],
+    config: LaterConfig = None,
+) -> None:
+    """Show the ruling that a move would get now, with dummy dice. Nothing is changed."""
+    from bot.desk.rules import game_on_the_wiki, try_move
+    from bot.startup import open_referee
+
+    with open_referee(config or context.obj, copy=True) as referee:
+        _print(try_move(game_on_the_wiki(referee), player, " ".join(phrase)))
+
+
+@rules.command()
+def new(
+    name: Annotated[str, typer.Argument(help="The pack's name, such as orchard.")],
+    config: Annotated[Path | None, typer.Option("--config", hidden=True)] = None,
+) -> None:
+    """Write a Python pack to start from, with a tracker and a case file."""
+    from bot.demo.starter import write_starter
+
+    pack, tracker, case = write_starter(name)
+    print(f"Wrote {pack}, {tracker} and {case}.\nTest it: nomicbot replay {case}")
+    print(f'Use it: add "{pack}" to `packs` in the config.')
+
+
+def _print(lines: list[str]) -> None:
+    """A wiki's text may hold codes that a terminal would obey."""
+    print("".join(each for each in "\n".join(lines) if each.isprintable() or each == "\n"), flush=True)
