@@ -82,6 +82,8 @@ class Effects(Transfers):
             size, whole = self.number(first), self.number(second)
             return self._apply("number", lambda each, total: calculate(total, "/", each), size, whole), ""
         source = self.collection(first)
+        if source.literal is not None and self.doer:  # "every player gains 1 Gold for each Farm"
+            return self.owned(self.doer, source.literal), ""
         if source.literal is not None or (source.kind in ("number", "any") and not source.many):
             return self.as_amount(source), ""
         word = next((each.value for each in first.walk() if each.kind in ("NAME", "NOUN")), "")
@@ -218,6 +220,9 @@ class Effects(Transfers):
     @staticmethod
     def _for_every_row(place: Node) -> tuple[Node, Node] | None:
         """The rows and the column of "every player's Gold", so that "their" can mean each in turn."""
+        if place.kind == "quantified" and place.parts[1].kind == "others_column":
+            *words, column = place.parts[1].parts
+            return replace(place, parts=(place.parts[0], Node("rows", place.text, parts=tuple(words)))), column
         if place.kind == "quantified" and place.parts[1].kind == "owned":
             rows, column = place.parts[1].parts
             return replace(place, parts=(place.parts[0], rows)), column

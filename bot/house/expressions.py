@@ -29,6 +29,9 @@ class Expressions(Scope):
     last_subject: Term | None = None  # of the condition before, in the same sentence
 
     def term(self, node: Node, *, every: bool = False) -> Term:
+        if node.kind == "others_column":  # "every other player's Gold"
+            rows = Node("rows", " ".join(part.text for part in node.parts[:2]), parts=node.parts[:2])
+            node = replace(node, kind="owned", parts=(rows, node.parts[2]))
         if node.kind in ("NAME", "owned", "column_of", "within", "rows"):
             found: Term = getattr(self, f"_{node.kind.lower()}")(node, every)
         elif method := getattr(self, f"_{node.kind.lower()}_term", None):

@@ -170,12 +170,12 @@ class Scope(ABC):
             field = found[1]
         if owner.literal and not any(same(row, owner.literal) for each in world.tables for row in each.rows):
             self.unknown(owner.literal, "a row, or a slot of the phrase")
+        if not field and fold(name) == "name":
+            return replace(owner, cells=None)
         if not field and table and table.is_grid:
             return Term("row", lambda play: play.square(owner.run(play)), text, table=table)
         if not field and not bound and table:
             return Term("row", lambda play: self._named_in(play, table, owner.run(play)), text, True, table)
-        if not field and fold(name) == "name":
-            return owner
         if not field and not bound and fold(name) not in world.things:
             self.unknown(name, "a column")
 

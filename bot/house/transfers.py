@@ -102,9 +102,8 @@ class Transfers(Conditions):
             return replace(self._of(what, amount, count), is_counted=True)
         if first.kind == "quantified":
             return self._of(first.parts[1], None, NOTHING)
-        is_from_a_list = giver and giver.cells and giver.kind != "number"
-        if first.kind == "random" and self._is_any(first.parts[0]) and is_from_a_list:  # "a random item from Items"
-            return Goods(constant("number", 1), self.chosen_from(parties[0]))
+        if first.kind == "random" and giver and (kept := self._list_of(giver, first.parts[0])):
+            return Goods(constant("number", 1), self.chosen_from(replace(kept, text=first.parts[0].text)))
         into_numbers = any(party.cells and party.kind == "number" for party in parties)
         if first.kind in ("NAME", "within") and not into_numbers and self.thing(first).kind != "number":
             return self._of(first, constant("number", 1), NOTHING)
@@ -122,8 +121,15 @@ class Transfers(Conditions):
             raise Mistake(f'{excerpt(first.text)} of what? Name a column or a thing after it, as in "2 Gold".')
         return Goods(amount)
 
-    def _is_any(self, node: Node) -> bool:
-        return node.kind == "NAME" and not self.slot(node) and fold(node.value) not in self.world.things
+    def _list_of(self, giver: Term, word: Node) -> Term | None:
+        """The list that is meant by "a random item" from this giver."""
+        if word.kind != "NAME" or self.slot(word) or fold(word.value) in self.world.things:
+            return None
+        if giver.cells:
+            return giver if giver.kind != "number" else None
+        table = giver.table or self.world.players
+        field = table.field(word.value) or (self.world.inventory(table) if word.value in ("item", "thing") else None)
+        return self.owned(giver, field.name) if field and field.is_collection else None
 
     def _is_had(self, name: Node) -> bool:
         is_player = any(fold(row) == fold(name.value) for row in self.world.players.rows)

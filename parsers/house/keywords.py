@@ -146,6 +146,8 @@ _WHOSE              whose|where|with|for which|for whom
 _SAME               in same|at same|with same|of same|on same
 _OF                 of|among
 _IN                 in|at|on|from
+_IN PRONOUN:me      i have|i own|that i have|that i own
+_IN PRONOUN:it      they have|they own|that they have|that they own
 _S                  's|'
 _LP                 (|{
 _RP                 )|}

@@ -85,6 +85,11 @@ EFFECTS = [
     ("gain 7 / 2 Heat", [], "Ash Heat=102.1"),
     ("Bry gains 1 Tin in their Stockpile", [], "Bry Stockpile=1 Iron Ore, 1 Tin"),
     ("add Urn to the Lots with Bidder one of Bry, Bid 4", [], "Urn Bid=4; Urn Bidder=Bry"),
+    ("Bry loses a random item", ["Lamp"], "Bry Items=Rope, Rope"),
+    ("every player gains 1 Gold for each Rope", [], "Ash Gold=26; Bry Gold=9"),
+    ("every player gains 1 HP for each Lot they own; gain 1 Gold for each Wood I have", [], "Ash Gold=28; Bry HP=10"),
+    ("set Cursed to not Cursed; set Title to Location's Name", [], "Ash Cursed=yes; Ash Title=Keep"),
+    ("set every other player's HP to their Max HP; clear every other player's Luck", [], "Bry Luck=0; Col Jr HP=8"),
     ("add Trap to the Contents of a random Cell whose Contents is empty", ["C1"], "C1 Map=Trap"),
 ]
 
@@ -110,6 +115,7 @@ REQUIREMENTS = [
     ("every player's Gold > 5; no player has a Crown in Items; someone else has a Lamp", ""),
     ("Bry is Cursed; Bry has a Lot; my Position is adjacent to Bry's Position", ""),
     ("my Cell is A1; the letter of my Cell is A; the row of Bry is 2; the Cell of Bry has no Trap", ""),
+    ("every other player's Berries is less than my Berries", ""),
     ("has 3 Wood and 2 Stone", ""),
     ("at least 20 Gold; 3 Wood; in the Keep; Location is not Outside", ""),
     ("Bry is in the Keep and has a Lamp; Gold is above 3 and below 30; Crown's Bidder has 7 Gold", ""),
