@@ -88,7 +88,8 @@ class Rig(Game):
 
     def restart(self):
         """As a new process begins: logged out, and with no failures to back off from."""
-        options = {"timeout": TIMEOUT, "sleep": lambda seconds: self.wait(timedelta(seconds=int(seconds)))}
+        # Sleeping moves only the blog's clock: the wiki's is a file, which a process with a full disk cannot write.
+        options = {"timeout": TIMEOUT, "sleep": lambda seconds: self.clock.advance(timedelta(seconds=int(seconds)))}
         self._sites = (
             BlogNomic(self.proxies["blog"].url, "RefBot", self.server.password, margin=0, **options),
             MediaWiki(self.proxies["wiki"].url, self.mediawiki.user, self.mediawiki.password, margin=0, **options),
