@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from parsers.matching import Matcher, Reading
+from parsers.matching import Edit, Matcher, Reading
 from parsers.names import nearest
 from parsers.sentences import Passage, ends_sentence
 from parsers.slots import CONNECTIVE, NEAR, NumberSlot, Slot, TextSlot, excerpt
@@ -23,6 +23,7 @@ class _Unread(NamedTuple):
     """The words that stand where a slot's value should."""
 
     slot: Slot
+    start: int
     typed: str
     ran_on: bool  # they end the phrase, and begin with a value
 
@@ -51,7 +52,14 @@ class _Diagnosis:
         attempts = self._attempts(self.phrase.parts, _Attempt(Reading(start, {})))
         faulty = [attempt for attempt in attempts if attempt.unread or attempt.missing]
         faulty.sort(key=lambda a: (a.missing is not None, -a.reading.words, len(a.unread), -a.reading.end))
-        return next(((attempt.reading, self._problem(attempt)) for attempt in faulty if self._is_meant(attempt)), None)
+        if not (meant := next(filter(self._is_meant, faulty), None)):
+            return None
+        edits = tuple(
+            Edit(begins, begins + len(typed), mended)
+            for slot, begins, typed, _ in meant.unread
+            if typed and (mended := slot.correction(typed))
+        )
+        return meant.reading._replace(edits=edits), self._problem(meant)
 
     def _attempts(self, parts: tuple[Part, ...], attempt: _Attempt) -> Iterator[_Attempt]:
         """Every way of reading on, with slots left unread or the phrase broken off."""
@@ -71,8 +79,10 @@ class _Diagnosis:
             start = self.matcher.start_of(part, attempt.reading)
             for end in self._unread_ends(slot, start, [reading.end for reading in readings], rest):
                 reading = attempt.reading._replace(end=end, last_slot=None, counted=isinstance(slot, NumberSlot))
-                ran_on = bool(readings) and _is_last(rest)
-                unread = (*attempt.unread, _Unread(slot, self.passage.typed[start:end], ran_on))
+                unread = (
+                    *attempt.unread,
+                    _Unread(slot, start, self.passage.typed[start:end], bool(readings) and _is_last(rest)),
+                )
                 yield from self._attempts(rest, _Attempt(reading, unread, attempt.in_group))
 
     def _attempts_at_groups(
@@ -135,6 +145,8 @@ class _Diagnosis:
 
     def _is_meant(self, attempt: _Attempt) -> bool:
         reading = attempt.reading
+        if reading.words < len(self.phrase.lead):
+            return self._is_followed_by_value(reading.end)
         if attempt.in_group or len(self.phrase.lead) >= TELLING_WORDS:
             return True
         if not all(_could_be_slip(unread) for unread in attempt.unread):
@@ -147,6 +159,17 @@ class _Diagnosis:
         )
         return has_value and (ends_sentence(self.passage.typed, reading.end) or self._misspells(attempt))
 
+    def _is_followed_by_value(self, end: int) -> bool:
+        """Whether any of the next words would fill one of the phrase's slots."""
+        passage = self.passage
+        ends = [end, *passage.word_ends(passage.skip_space(end), MAX_UNREAD_WORDS)[:-1]]
+        return any(
+            any(slot.read(passage, passage.skip_space(start)))
+            for slot in map(self.matcher.slot_for, self.phrase.slots)
+            if not isinstance(slot, TextSlot)
+            for start in ends
+        )
+
     def _misspells(self, attempt: _Attempt) -> bool:
         """Whether the phrase broke off at a slip for its next literal word."""
         start = self.passage.skip_space(attempt.reading.end)
@@ -157,7 +180,7 @@ class _Diagnosis:
 
     def _problem(self, attempt: _Attempt) -> str:
         sentences = [
-            slot.problem(typed) if typed else f"The {slot.noun} is missing." for slot, typed, _ in attempt.unread
+            slot.problem(typed) if typed else f"The {slot.noun} is missing." for slot, _, typed, _ in attempt.unread
         ]
         if attempt.missing:
             last_words = " ".join(
@@ -174,6 +197,6 @@ def _is_last(rest: tuple[Part, ...]) -> bool:
 
 
 def _could_be_slip(unread: _Unread) -> bool:
-    slot, typed, ran_on = unread
+    slot, _, typed, ran_on = unread
     is_short = len(typed.split()) <= FEW_WORDS and ", " not in typed
     return is_short or ran_on or slot.resembles(typed)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from parsers.faces import read_faces
-from parsers.sentences import Passage
+from parsers.sentences import Passage, ends_sentence
 from parsers.slots import NameSlot, NumberSlot, Slot
 from parsers.templates import Group, Hole, Part, Word
 
@@ -13,8 +13,19 @@ from parsers.templates import Group, Hole, Part, Word
 MAX_STEPS = 500
 
 _JOINER = re.compile(r"[ ,;()-]{0,6}+(and +)?")
-_ROLLING = re.compile(r"[ ,;()-]{0,6}+(?:and +)?rolling:? +")
+_ROLLING = re.compile(
+    r"(?P<stop>[.!]{0,3}+)[ ,;()-]{0,6}+(?:and +)?(?:rolling|(?P<past>(?:i +)?rolled)):? +"
+    r"(?:(?:an? )?\d?dice\d+ ?[:=] *)?"
+)
 _NEW_SENTENCE = re.compile(r"[ ,;()-]{0,6}+\n(?:\n|[A-Z])")
+
+
+class Edit(NamedTuple):
+    """What should stand in place of a slip."""
+
+    start: int
+    end: int
+    text: str
 
 
 class Reading(NamedTuple):
@@ -26,6 +37,7 @@ class Reading(NamedTuple):
     faces: tuple[str, ...] = ()
     last_slot: tuple[Slot, int] | None = None  # with its start, if nothing was read after it
     counted: bool = False  # the next word is what a number counts
+    edits: tuple[Edit, ...] = ()  # that would put its slips right
 
 
 # A way into an optional group: all that would remain to be read, and the reading at the group's start.
@@ -94,11 +106,12 @@ class Matcher:
             slot = self.slot_for(part.name)
             for value, end in slot.read(self.passage, start):
                 values = {**reading.values, part.name: value}
-                yield Reading(end, values, reading.words, reading.faces, (slot, start), isinstance(slot, NumberSlot))
+                counted = isinstance(slot, NumberSlot)
+                yield reading._replace(end=end, values=values, last_slot=(slot, start), counted=counted)
         elif word_end := part.end(self.passage, start, reading.counted):
             # In "1 Gold Coin" the count reaches the second word.
             counted = reading.counted and part.is_capitalised
-            yield Reading(word_end, reading.values, reading.words + 1, reading.faces, None, counted)
+            yield reading._replace(end=word_end, words=reading.words + 1, last_slot=None, counted=counted)
 
     def _entrances(self, groups: tuple[Group, ...], rest: tuple[Part, ...], reading: Reading) -> Iterator[Entrance]:
         if not groups or not (joiner := _JOINER.match(self.passage.folded, reading.end)):
@@ -108,7 +121,7 @@ class Matcher:
             for group in groups:
                 others = tuple(other for other in groups if other is not group)
                 values = {**reading.values, group.flag: True} if group.flag else reading.values
-                yield (*group.parts, others, *rest), reading._replace(end=start, values=values)
+                yield (*group.parts, others, *rest), reading._replace(end=start, values=values, last_slot=None)
 
     def begun(self, groups: tuple[Group, ...], rest: tuple[Part, ...], reading: Reading) -> list[Entrance]:
         """The entrances of the groups whose first word follows in the same sentence."""
@@ -130,4 +143,8 @@ class Matcher:
         if reading.faces or not (rolling := _ROLLING.match(self.passage.folded, reading.end)):
             return None
         faces, end = read_faces(self.passage.typed, rolling.end())
-        return Reading(end, reading.values, reading.words, faces) if faces else None
+        # "Rolling seas." and "I rolled 1 last time" are remarks.
+        may_be_remark = rolling["stop"] or rolling["past"]
+        if not faces or (may_be_remark and (faces[0].islower() or not ends_sentence(self.passage.typed, end))):
+            return None
+        return reading._replace(end=end, faces=faces, last_slot=None, counted=False)

@@ -11,8 +11,9 @@ from parsers.matching import Matcher, Reading
 from parsers.sentences import CONDITIONAL, Passage, ends_sentence, is_talk
 from parsers.slots import Slot
 from parsers.templates import Phrase
+from parsers.variations import LenientMatcher
 
-__all__ = ["MAX_MOVES", "Found", "Phrase", "find_moves", "mentions"]
+__all__ = ["MAX_MOVES", "Found", "Phrase", "find_moves", "may_hold_moves", "mentions"]
 
 MAX_MOVES = 20
 # Diagnosis is the costly step. After this many places that were only chat, a text is searched for whole phrases alone.
@@ -30,6 +31,7 @@ class Found:
     talk: bool = False
     ends_sentence: bool = True
     faces: tuple[str, ...] = ()
+    correction: str | None = None  # `text` with its slips put right
 
 
 class _Match(NamedTuple):
@@ -47,12 +49,7 @@ def find_moves(
     `slot_for(index, name)` is asked for a slot only once the words before it have matched.
     """
     passage = Passage(text)
-    openings = sorted(
-        (opening.start(), index)
-        for index, phrase in enumerate(phrases)
-        if phrase.keyword in passage.folded
-        for opening in phrase.opening.finditer(passage.folded, start)
-    )
+    openings = sorted(_beginnings(passage, phrases, start))
     if not openings:
         return []
     matches = list(islice(_matches(passage, phrases, cache(slot_for), openings), MAX_MOVES + 1))
@@ -68,21 +65,35 @@ def find_moves(
             talk=is_talk(context, begins, _last_word_end(context, reading.end)),
             ends_sentence=ends_sentence(context, _last_word_end(context, reading.end)),
             faces=reading.faces,
+            correction=_corrected(text, begins, reading),
         )
         for index, begins, reading, problem in matches
     ]
 
 
-def mentions(text: str, phrases: Sequence[Phrase]) -> list[tuple[int, int]]:
-    """The index of the phrase and the start, in text order, wherever a phrase's leading literal words occur."""
+def may_hold_moves(text: str, phrases: Sequence[Phrase]) -> bool:
+    """A quick test that needs no names. Where it fails, `find_moves` finds nothing."""
+    return any(_beginnings(Passage(text), phrases))
+
+
+def mentions(text: str, phrases: Sequence[Phrase]) -> bool:
+    """Whether the opening words of any of the phrases occur."""
     folded = Passage(text).folded
-    places = [
-        (index, lead.start())
-        for index, phrase in enumerate(phrases)
-        if phrase.keyword in folded
-        for lead in phrase.whole_lead.finditer(folded)
-    ]
-    return sorted(places, key=lambda place: place[1])
+    return any(phrase.opening.search(folded) for phrase in phrases)
+
+
+def _beginnings(passage: Passage, phrases: Sequence[Phrase], start: int = 0) -> Iterator[tuple[int, int]]:
+    """Each place where a phrase may begin, with the phrase's index."""
+    for index, phrase in enumerate(phrases):
+        if any(keyword in passage.folded for keyword in phrase.keywords):
+            yield from ((found.start(), index) for found in phrase.beginning.finditer(passage.folded, start))
+
+
+def _corrected(text: str, start: int, reading: Reading) -> str | None:
+    corrected = text[: reading.end]
+    for edit in reversed(reading.edits):
+        corrected = corrected[: edit.start] + edit.text + corrected[edit.end :]
+    return " ".join(corrected[start:].split()) if reading.edits else None
 
 
 def _matches(
@@ -97,14 +108,21 @@ def _matches(
             _Match(index, start, reading, None)
             for index in slots
             if (reading := Matcher(passage, slots[index]).match(phrases[index].parts, start))
-        ] or [
-            _Match(index, start, *fault)
-            for index in slots
-            if false_starts < MAX_FALSE_STARTS and (fault := diagnose(phrases[index], passage, start, slots[index]))
         ]
+        if not matches and false_starts < MAX_FALSE_STARTS:
+            matches = [
+                _Match(index, start, *varied)
+                for index in slots
+                if (varied := LenientMatcher(passage, slots[index]).whole(phrases[index], start))
+            ] or [
+                _Match(index, start, *fault)
+                for index in slots
+                if phrases[index].opening.match(passage.folded, start)
+                and (fault := diagnose(phrases[index], passage, start, slots[index]))
+            ]
         false_starts += not matches
         if matches:
-            best = max(matches, key=lambda match: (match.reading.end, match.reading.words))
+            best = max(matches, key=lambda match: (not match.problem, match.reading.end, match.reading.words))
             covered = best.reading.end
             yield best
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from parsers.names import NameIndex, did_you_mean, fold, inflections, likeness, lower, nearest, nearest_square
-from parsers.sentences import Passage, sentence_end
+from parsers.sentences import Passage, ends_sentence, sentence_end
 from parsers.speech import GAP
 
 MAX_DIGITS = 12
@@ -25,7 +25,7 @@ _NUMBER_WORD = re.compile(
 )
 _BEFORE_NAME = re.compile(r"""(?:the +)?(["'@]?)""")
 _POSSESSIVE = re.compile(r"'s\b")
-_SEPARATOR = re.compile(r" *(?:, *(?:and +)?(?:then +)?|and +(?:then +)?|then +)")
+_SEPARATOR = re.compile(r" *(?:, *(?:and +)?(?:then +)?|and +(?:then +)?|then +|(?:-?>|→) *)")
 _QUOTED = re.compile(rf'''"([^"{GAP}]{{1,{MAX_TEXT}}})"|'([^"{GAP}]{{1,{MAX_TEXT}}}?)'(?!\w)''')
 _TEXT_BREAK = re.compile(r"(?<=[^\s,])(?=,*+(?:\s|$))")
 
@@ -57,6 +57,10 @@ class Slot(ABC):
     @abstractmethod
     def problem(self, typed: str) -> str:
         """A sentence or two on why these words are no value."""
+
+    def correction(self, typed: str) -> str | None:
+        """What these words, which are no value, are likeliest to be a slip for."""
+        return None
 
 
 class NumberSlot(Slot):
@@ -147,6 +151,10 @@ class NameSlot(Slot):
         spellings = list(self._spellings(passage, start))
         if _POSSESSIVE.match(passage.folded, end) or any(other_end > end for _, _, other_end in spellings):
             return True
+        if passage.typed.startswith(("-", "/"), end) and any(
+            ends_sentence(passage.typed, second_end) for _, second_end in self._index.at(passage.folded, end + 1)
+        ):
+            return True  # "north-east" is neither
         spelling = next(spelling for spelling, _, other_end in spellings if other_end == end)
         longer = [other for other in self._index.sharing_first_word(spelling) if other.startswith(spelling)]
         tails = [tail for other in longer if (tail := other.removeprefix(spelling).strip(" ,.-"))]
@@ -162,12 +170,20 @@ class NameSlot(Slot):
         return likeness(lower(typed).removeprefix("the "), self._meanings)
 
     def problem(self, typed: str) -> str:
-        bare = re.sub(r"(?i)^the ", "", typed).strip('"')
-        if len(names := self._meanings.get(fold(bare), [])) > 1:
-            return f"{excerpt(bare)} could mean {' or '.join(names)}."
-        # "The" stays only if it brings the words nearer to a name.
-        sought = typed if fold(nearest(typed, self._values, NEAR) or "").startswith("the ") else bare
+        sought = self._sought(typed)
+        if len(names := self._meanings.get(fold(sought), [])) > 1:
+            return f"{excerpt(sought)} could mean {' or '.join(names)}."
         return f"There is no {self.noun} called {excerpt(sought)}.{self._hint(sought)}"
+
+    def correction(self, typed: str) -> str | None:
+        sought = self._sought(typed)
+        name = None if fold(sought) in self._meanings else nearest(sought, self._values)
+        return name and name.join(typed.rsplit(sought, 1))
+
+    def _sought(self, typed: str) -> str:
+        """The name that was meant. Its "the" stays only if that brings it nearer to a real one."""
+        keeps_article = fold(nearest(typed, self._values, NEAR) or "").startswith("the ")
+        return (typed if keeps_article else re.sub(r"(?i)^the ", "", typed)).strip('"') or typed
 
     def _hint(self, sought: str) -> str:
         """A player's name is offered only for a slip; anything else always has a nearest."""
@@ -221,14 +237,21 @@ class ListSlot(Slot):
         return 0 if has_prose else max(map(self.inner.likeness, items))
 
     def problem(self, typed: str) -> str:
-        passage = Passage(typed)
-        items = self._items(passage, 0)
-        if len(items) == MAX_ITEMS:
+        if len(self._items(Passage(typed), 0)) == MAX_ITEMS:
             return f"A list may have {MAX_ITEMS} items at most."
-        rest = 0
-        for _, _, end in items:
+        return self.inner.problem(self._first_unread(typed)[1])
+
+    def correction(self, typed: str) -> str | None:
+        start, item = self._first_unread(typed)
+        mended = item and self.inner.correction(item)
+        return typed[:start] + mended + typed[start + len(item) :] if mended else None
+
+    def _first_unread(self, typed: str) -> tuple[int, str]:
+        """Where the first item that is no value starts, and its words."""
+        passage, rest = Passage(typed), 0
+        for _, _, end in self._items(passage, 0):
             rest = separator.end() if (separator := _SEPARATOR.match(passage.folded, end)) else rest
-        return self.inner.problem(self._split(typed[rest:])[0])
+        return rest, self._split(typed[rest:])[0]
 
     @staticmethod
     def _split(typed: str) -> list[str]:

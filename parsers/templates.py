@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from parsers.names import fold, inflections, is_word_character, straighten
@@ -11,6 +11,7 @@ from parsers.sentences import Passage
 
 # This many literal words show that a phrase was meant, whatever comes after them.
 TELLING_WORDS = 4
+MIN_MISSPELT_LETTERS = 4
 
 _GROUP = re.compile(r"\[(?:(\w+):)?([^\[\]]*)\]")
 _HOLE = re.compile(r"\{([^{}]*)\}")
@@ -27,6 +28,10 @@ class Word:
     @property
     def forms(self) -> tuple[str, ...]:
         return ("an", "a") if self.text in ("a", "an") else (self.text,)
+
+    @property
+    def misspellings(self) -> frozenset[str]:
+        return _misspellings(self.text)
 
     def end(self, passage: Passage, start: int, counted: bool = False) -> int | None:
         """Where this word ends, if it is at `start`. After a number it may be singular or plural."""
@@ -73,20 +78,22 @@ class Phrase:
             part for part in takewhile(lambda part: isinstance(part, Word), self.parts) if isinstance(part, Word)
         )
         self._check()
-        # A text without this word is passed over at once.
-        self.keyword = max((word.forms[-1] for word in self.lead[:TELLING_WORDS]), key=len)
+        # A text with none of these is passed over at once.
+        keyword = self.lead[:2][-1]
+        self.keywords = (*keyword.forms, *sorted(keyword.misspellings if len(self.lead) > 1 else ()))
 
     def __repr__(self) -> str:
         return f"Phrase({self.template!r})"
 
     @cached_property
-    def opening(self) -> re.Pattern[str]:
-        """Matches folded text wherever the phrase may begin, if only to break off."""
-        return _pattern(self.lead[:TELLING_WORDS])
+    def beginning(self) -> re.Pattern[str]:
+        """Matches folded text wherever the phrase may begin, if only with a slip."""
+        return _pattern(self.lead[:2], self.keywords)
 
     @cached_property
-    def whole_lead(self) -> re.Pattern[str]:
-        return _pattern(self.lead)
+    def opening(self) -> re.Pattern[str]:
+        """Matches folded text where enough of the phrase is right for it to be diagnosed."""
+        return _pattern(self.lead[:TELLING_WORDS])
 
     @cached_property
     def display(self) -> str:
@@ -156,10 +163,23 @@ class Phrase:
                 raise self._error(f'uses the name "{name}" twice')
 
 
-def _pattern(words: tuple[Word, ...]) -> re.Pattern[str]:
+@lru_cache(maxsize=1024)
+def _misspellings(word: str) -> frozenset[str]:
+    """Two letters swapped, or one dropped or doubled. A changed letter mostly makes another word, such as "built"."""
+    slips = {
+        slip
+        for at in range(1, len(word) if len(word) >= MIN_MISSPELT_LETTERS else 0)
+        for before, letter, after in [(word[:at], word[at], word[at + 1 :])]
+        for slip in (before + after[:1] + letter + after[1:], before + after, before + letter * 2 + after)
+    }
+    return frozenset(slips - {word})
+
+
+def _pattern(words: tuple[Word, ...], last_forms: tuple[str, ...] = ()) -> re.Pattern[str]:
+    forms = [*(word.forms for word in words[:-1]), last_forms or words[-1].forms]
     spelt = "".join(
         ("" if not place else "(?:, *| +)" if word.after_comma else " +")
-        + f"(?:{'|'.join(map(re.escape, word.forms))})"
+        + f"(?:{'|'.join(map(re.escape, forms[place]))})"
         for place, word in enumerate(words)
     )
     return re.compile(rf"(?<!\w)(?={spelt}" + (r"(?!\w))" if words[-1].text[-1].isalnum() else ")"))

@@ -13,14 +13,14 @@ from bot.engine.ruling import Ruling, tracker_edits
 from bot.engine.state import OPEN, Message
 from bot.ledger.records import Entry, Item
 from parsers.messages import VOTABLE
-from parsers.phrases import mentions
+from parsers.phrases import may_hold_moves
 from parsers.speech import read_speech
 from parsers.tracker import Address, Unreadable
 
 
 def find_move(cycle: Cycle, item: Item) -> Move | None:
     """The item's next move, if it is in a place where moves count."""
-    if cycle.retired or not mentions(read_speech(item.html).to_search, cycle.rulebook.rules.phrases):
+    if cycle.retired or not may_hold_moves(read_speech(item.html).to_search, cycle.rulebook.rules.phrases):
         return None
     record = cycle.ledger.thread(item.post)
     if record is None or record.post.category in VOTABLE:

@@ -1,7 +1,6 @@
 """The referee: a move or a deadline, a state and dice in; a ruling out."""
 
 import html
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -38,7 +37,7 @@ def _judge(move: Move, state: State, dice: Dice, approved: bool, waive: bool) ->
     if move.obstacle:
         return Ruling("held", [move.obstacle])
     if found.problem:
-        return Ruling("rejected", [found.problem], suggestions=_corrected(found.text, found.problem))
+        return Ruling("rejected", [found.problem], suggestions=[found.correction] if found.correction else [])
 
     def play(game: Game) -> None:
         _play(game, move)
@@ -78,14 +77,6 @@ def judge_deadline(post: str, state: State, dice: Dice, *, approved: bool = Fals
     if ruling.verdict == "rejected":  # nobody made a move, so there is nobody to try again
         ruling.verdict = "held"
     return ruling
-
-
-def _corrected(typed: str, problem: str) -> list[str]:
-    """The phrase with each name that its problem suggests put in."""
-    slips = re.findall(r'called "(.+?)"\. Did you mean (.+?)\?(?= [A-Z"]|$)', problem)
-    for slip, name in slips:
-        typed = name.join(typed.rsplit(slip, 1))
-    return [typed] if slips else []
 
 
 def _would_work(phrase: str, move: Move, state: State) -> bool:

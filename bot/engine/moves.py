@@ -11,7 +11,7 @@ from bot.engine.pack import Action, ListOf, OneOf, SlotType
 from bot.engine.rows import Event, Player, Row
 from bot.engine.state import Message, State
 from bot.engine.watchdog import RULE_ERRORS, describe_error
-from parsers.phrases import MAX_MOVES, Found, Phrase, find_moves, mentions
+from parsers.phrases import MAX_MOVES, Found, Phrase, find_moves, may_hold_moves, mentions
 from parsers.slots import ListSlot, NameSlot, NumberSlot, Slot, TextSlot
 from parsers.speech import read_speech
 from parsers.tracker import Unreadable
@@ -46,7 +46,7 @@ def next_move(state: State, message: Message, offset: int = 0, *, in_summary: bo
     if in_summary:
         aliases = [(action, rules.phrase(action, alias)) for action in actions for alias in action.aliases]
         actions, phrases = actions + [pair[0] for pair in aliases], phrases + [pair[1] for pair in aliases]
-    if not mentions(speech.to_search, phrases):
+    if not may_hold_moves(speech.to_search, phrases):
         return None
     draft = Draft(state)
     found, obstacles = _find(draft, speech.to_search, actions, phrases)
@@ -67,7 +67,7 @@ def next_move(state: State, message: Message, offset: int = 0, *, in_summary: bo
         return _malformed(plain[0], f"A message with moves may have {speech.excess}.")
     if len(found) > MAX_MOVES:
         return _malformed(plain[0], f"A message may have {MAX_MOVES} moves at most.")
-    remaining = [move for move in _one_response(plain) if move.found.start >= offset]
+    remaining = [move for move in _one_response(plain, moves) if move.found.start >= offset]
     return replace(remaining[0], followers=len(remaining) - 1) if remaining else None
 
 
@@ -83,17 +83,17 @@ def misread_examples(state: State, action: Action) -> Iterator[str]:
 
 
 def _malformed(move: Move, problem: str) -> Move:
-    return replace(move, found=replace(move.found, problem=problem), obstacle=None)
+    return replace(move, found=replace(move.found, problem=problem, correction=None), obstacle=None)
 
 
-def _one_response(moves: list[Move]) -> list[Move]:
-    """Saying the same Response twice is saying it once; two that differ are malformed."""
+def _one_response(moves: list[Move], with_talk: list[Move]) -> list[Move]:
+    """Saying the same Response twice is saying it once; two that differ are malformed, even if one is only talk."""
     responses = [move for move in moves if move.action.on]
-    if len(responses) < 2:
+    if not responses:
         return moves
     first = kept = responses[0]
-    for other in responses[1:]:
-        if (other.action, other.found.values) != (first.action, first.found.values):
+    for other in with_talk:
+        if other.action.on and (other.action, other.found.values) != (first.action, first.found.values):
             kept = _malformed(
                 first, f'A comment holds one Response, and this has "{first.found.text}" and "{other.found.text}".'
             )
@@ -155,7 +155,7 @@ def _is_event_post(draft: Draft, message: Message, response: Action) -> bool:
     openers = [
         phrase for action, phrase in zip(rules.actions, rules.phrases, strict=True) if action.starts is response.on
     ]
-    return bool(mentions(read_speech(message.post_html).text, openers))
+    return mentions(read_speech(message.post_html).text, openers)
 
 
 def _is_party(draft: Draft, message: Message) -> bool:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parsers.phrases import MAX_FALSE_STARTS, MAX_MOVES, Phrase, find_moves, mentions
+from parsers.phrases import MAX_FALSE_STARTS, MAX_MOVES, Phrase, find_moves, may_hold_moves, mentions
 from parsers.slots import NameSlot, Slot
 from parsers.speech import read_speech
 from tests.parsers.game import PHRASES, PLAYERS, move, moves
@@ -31,6 +31,13 @@ WHOLE = [
     ("I pay 1 Gold Coin", {"n": 1}),
     ("I trade 2 Axes today", {"n": 2, "item": "Axe"}),
     ("I trade 2 Axes with Cy today", {"n": 2, "item": "Axe", "player": "Cy"}),
+    ("I forge the Axe", {"item": "Axe"}),
+    ("I forge Axe", {"item": "Axe"}),
+    ("I attempt this Challenge", {"spending": False}),
+    ("I attempt Challenge for Orb, spending the Prominence if needed", {"relic": "Orb", "spending": True}),
+    ("I travel to: Forest", {"place": "Forest"}),
+    ("I travel to Forest-Cabin is too cold", {"place": "Forest"}),
+    ("I sail to D4 via B4 -> C4", {"cell": "D4", "path": ["B4", "C4"], "defusing": False}),
     ("ahoy Cy", {"player": "Cy"}),
     ("I sail to d4", {"cell": "D4", "defusing": False}),
     ("I sail to D4 via B4, C4, defusing any Mine", {"cell": "D4", "path": ["B4", "C4"], "defusing": True}),
@@ -98,8 +105,8 @@ MALFORMED = [
     ("I sail to D4 via B4 C4", '"B4 C4"'),
     ("I sail to D4 via", '"I sail to CELL [via PATH] [, defusing any Mine]"'),
     ("I sail to D4 via " + "B4, " * 150, "100 items"),
-    ("I sail to D4, defusing the mine", 'breaks off after "defusing"'),
-    ("I sail to D4, rolling 4, defusing the mine", 'breaks off after "defusing"'),
+    ("I sail to D4, defusing the mine", '"the" is not "any"'),
+    ("I sail to D4, rolling 4, defusing it", 'breaks off after "defusing"'),
     ("I attempt the Challenge for Crwon", "Did you mean Crown?"),
     ("I attempt the Challenge for fun", 'There is no Relic called "fun".'),
     ("I christen Cabin as Home with Zed", 'There is no Villager called "Zed".'),
@@ -112,6 +119,28 @@ def test_a_malformed_phrase_names_the_cause(text, cause):
     problem = move(text).problem
     assert cause in problem
     assert len(problem) < 200
+
+
+@pytest.mark.parametrize(
+    ("text", "correction"),
+    [
+        ("I travle to Forest", "I travel to Forest"),
+        ("I yeild!", "I yield"),
+        ("I travel back to Forest", "I travel to Forest"),
+        ("I travel Forest", "I travel to Forest"),
+        ("I spend 5 fighting", "I spend 5 Time fighting"),
+        ("I attempt my Challenge", "I attempt the Challenge"),
+        ("I pick a fihgt to move Cy to Cabin", "I pick a fight to move Cy to Cabin"),
+        ("I pick a fight to move Forst to the Forst", "I pick a fight to move Forst to the Forest"),
+        ("I pick a fight to move Brich to\nForrest", "I pick a fight to move Birch to Forest"),
+        ("I greet Whoo", "I greet Who?"),
+        ("I sail to D4 via B4, C44", "I sail to D4 via B4, C4"),
+        ("I travel to Narnia", None),
+    ],
+)
+def test_a_slip_comes_with_its_correction(text, correction):
+    found = move(text)
+    assert (bool(found.problem), found.correction) == (True, correction)
 
 
 def test_a_malformed_phrase_keeps_what_could_be_read():
@@ -130,6 +159,11 @@ def test_a_malformed_phrase_keeps_what_could_be_read():
         "That is where I travel to.",
         "I yielded. Hawaii yield.",
         "I carve no statues.",
+        "I travelled to Forest, where I spent 5 Time fighting.",
+        "I forge the future",
+        "I travel not to Forest",
+        "I pick a fight with my keyboard",
+        "I attempt a challenge every morning",
         "I. Yield.",
         "",
     ],
@@ -195,7 +229,12 @@ def test_whether_a_phrase_ends_its_sentence(text, ends):
         (", rolling 5, 6 and Pirates", " and I cheer", ("5", "6", "Pirates")),
         (" (rolling north, then Birch Jr", ")", ("north", "Birch Jr")),
         (", rolling 2.5", "", ("2.5",)),
+        (". Rolling 4", ".", ("4",)),
+        ("! I rolled a 4", "", ("4",)),
+        (", rolling DICE6: 4", "", ("4",)),
         ("", ", rolling my eyes", ()),
+        ("", ". Rolling seas.", ()),
+        ("", ". I rolled 1 last time", ()),
     ],
 )
 def test_reported_dice_belong_to_the_phrase(dice, after, faces):
@@ -229,13 +268,22 @@ def test_slots_are_asked_for_only_after_the_leading_words():
     def unavailable(index: int, name: str) -> Slot:
         raise LookupError(name)
 
-    assert find_moves("I travel a lot. I yield.", PHRASES, unavailable)[0].text == "I yield"
+    assert find_moves("I travelled a lot. I yield.", PHRASES, unavailable)[0].text == "I yield"
     with pytest.raises(LookupError, match="place"):
         find_moves("I travel to Forest", PHRASES, unavailable)
 
 
-def test_mentions_need_only_the_leading_words():
-    assert mentions("I travel to wherever. If I\nyield, I pick a fight.", PHRASES) == [(3, 0), (2, 25)]
+@pytest.mark.parametrize(
+    ("text", "is_mentioned", "may_hold"),
+    [
+        ("I travel to wherever", True, True),
+        ("If I\nyield", True, True),
+        ("I travle", False, True),
+        ("I am", False, False),
+    ],
+)
+def test_mentions_need_the_opening_words_and_the_quick_test_allows_a_slip(text, is_mentioned, may_hold):
+    assert (mentions(text, PHRASES), may_hold_moves(text, PHRASES)) == (is_mentioned, may_hold)
 
 
 @pytest.mark.parametrize(
