@@ -26,6 +26,11 @@ _COUNT_STYLES = tuple(
     )
 )
 _DOUBTFUL_COUNT = re.compile(r"^[-+−]?[0-9][0-9.,/]*+(?: |$)|(?:: ?|\(| x)[-+−]?[0-9][0-9.,/]*+\)?$", re.I)
+# In lower case only, since "Two Handed Sword" is a name.
+_VAGUE_COUNT = re.compile(
+    r"\?|(?:lots|some|many|several|plenty|a few|two|three|four|five|six|seven|eight|nine|ten)(?: |$)"
+)
+_UNSEPARATED = re.compile(r"[0-9]+ \D+ [0-9]+ [^\W\d][^()]*")  # "3 Wood and 2 Stone"
 
 
 def is_blank(text: str) -> bool:
@@ -95,7 +100,9 @@ def read_counts(text: str) -> dict[str, int]:
     spellings: dict[str, str] = {}
     for item in read_list(text):
         name, count = read_item(item)
-        if name == item and _DOUBTFUL_COUNT.search(item):
+        if _UNSEPARATED.fullmatch(item):
+            raise ValueError(f"{_quoted(item)} needs a comma between its amounts")
+        if name == item and (_DOUBTFUL_COUNT.search(item) or _VAGUE_COUNT.match(item)):
             raise ValueError(f"{_quoted(item)} is not a whole number and a name")
         name = spellings.setdefault(fold(name), name)
         counts[name] = counts.get(name, 0) + count

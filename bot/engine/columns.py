@@ -273,8 +273,8 @@ class Names(Column[NameList]):
 class Stock(Mapping[str, int]):
     """The amounts in a cell, 0 for anything that it does not name. Changing it changes the cell."""
 
-    def __init__(self, column: "Counts", owner: Owner, amounts: dict[str, int]) -> None:
-        self._column, self._owner, self._amounts = column, owner, amounts
+    def __init__(self, column: "Counts", owner: Owner, text: str) -> None:
+        self._column, self._owner, self._text, self._amounts = column, owner, text, values.read_counts(text)
 
     def _spelling(self, item: object) -> str:
         wanted = fold(str(item))
@@ -295,7 +295,7 @@ class Stock(Mapping[str, int]):
         return sum(1 for _ in self)
 
     def __str__(self) -> str:
-        return values.write_counts(self._amounts) if self else "nothing"
+        return values.write_counts(self._amounts, like=self._text) if self else "nothing"
 
     def __setitem__(self, item: object, amount: int) -> None:
         if amount < 0:
@@ -313,7 +313,7 @@ class Counts(Column[Stock]):
     _kind = "counts"
 
     def _parse(self, text: str, owner: Owner) -> Stock:
-        return Stock(self, owner, values.read_counts(text))
+        return Stock(self, owner, text)
 
     def _format(self, value: Mapping[str, int], old: str, owner: Owner) -> str:
         return values.write_counts(dict(value), like=old)

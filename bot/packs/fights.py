@@ -49,9 +49,22 @@ class Village(Game):
     travel_chill = Setting(Decimal("0.1"), "Location", "{n} Heat for each", "{n} Heat for every", "{n} Heat per")
 
     def is_crowded(self, place: Location) -> bool:
-        return (
-            place.capacity < UNLIMITED and sum(each.location == place for each in self.all(Villager)) > place.capacity
-        )
+        if place.capacity >= UNLIMITED:
+            return False
+        everyone, placed = self.all(Villager), self.all(Villager, readable=Villager.location)
+        crowd = sum(each.location == place for each in placed)
+        # A Location that cannot be read holds the move only if it could tip the count.
+        if crowd <= place.capacity < crowd + len(everyone) - len(placed):
+            crowd = sum(each.location == place for each in everyone)
+        return crowd > place.capacity
+
+    def require_route(self, here: Location, destination: Location) -> None:
+        if destination not in here.routes:
+            for route in here.routes:
+                if route.lower().startswith(f"{destination} ".lower()) and not self.find(Location, route):
+                    self.hold(f'The bot cannot read the Route "{route}" from {here}. Write "{destination} (LENGTH)".')
+        others = f"Its Routes: {here.routes}." if here.routes else "It has no Routes."
+        self.require(destination in here.routes, f"{here} has no Route to {destination}. {others}")
 
     def is_fighting(self, villager: Villager) -> bool:
         return any(villager in fight.parties for fight in self.all(Fight))
@@ -72,7 +85,7 @@ def pick(game: Village, instigator: Villager, target: Villager, destination: Loc
     game.require(time >= game.least_time, f"{instigator} has {time} Time, and a Fight needs {game.least_time}.")
     game.require(target != instigator, f"The Target must be someone other than {instigator}.")
     game.require(target.location == here, f"{target} is in {target.location}, not in {here} with {instigator}.")
-    game.require(destination in here.routes, f"{here} has no Route to {destination}. Its Routes: {here.routes}.")
+    game.require_route(here, destination)
     for named in [*game.named(Villager), *game.named(Location)]:
         game.require(named in (target, destination), f"The post may not also name {named}.")
     for party in (instigator, target):
@@ -92,7 +105,9 @@ def bid(game: Village, villager: Villager, fight: Fight, amount: int) -> None:
     total = fight.attacker_time if villager == fight.instigator else fight.defender_time
     time = villager.time
     game.require(
-        amount > total, f"{amount} is not more than {villager}'s {total}.", f"I spend {total + 1} Time fighting"
+        amount > total,
+        f"{villager} has bid {total}, and a new bid must be higher, not {amount}.",
+        f"I spend {total + 1} Time fighting",
     )
     game.require(
         amount <= time, f"{villager} has {time} Time, and cannot bid {amount}.", f"I spend {time} Time fighting"
@@ -133,7 +148,7 @@ def pay(game: Village, villager: Villager, total: int, heat_percent: int, weapon
         total = villager.time
     villager.time -= total
     villager.heat -= Decimal(total * heat_percent) / 100
-    if game.weapon in villager.items:
+    if total and game.weapon in villager.items:
         game.say(f"A {game.weapon} turns {villager}'s {total} into {total * weapon_factor}.")
         return total * weapon_factor
     return total
@@ -160,7 +175,7 @@ def travel(game: Village, villager: Villager, destination: Location) -> None:
         game.say(f"{villager} leaves the crowd in {here} for {destination}, at no cost.")
     else:
         game.require(not intruder, must_go(game, villager, here), f"I travel to {game.square}")
-        game.require(destination in here.routes, f"{here} has no Route to {destination}. Its Routes: {here.routes}.")
+        game.require_route(here, destination)
         length = here.routes[destination]
         villager.time -= length
         game.say(f"{villager} travels from {here} to {destination}, a Route of Length {length}.")

@@ -1,6 +1,6 @@
 """Cells as a case file addresses them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from bot.cycle.board import holds, value_in
@@ -10,6 +10,7 @@ from bot.errors import UsageError
 from parsers.names import did_you_mean, fold
 from parsers.tracker import Address, Markup, Tracker, Unreadable
 from parsers.values import is_blank
+from parsers.wikitext import escape
 
 
 def _columns(tracker: Tracker) -> Iterator[tuple[str, str]]:
@@ -55,7 +56,8 @@ def with_cells(tracker: Tracker, cells: Mapping[str, Any]) -> Tracker:
         added = {row: row.row} if text is not None and address.table and holds(tracker, row, None) else {}
         try:
             try:
-                tracker = tracker.edit({**added, address: None if text is None else Markup(text)})
+                # Plain words leave the bold or link round the old value in place, as a player would.
+                tracker = tracker.edit({**added, address: Markup(text) if text and escape(text) != text else text})
             except Unreadable:
                 tracker = tracker.edit({**added, address: text})
         except Unreadable as error:
@@ -63,15 +65,22 @@ def with_cells(tracker: Tracker, cells: Mapping[str, Any]) -> Tracker:
     return tracker
 
 
-def changed_cells(start: Tracker, final: Tracker) -> list[Address]:
-    """The cells whose values differ, and the rows that came or went."""
-    headers = {fold(column) for tracker in (start, final) for _, column in _columns(tracker)}
-    headers |= {fold(table) for tracker in (start, final) for table in tracker.tables}
+def changed_cells(start: Tracker, final: Tracker, labels: Collection[str] = ()) -> list[Address]:
+    """The cells whose values differ, and the rows that came or went.
+
+    A table with one row also reads as single values. It is taken as those if it has one of the folded `labels`.
+    """
+    columns = {(table, fold(column)) for tracker in (start, final) for table, column in _columns(tracker)}
+    columns |= {(table, fold(table)) for tracker in (start, final) for table in tracker.tables}
+    of_values = {
+        table for table, header in columns if header in labels and table in start.tables and len(start.rows(table)) == 1
+    }
+    headers = {header for table, header in columns if table not in of_values}
 
     def differs(address: Address) -> bool:
         before, after = value_in(start, address), value_in(final, address)
-        if not address.table and fold(address.column) in headers:
-            return False  # a table with one row also reads as single values
+        if address.table in of_values or (not address.table and fold(address.column) in headers):
+            return False
         if address.column and holds(final, address._replace(column=""), None) and address.table:
             return False  # it went with its row
         return (
@@ -99,6 +108,6 @@ def differences(start: Tracker, final: Tracker, end: Mapping[str, Any]) -> list[
     ]
     return wrong + [
         f"{cell_name(address)} should still be {shown(start, address)}, but is {shown(final, address)}"
-        for address in changed_cells(start, final)
+        for address in changed_cells(start, final, {fold(each.column) for each in expected if not each.table})
         if folded(address) not in allowed
     ]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from parsers.wikitext import UNSEEN_STYLE, visible
 
 _SMALL_PRINT = re.compile(r"<(sup|small)>[^<]*+</\1>", re.I)
 _UNITS = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
+_IDLE = re.compile(r"(?<!non-)(?<!not )\b(?:idle[ds]?|inactive)\b", re.I)
+_ACTIVE = re.compile(r"\bactive\b", re.I)
 _NUMBERING = frozenset(("", "#", "no", "no.", "nr", "№", "row", "rank"))
 
 
@@ -80,7 +83,7 @@ class Frame:
 
 
 def frame_of(page: Page, table: Table, headings: list[str]) -> Frame | None:
-    """None for a table that has no cells, or only serves to arrange other tables."""
+    """None for a table that has no cells, only serves to arrange other tables, or is of idle players."""
     titles = [visible(caption, inline=True) for caption in table.captions]
     rows = [row for row in table.rows if not (row.attributes and _is_left_out(row))]
     top = 0
@@ -92,10 +95,28 @@ def frame_of(page: Page, table: Table, headings: list[str]) -> Frame | None:
     below = top + 1
     while below < min(len(rows), top + 4) and _continues_header(page, rows[below - 1], rows[below]):
         below += 1
-    body = [row for row in rows[below:] if not (row.spread and _is_divider(row))]
+    if any(map(_says_idle, titles + headings)):
+        return None
+    body = list(_rows_in_play(page, rows[below:]))
     frame = Frame(page, table, list(filter(None, titles + headings)), rows[top:below], body)
     check_limit(frame.width * len(body), MAX_CELLS, "table cells")  # short rows read as full ones
     return frame
+
+
+def _rows_in_play(page: Page, rows: list[Row]) -> Iterator[Row]:
+    """Without dividers, and without the rows from one that says "idle" to the next."""
+    is_idle = False
+    for row in rows:
+        first = row.cells[0]
+        is_lone_header = len(row.slots) == 1 and first.is_header
+        if (row.spread and _is_divider(row)) or (is_lone_header and _says_idle(cell_name(page, first))):
+            is_idle = _says_idle(cell_name(page, first))
+        elif not is_idle:
+            yield row
+
+
+def _says_idle(title: str) -> bool:
+    return bool(_IDLE.search(title)) and not _ACTIVE.search(title)
 
 
 def _is_left_out(row: Row) -> bool:

@@ -20,6 +20,10 @@ _LABEL = rf"(?P<label>[^:\n]{{1,{MAX_LABEL_CHARACTERS}}}+)"
 _BREAK_BEFORE_LABEL = re.compile(rf"(?<!\a)\a++(?=[^:\n\a]{{1,{MAX_LABEL_CHARACTERS}}}+:(?![0-9/])|[ \r]*+$)", re.M)
 _LINE = re.compile(rf"^(?P<bullets>[*#:;]*+)(?!=){_LABEL}(?:\n?:(?!//)|:\s*+\n:)(?P<value>[^\n]*+)", re.M)
 _NEXT_ON_LINE = re.compile(rf"[ ,;.|·•–—-]*+{_LABEL}:(?P<value>[ \t]*+'''[^\n]*?''')")
+_SENTENCE = re.compile(
+    r"\bThe (?:current )?(?P<label>[A-Z][\w ]{0,60}?) (?:is|are|was)(?: currently| now)? "
+    r"(?P<value>'''[^\n]{1,500}?'{3,5})"
+)
 _BOLD_VALUE = re.compile(r"[ \t]*+'''[^\n]+?'{3,5}")
 _BOLD_END = re.compile(r"[ \t]*+(?:'''|</b>|</strong>)")
 _PARAMETER = re.compile(r"\|([^|=]*+)=([^|]*+)")
@@ -66,8 +70,12 @@ def prose_labels(page: Page) -> Iterator[Label]:
         prose = cover(prose, struck_parts(prose))
     lines = mask_inline(_BREAK.sub(lambda tag: "\a" * len(tag[0]), prose.replace(NESTED, " ")))
     lines = _BREAK_BEFORE_LABEL.sub(lambda tag: "\n" * len(tag[0]), lines)
+    in_sentences: set[int] = set()
+    for sentence in _SENTENCE.finditer(lines):
+        in_sentences.update(range(*sentence.span("value")))  # the colon of a time there ends no label
+        yield _label(sentence["label"], *sentence.span("value"), is_marked=False)
     for line in _LINE.finditer(lines):
-        if "\n" not in line[0] or line["bullets"].endswith(";"):
+        if line.end("label") not in in_sentences and ("\n" not in line[0] or line["bullets"].endswith(";")):
             yield from _line_labels(page, lines, line)
 
 

@@ -14,8 +14,6 @@ from parsers.names import fold
 from parsers.wikitables import Page
 from parsers.wikitext import headings, visible
 
-_IDLE = re.compile(r"(?<!non-)(?<!not )\b(?:idle[ds]?|inactive)\b", re.I)
-_ACTIVE = re.compile(r"\bactive\b", re.I)
 _TITLE_LINE = re.compile(r"'''[^']++''':?|;[^:]++:?")
 
 
@@ -87,8 +85,7 @@ def _frames(page: Page) -> Iterator[Frame]:
         above = page.masked[max(table.start - 200, 0) : table.start].rstrip().rpartition("\n")[2]
         if _TITLE_LINE.fullmatch(above):
             titles.insert(0, visible(above).rstrip(":"))
-        frame = frame_of(page, table, titles)
-        if frame and not any(_IDLE.search(title) and not _ACTIVE.search(title) for title in frame.titles):
+        if frame := frame_of(page, table, titles):
             yield frame
 
 
