@@ -8,7 +8,7 @@ import os
 import sys
 
 from bot.cli import cases, desk, dice, playground, private, renaming, rules, running, setup  # noqa: F401 - each registers its commands
-from bot.cli.app import app
+from bot.cli.app import app, printable
 from bot.errors import Trouble
 
 
@@ -29,7 +29,7 @@ def main() -> None:
     try:
         app(prog_name="nomicbot")
     except Trouble as trouble:
-        print(f"nomicbot: {trouble}", file=sys.stderr)
+        print(printable(f"nomicbot: {trouble}"), file=sys.stderr)
         sys.exit(trouble.exit_status)
     except Exception as error:
         if os.environ.get("NOMICBOT_DEBUG"):

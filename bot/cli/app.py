@@ -1,6 +1,7 @@
 """What all commands share. They import what they need when called, since cron starts the process every minute."""
 
 import logging
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -25,6 +26,16 @@ ConfigFile = Annotated[Path, typer.Option("--config", help="The game's config fi
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 DEFAULT_CONFIG = Path("config.toml")
 _WORTH_A_BAR = 200  # steps
+_TERMINAL_CODES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Players' words are shown on the terminal, and must not be able to steer it."""
+    return _TERMINAL_CODES.sub("", text)
+
+
+def say(*lines: str) -> None:
+    print(printable("\n".join(lines)), flush=True)
 
 
 def start_logging() -> None:

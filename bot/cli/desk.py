@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, AsJson, ConfigFile, app, progress_bars
+from bot.cli.app import DEFAULT_CONFIG, AsJson, ConfigFile, app, progress_bars, say
 
 if TYPE_CHECKING:
     from bot.cycle.context import Cycle
@@ -26,7 +26,7 @@ def status(config: ConfigFile = DEFAULT_CONFIG, as_json: AsJson = False) -> None
 
     with open_referee(config, copy=True) as referee:
         found = status_of(cycle := Cycle(referee))
-        print(json.dumps(found.as_json(), indent=2) if as_json else status_text(found, cycle.bot_name))
+        say(json.dumps(found.as_json(), indent=2) if as_json else status_text(found, cycle.bot_name))
 
 
 @app.command()
@@ -40,11 +40,10 @@ def explain(
     from bot.desk.explain import explain
     from bot.desk.overrides import entry_for
     from bot.startup import open_referee
-    from parsers.wikitext import tidy
 
     with open_referee(config, copy=True) as referee:
         cycle = Cycle(referee)
-        print(tidy("\n".join(explain(cycle, entry_for(cycle, ref), secrets=secrets))))
+        say(*explain(cycle, entry_for(cycle, ref), secrets=secrets))
 
 
 @app.command()
@@ -79,7 +78,6 @@ def _override(config: Path, act: Callable[["Cycle", str], str], ref: str) -> Non
     from bot.desk.status import detail_of
     from bot.errors import Trouble
     from bot.startup import has_ledger, open_referee, turn
-    from parsers.wikitext import tidy
 
     given: list[str] = []
 
@@ -87,7 +85,7 @@ def _override(config: Path, act: Callable[["Cycle", str], str], ref: str) -> Non
         outcome = act(cycle, ref)
         cycle.commit()
         given.append(outcome)
-        print(tidy(outcome), flush=True)
+        say(outcome)
 
     def give_if_caught_up(cycle: Cycle) -> None:
         if not cycle.ledger.next_item() and not any(page.ahead for page in cycle.pages.values()):
@@ -109,7 +107,7 @@ def _override(config: Path, act: Callable[["Cycle", str], str], ref: str) -> Non
             entry = entry_for(cycle, ref)
             entry = referee.ledger.entry(referee.ledger.ref_for(f"undo|{entry.ref}")) or entry
             if entry.stage != "dismissed":
-                print(tidy(f"{entry.ref} ({entry.label}) is {standing_of(entry)}. {detail_of(cycle, entry)}"))
+                say(f"{entry.ref} ({entry.label}) is {standing_of(entry)}. {detail_of(cycle, entry)}".rstrip())
 
 
 @app.command()
@@ -121,4 +119,4 @@ def tally(config: ConfigFile = DEFAULT_CONFIG, as_json: AsJson = False) -> None:
 
     with open_referee(config, copy=True) as referee, progress_bars() as referee.progress:
         tallies = recount(referee)
-    print(json.dumps([each.as_json() for each in tallies], indent=2) if as_json else tallies_text(tallies))
+    say(json.dumps([each.as_json() for each in tallies], indent=2) if as_json else tallies_text(tallies))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, app
+from bot.cli.app import DEFAULT_CONFIG, app, say
 from bot.errors import UsageError
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ def verify(
     """Work every roll in the public dice log out again. It needs no ledger or password."""
     from bot.config.files import read_text
     from bot.dice.verify import verify_page, verify_text
-    from parsers.wikitext import tidy
 
     if sum(source is not None for source in (config, api, file)) > 1 or (file and page):
         raise UsageError("Say where the log is in just one way: --config, or --api with --page, or --file.")
@@ -35,7 +34,7 @@ def verify(
         report = verify_page(*_named_log(api, page))
     else:
         report = verify_page(*_configured_log(config or DEFAULT_CONFIG, page))
-    print(tidy(report.summary()))
+    say(report.summary())
     raise typer.Exit(1 if report.problems else 0)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app
+from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, say
 from bot.errors import UsageError
 
 
@@ -56,7 +56,6 @@ def _show(config: Path, player: str | None, name: str | None) -> None:
     from bot.cycle.context import Cycle
     from bot.desk.secrets import column_named, player_named, private_values
     from bot.startup import open_referee
-    from parsers.wikitext import tidy
 
     with open_referee(config, copy=True) as referee:
         cycle = Cycle(referee)
@@ -69,4 +68,4 @@ def _show(config: Path, player: str | None, name: str | None) -> None:
             if whose in (None, owner) and which in (None, header)
         ]
     nothing = f"{whose} has no {which or 'private values'}." if whose else "Nobody has any private values."
-    print(tidy("\n".join(lines) or nothing))
+    say(*lines or [nothing])

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, start_logging
+from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, printable, say, start_logging
 
-_MARKS = {"same": ("", "", ""), "old": ("[-", "-]", "red"), "new": ("{+", "+}", "green")}
+_COLOURS = {"old": "red", "new": "green"}
 
 
 @app.command()
@@ -30,7 +30,7 @@ def rename(
         for title, (before, after) in changes.items():
             _show_diff(title, before, after)
         for caution in cautions(plan):
-            print(caution)
+            say(caution)
         if not changes:
             print(f'Nothing to change: "{plan.rename.old}" is not in {", ".join(plan.pages)}.')
         elif apply:
@@ -43,15 +43,11 @@ def rename(
 
 
 def _show_diff(title: str, before: str, after: str) -> None:
-    from bot.desk.rename import word_diff
+    from bot.desk.diffs import changed_lines, marked
 
-    lines = list(word_diff(before, after))
+    lines = list(changed_lines(before, after))
     typer.secho(f"{title}: {len(lines)} {'line changes' if len(lines) == 1 else 'lines change'}", bold=True)
     for number, pieces in lines:
-        marked = (
-            typer.style(f"{opens}{text}{closes}", fg=colour) if colour else text
-            for kind, text in pieces
-            for opens, closes, colour in [_MARKS[kind]]
-        )
-        typer.echo(f"{number:>6}  {''.join(marked)}")
+        coloured = (typer.style(printable(marked(piece)), fg=_COLOURS.get(piece[0])) for piece in pieces)
+        typer.echo(f"{number:>6}  {''.join(coloured)}")
     print()

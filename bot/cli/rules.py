@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, progress_bars
+from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, progress_bars, say
 
 rules = typer.Typer()
 app.add_typer(rules, name="rules")
@@ -23,7 +23,7 @@ def show(context: typer.Context, config: ConfigFile = DEFAULT_CONFIG) -> None:
         from bot.startup import open_referee
 
         with open_referee(config, copy=True) as referee:
-            _print(describe_rules(game_on_the_wiki(referee)))
+            say(*describe_rules(game_on_the_wiki(referee)))
 
 
 @rules.command()
@@ -41,7 +41,7 @@ def accept(
     def give(cycle: Cycle) -> None:
         outcome = accept_rule(cycle, " ".join(name))
         cycle.commit()
-        _print([outcome])
+        say(outcome)
 
     config = config or context.obj
     with open_referee(config, copy=not has_ledger(config)) as referee:
@@ -64,7 +64,7 @@ def try_phrase(
     from bot.startup import open_referee
 
     with open_referee(config or context.obj, copy=True) as referee:
-        _print(try_move(game_on_the_wiki(referee), player, " ".join(phrase)))
+        say(*try_move(game_on_the_wiki(referee), player, " ".join(phrase)))
 
 
 @rules.command()
@@ -78,8 +78,3 @@ def new(
     pack, tracker, case = write_starter(name)
     print(f"Wrote {pack}, {tracker} and {case}.\nTest it: nomicbot replay {case}")
     print(f'Use it: add "{pack}" to `packs` in the config.')
-
-
-def _print(lines: list[str]) -> None:
-    """A wiki's text may hold codes that a terminal would obey."""
-    print("".join(each for each in "\n".join(lines) if each.isprintable() or each == "\n"), flush=True)

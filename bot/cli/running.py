@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, progress_bars, start_logging
+from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, progress_bars, say, start_logging
 
 
 @app.command()
@@ -31,7 +31,7 @@ def run(
             print(
                 "Dry run: nothing is saved, sent or remembered, and the dice are dummies that show their lowest face."
             )
-            referee.fixed_dice, referee.preview = low_dice, lambda text: print(f"\n{text}")
+            referee.fixed_dice, referee.preview = low_dice, lambda text: say("", text)
             cycle = poll(referee)
             print(f"\nThat is all from {when(cycle.origin.since)}, when the bot's game begins, to {when(cycle.now)}.")
             if cycle.origin.since >= cycle.now and not referee.config.game.since:

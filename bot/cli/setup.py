@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app
+from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, say
 
 
 @app.command()
@@ -32,7 +32,7 @@ def init(
     # Someone who gave all that is needed is not stopped for the accounts.
     unasked = "" if blog and wiki and emperor else None
     given |= {"blog-user": blog_user or unasked, "wiki-user": wiki_user or unasked}
-    Interview(given, ask, print, at_terminal=bool(sys.stdin and sys.stdin.isatty())).write_config(config)
+    Interview(given, ask, say, at_terminal=bool(sys.stdin and sys.stdin.isatty())).write_config(config)
 
 
 @app.command()
@@ -46,7 +46,7 @@ def doctor(
     from bot.setup.checklist import Checklist
     from bot.setup.doctor import examine
 
-    checklist = Checklist(lambda line: print(line, flush=True))
+    checklist = Checklist(say)
     examine(checklist, config, write_test=write_test)
     print(checklist.summary())
     raise typer.Exit(1 if checklist.counts["FAIL"] else 0)

@@ -1,12 +1,10 @@
 """`nomicbot rename`: working out each page's new text, and saving it. The ledger follows in newwords.py."""
 
 import json
-import re
 import secrets
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 from bot.cycle.context import Cycle, Origin, log
 from bot.cycle.referee import Referee
@@ -22,9 +20,6 @@ from parsers.names import fold
 from parsers.terms import Renaming
 from parsers.tracker import Tracker, Unreadable
 from parsers.wikitext import escape_summary
-
-_CONTEXT = 40  # characters shown on each side of a change
-_TOKEN = re.compile(r"\w+|\s+|.")
 
 
 @dataclass(frozen=True)
@@ -137,25 +132,3 @@ def _save(referee: Referee, plan: Plan, title: str) -> Revision:
         except (Conflict, UnknownOutcome):
             base = referee.wiki.read(title)
     raise SiteError(f"{MAX_SAVE_TRIES} saves in a row did not land: wait until the page is quiet.")
-
-
-def word_diff(old: str, new: str) -> Iterator[tuple[int, list[tuple[str, str]]]]:
-    """Each changed line's number, and its pieces: "same", "old" or "new", with the text. Long stretches are cut."""
-    before, after = old.split("\n"), new.split("\n")
-    if len(before) == len(after):
-        blocks = [(line, line + 1, line, line + 1) for line in range(len(before)) if before[line] != after[line]]
-    else:  # a term that was wrapped over two lines is now on one
-        blocks = [code[1:] for code in SequenceMatcher(None, before, after).get_opcodes() if code[0] != "equal"]
-    for start, end, new_start, new_end in blocks:
-        yield start + 1, list(_pieces(" ".join(before[start:end]), " ".join(after[new_start:new_end])))
-
-
-def _pieces(old: str, new: str) -> Iterator[tuple[str, str]]:
-    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
-        text = "".join(before[start:end])
-        if tag != "equal":
-            yield from (piece for piece in [("old", text), ("new", "".join(after[new_start:new_end]))] if piece[1])
-            continue
-        head, tail = text[:_CONTEXT] if start else "", text[-_CONTEXT:] if end < len(before) else ""
-        yield "same", f"{head}...{tail}" if len(text) > len(head + tail) + 3 else text

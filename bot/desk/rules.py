@@ -4,13 +4,13 @@ import html
 import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
-from difflib import SequenceMatcher
 
 from bot.cycle import wording
 from bot.cycle.context import Cycle, Origin
 from bot.cycle.edits import reach_revision
 from bot.cycle.poll import read_wiki
 from bot.cycle.referee import Referee
+from bot.desk.diffs import prose_diff
 from bot.engine.dice import low_dice
 from bot.engine.judge import judge
 from bot.engine.moves import next_move
@@ -23,8 +23,6 @@ from bot.house.values import shown
 from bot.ledger.records import Entry
 from parsers.names import did_you_mean, fold
 from parsers.tracker import Unreadable
-
-_CONTEXT = 8  # unchanged words on each side of a change
 
 
 def game_on_the_wiki(referee: Referee) -> Cycle:
@@ -42,22 +40,6 @@ def game_on_the_wiki(referee: Referee) -> Cycle:
     assert cycle.latest
     cycle.move_to(cycle.latest.horizon + referee.config.bot.margin)
     return cycle
-
-
-def word_diff(old: str, new: str) -> str:
-    """Such as "spend [-2-]{+3+} Energy"."""
-    before, after, pieces = old.split(), new.split(), []
-    changes = SequenceMatcher(None, before, after, autojunk=len(after) > 2000).get_opcodes()
-    for place, (tag, start, end, new_start, new_end) in enumerate(changes):
-        gone, come = " ".join(before[start:end]), " ".join(after[new_start:new_end])
-        if tag != "equal":
-            pieces.append((gone and f"[-{gone}-]") + (come and f"{{+{come}+}}"))
-        elif end - start > 2 * _CONTEXT:
-            pieces += before[start : start + _CONTEXT] if place else []
-            pieces += ["...", *(before[end - _CONTEXT : end] if place < len(changes) - 1 else [])]
-        else:
-            pieces.append(gone)
-    return " ".join(pieces)
 
 
 def describe_rules(cycle: Cycle) -> list[str]:
@@ -109,7 +91,7 @@ def _changes(cycle: Cycle) -> Iterator[str]:
         watched = rulebook.amendments.sections[key]
         yield from ("", reason)
         if watched.changed:
-            yield _indented(word_diff(watched.trusted or "", watched.current or ""))
+            yield _indented(prose_diff(watched.trusted or "", watched.current or ""))
             yield f'  To accept it: nomicbot rules accept "{watched.title}"'
     for row in rulebook.house.rows if rulebook.house else ():
         if row.awaiting:
@@ -117,7 +99,7 @@ def _changes(cycle: Cycle) -> Iterator[str]:
             yield from ("", f'Changed in the House Rules: "{row.title}"')
             for header in {**old, **new}:
                 if old.get(header) != new.get(header):
-                    yield _indented(f"{header}: {word_diff(old.get(header, ''), new.get(header, ''))}")
+                    yield _indented(f"{header}: {prose_diff(old.get(header, ''), new.get(header, ''))}")
     for problem in rulebook.house_problems():
         yield from ("", problem)
 

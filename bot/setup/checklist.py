@@ -62,8 +62,6 @@ class Checklist:
     def _note(self, mark: str, text: str, fix: str = "") -> None:
         self.counts[mark] += 1
         body = text + (f"\nFix: {fix}" if fix else "")
-        # Players' words are shown here, and must not be able to steer the terminal.
-        body = "".join(each if each.isprintable() or each == "\n" else " " for each in body)
         self._say(f"  {mark:<6}{textwrap.indent(body, _INDENT).lstrip()}")
 
 

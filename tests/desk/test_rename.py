@@ -2,8 +2,9 @@
 
 import pytest
 
+from bot.desk.diffs import changed_lines
 from bot.desk.problems import tracker_problems
-from bot.desk.rename import apply_rename, cautions, plan_rename, word_diff
+from bot.desk.rename import apply_rename, cautions, plan_rename
 from bot.desk.secrets import private_values
 from bot.desk.status import status_of
 from bot.errors import Trouble, UsageError
@@ -200,7 +201,7 @@ def test_a_bad_term_is_refused(old, new):
 
 
 def test_the_diff_shows_words_with_a_little_around_them():
-    ((line, pieces),) = word_diff(f"Same\n{'so ' * 50}a Thug hits", f"Same\n{'so ' * 50}an Imp hits")
+    ((line, pieces),) = changed_lines(f"Same\n{'so ' * 50}a Thug hits", f"Same\n{'so ' * 50}an Imp hits")
     assert line == 2
     assert pieces[0][1].startswith("...")
     assert pieces[1:] == [
