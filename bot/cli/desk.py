@@ -113,8 +113,8 @@ def _override(config: Path, act: Callable[["Cycle", str], str], ref: str) -> Non
 @app.command()
 def tally(config: ConfigFile = DEFAULT_CONFIG, as_json: AsJson = False) -> None:
     """Count the votes on each open proposal, Call for Judgment and Declaration of Victory."""
+    from bot.desk.afresh import recount
     from bot.desk.layout import tallies_text
-    from bot.desk.recount import recount
     from bot.startup import open_referee
 
     with open_referee(config, copy=True) as referee, progress_bars() as referee.progress:

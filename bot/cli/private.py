@@ -54,12 +54,13 @@ def _change(config: Path, player: str, name: str | None, value: str) -> None:
 
 def _show(config: Path, player: str | None, name: str | None) -> None:
     from bot.cycle.context import Cycle
-    from bot.desk.secrets import column_named, player_named, private_values
+    from bot.desk.players import player_named
+    from bot.desk.secrets import column_named, private_values
     from bot.startup import open_referee
 
     with open_referee(config, copy=True) as referee:
         cycle = Cycle(referee)
-        whose = None if player is None else player_named(cycle, player)
+        whose = None if player is None else player_named(player, cycle.state().players())
         which = None if name is None else column_named(cycle, name)
         lines = [
             f"{owner}: {header} {text}"

@@ -19,7 +19,8 @@ def show(context: typer.Context, config: ConfigFile = DEFAULT_CONFIG) -> None:
     """List the actions and their state, with any changes that await acceptance. Or accept, try or start a rule."""
     context.obj = config
     if context.invoked_subcommand is None:
-        from bot.desk.rules import describe_rules, game_on_the_wiki
+        from bot.desk.afresh import game_on_the_wiki
+        from bot.desk.rules import describe_rules
         from bot.startup import open_referee
 
         with open_referee(config, copy=True) as referee:
@@ -60,7 +61,8 @@ def try_phrase(
     config: LaterConfig = None,
 ) -> None:
     """Show the ruling that a move would get now, with dummy dice. Nothing is changed."""
-    from bot.desk.rules import game_on_the_wiki, try_move
+    from bot.desk.afresh import game_on_the_wiki
+    from bot.desk.trial import try_move
     from bot.startup import open_referee
 
     with open_referee(config or context.obj, copy=True) as referee:

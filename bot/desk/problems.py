@@ -12,6 +12,7 @@ from typing import Any
 from bot.cycle.board import holds, value_in
 from bot.cycle.context import WATCH, Cycle, log
 from bot.cycle.upkeep import IDLE
+from bot.desk.players import roster_names
 from bot.engine.columns import Column, Stock
 from bot.engine.draft import Draft
 from bot.engine.game import Game
@@ -144,8 +145,7 @@ def _roster_problems(cycle: Cycle, state: State) -> Iterator[str]:
     players = {fold(name): name for name in state.players()}
     if not cycle.accounts.roster or not players:
         return
-    members = [cycle.accounts.player_of(each) or each.name for each in cycle.accounts.roster if not each.is_bot]
-    listed, emperor = {fold(name): name for name in members}, fold(state.emperor)
+    listed, emperor = {fold(name): name for name in roster_names(cycle)}, fold(state.emperor)
     for key, name in players.items():
         if key not in listed and key != emperor:
             yield f"{name} has a row in the tracker, but is not on the blog's roster."

@@ -1,45 +1,13 @@
-"""The rules as the Emperor sees them: what is in force, what has changed, and how a move would go."""
+"""The rules as the Emperor sees them: what is in force, and what has changed."""
 
-import html
 import textwrap
 from collections.abc import Iterator
-from dataclasses import replace
 
-from bot.cycle import wording
-from bot.cycle.context import Cycle, Origin
-from bot.cycle.edits import reach_revision
-from bot.cycle.poll import read_wiki
-from bot.cycle.referee import Referee
+from bot.cycle.context import Cycle
 from bot.desk.diffs import prose_diff
-from bot.engine.dice import low_dice
-from bot.engine.judge import judge
-from bot.engine.moves import next_move
 from bot.engine.pack import Action
-from bot.engine.ruling import Ruling, tracker_edits
-from bot.engine.state import Message
-from bot.errors import UsageError
 from bot.house.trust import Tracked
 from bot.house.values import shown
-from bot.ledger.records import Entry
-from parsers.names import did_you_mean, fold
-from parsers.tracker import Unreadable
-
-
-def game_on_the_wiki(referee: Referee) -> Cycle:
-    """The game with every edit taken in, even one saved a moment ago. The ledger must be a copy."""
-    referee.preview = lambda text: None
-    is_beginning = referee.ledger.fact("origin", Origin) is None and not referee.config.game.since
-    cycle = read_wiki(referee)
-    while pages := [page for page in cycle.pages.values() if page.ahead]:
-        page = min(pages, key=lambda page: (page.ahead[0].time, page.ahead[0].id))
-        cycle.move_to(page.ahead[0].time)
-        if is_beginning:  # a first run would trust every page as it stands
-            page.reach(page.ahead.popleft())
-        else:
-            reach_revision(cycle, page)
-    assert cycle.latest
-    cycle.move_to(cycle.latest.horizon + referee.config.bot.margin)
-    return cycle
 
 
 def describe_rules(cycle: Cycle) -> list[str]:
@@ -106,37 +74,3 @@ def _changes(cycle: Cycle) -> Iterator[str]:
 
 def _indented(text: str) -> str:
     return textwrap.fill(text, 110, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
-
-
-def try_move(cycle: Cycle, player: str, words: str) -> list[str]:
-    """The notice that the first move in `words` would draw, as a new post."""
-    state = replace(cycle.state(), reported_dice=False)
-    names = [*state.players(), state.emperor]
-    name = next((each for each in names if fold(each) == fold(player)), None)
-    if name is None:
-        raise UsageError(f'The tracker has no player called "{player}".{did_you_mean(player, names)}')
-    is_paused = cycle.play_resumes(cycle.now) > cycle.now
-    message = Message(name, name, cycle.now, html.escape(words), "trial", is_post=True, in_hiatus=is_paused)
-    # A Response is tried on the open Event that takes it, if there is one.
-    messages = [message, *(replace(message, post=post, is_post=False) for post in cycle.deadlines)]
-    moves = list(filter(None, (next_move(state, each) for each in messages)))
-    rulings = [(move, judge(move, state, low_dice)) for move in moves]
-    lines = ["A trial: nothing is changed, and the dice are dummies that show their lowest face.", ""]
-    if not rulings:
-        phrases = [phrase.display for phrase in state.rules.phrases]
-        hint = did_you_mean(words, phrases) or " `nomicbot rules` lists the phrases."
-        lines.append(f"Ignored: {wording.quoted(words)} is not a move.{hint}")
-    else:
-        move, ruling = next((pair for pair in rulings if pair[1].verdict == "accepted"), rulings[0])
-        try:
-            state.tracker.edit(tracker_edits(ruling.changes))
-        except Unreadable as error:
-            ruling = Ruling("held", [str(error)])
-        entry = Entry("", "", "move", cycle.now, move.found.text, name, ruling=ruling)
-        if ruling.verdict == "held" or ruling.secret:  # even dummy dice would show what a secret does
-            reasons = " ".join(ruling.lines) or "Its outcome depends on a secret, so it is not shown."
-            lines.append(f"{ruling.verdict.capitalize()}: {entry.label}.\n{reasons}")
-        else:
-            lines.append(wording.accepted(entry) if ruling.verdict == "accepted" else wording.rejected(entry))
-        lines += ["Only the first move is tried."] if move.followers else []
-    return lines + [line for problem in cycle.rulebook.house_problems() for line in ("", problem)]

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.cycle.context import Cycle
+from bot.desk.players import player_named
 from bot.engine.columns import Column, Counts
 from bot.engine.draft import Draft
 from bot.engine.rows import Player, columns_of
@@ -13,7 +14,7 @@ from bot.errors import UsageError
 from bot.ledger.records import Item
 from parsers import values
 from parsers.messages import Author
-from parsers.names import did_you_mean, fold
+from parsers.names import fold
 from parsers.tracker import Address
 
 
@@ -29,14 +30,6 @@ def secret_columns(cycle: Cycle) -> dict[str, tuple[type[Player], Column[Any]]]:
     }
 
 
-def player_named(cycle: Cycle, typed: str) -> str:
-    players = cycle.state().players()
-    name = next((row for row in players if fold(row) == fold(typed)), None)
-    if name is None:
-        raise UsageError(f'The tracker has no player called "{typed}".{did_you_mean(typed, players)}')
-    return name
-
-
 def column_named(cycle: Cycle, typed: str) -> str:
     columns = secret_columns(cycle)
     header = next((header for header in columns if fold(header) == fold(typed)), None)
@@ -48,8 +41,8 @@ def column_named(cycle: Cycle, typed: str) -> str:
 
 def queue_private(cycle: Cycle, player: str, given: Mapping[str, str], at: datetime) -> None:
     """Put private values on the timeline, so that they count for no move made before `at`. A blank clears one."""
-    state, columns, name = cycle.state(), secret_columns(cycle), player_named(cycle, player)
-    checked = {}
+    state, columns = cycle.state(), secret_columns(cycle)
+    name, checked = player_named(player, state.players()), {}
     for typed, text in given.items():
         header = column_named(cycle, typed)
         table, column = columns[header]

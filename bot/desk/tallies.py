@@ -6,16 +6,9 @@ from functools import cache, partial
 
 from bot.cycle.context import Cycle
 from bot.cycle.gather import WATCH_VOTES
+from bot.desk.players import voters
 from bot.votes import Tally, VoteRules, count_votes
 from parsers.messages import PROPOSAL, VOTABLE, Comment, Post
-from parsers.names import fold
-
-
-def roster_of(cycle: Cycle) -> list[str]:
-    """The active players, with the Emperor: from the blog if it lists them, else from the tracker."""
-    listed = [cycle.accounts.player_of(member) or member.name for member in cycle.accounts.roster or ()]
-    names = [*(listed or cycle.state().players()), cycle.config.game.emperor]
-    return list({fold(name): name for name in names}.values())
 
 
 def _proposals(cycle: Cycle) -> list[Post]:
@@ -31,7 +24,7 @@ def _open_matters(cycle: Cycle) -> list[Post]:
 
 
 def tallies_of(cycle: Cycle, posts: Sequence[Post]) -> list[Tally]:
-    roster, rules = roster_of(cycle), VoteRules(**cycle.referee.packs.settings.get("votes", {}))
+    roster, rules = voters(cycle), VoteRules(**cycle.referee.packs.settings.get("votes", {}))
     queue = [post for post in _open_matters(cycle) if post.category == PROPOSAL]
     archive = cache(partial(_proposals, cycle))
 

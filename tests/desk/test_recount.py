@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.desk.recount import recount
+from bot.desk.afresh import recount
 from bot.desk.tallies import open_tallies
 from bot.errors import UsageError
 from bot.startup import load_config
@@ -45,3 +45,9 @@ def test_a_threshold_out_of_range_is_a_config_error_with_its_line(tmp_path):
     (tmp_path / "config.toml").write_text(CONFIG)
     with pytest.raises(UsageError, match=r"line 13: packs\.votes\.quorum_share is 50\.0, but must be from 0 to 1\."):
         load_config(tmp_path / "config.toml")
+
+
+def test_the_bot_on_the_roster_does_not_raise_quorum():
+    game = Play("votes", players=["Alder", "Birch", "Fern", "RefBot"])
+    game.do("Alder", "Rugs.", post="Proposal: Rugs")
+    assert [tally.quorum for tally in open_tallies(game.cycle)] == [2]

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.desk.rules import game_on_the_wiki, try_move
+from bot.desk.afresh import game_on_the_wiki
+from bot.desk.trial import try_move
 from tests.house.realm import changes, game, problems
 from tests.play import page
 
