@@ -5,7 +5,7 @@ import json
 from bot.cycle.board import value_in
 from bot.cycle.context import Cycle
 from bot.cycle.writing import carry_out
-from bot.engine.rows import Player, columns_of
+from bot.engine.rows import Player, shown_columns
 from bot.engine.ruling import Change, Ruling, tracker_edits
 from bot.ledger.records import Entry, Item
 from parsers.names import fold
@@ -75,11 +75,10 @@ def _default(cycle: Cycle, view: Tracker, table: str, column: str) -> str:
     defaults = rules.glossary.since_config.value(cycle.config.upkeep.defaults)
     given: dict[str, str] = {fold(name): value for name, value in defaults.items()}
     declared = {
-        fold(each._header if kind._verbatim else rules.glossary.header(each._header)): each._default_text
+        fold(kind._header_of(each, rules.glossary)): each._default_text
         for kind in rules.tables
         if issubclass(kind, Player)
-        for each in columns_of(kind).values()
-        if not each._hidden
+        for each in shown_columns(kind)
     }
     if (text := (declared | given).get(fold(column))) is not None:
         return text

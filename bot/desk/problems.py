@@ -18,7 +18,8 @@ from bot.engine.draft import Draft
 from bot.engine.game import Game
 from bot.engine.judge import ask_packs, in_game_terms
 from bot.engine.pack import Pack
-from bot.engine.rows import Link, Record, Row, columns_of
+from bot.engine.rows import Link, Record, Row, shown_columns
+from bot.engine.rules import tracker_tables
 from bot.engine.ruling import cell_name, folded
 from bot.engine.state import State
 from bot.engine.watchdog import RULE_ERRORS, describe_error, watched
@@ -93,24 +94,22 @@ def _problems(cycle: Cycle, state: State, rows: Collection[str] | None = None) -
 
 
 def _pack_problems(state: State, pack: Pack, rows: Collection[str] | None) -> Iterator[str]:
-    for column in columns_of(pack._game).values():
+    for column in shown_columns(pack._game):
         yield from _cell_problems(pack, column, [state.rules.game(Draft(state), pack)])
-    for table in pack._tables:
-        if issubclass(table, Record):
-            continue
+    for table in tracker_tables(pack):
         try:
             names = Draft(state).rows(table._table(state.rules.glossary))
         except Unreadable as error:
             yield str(error)
             continue
         names = [name for name in names if rows is None or fold(name) in rows]
-        for column in columns_of(table).values():
+        for column in shown_columns(table):
             draft = Draft(state)
             yield from _cell_problems(pack, column, [table(draft, name) for name in names])
 
 
 def _cell_problems(pack: Pack, column: Column[Any], owners: list[Row | Game]) -> Iterator[str]:
-    for owner in () if column._hidden else owners:
+    for owner in owners:
         try:
             with watched(pack):
                 problem = _misfit(pack, column, owner)

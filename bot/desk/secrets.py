@@ -22,7 +22,7 @@ def secret_columns(cycle: Cycle) -> dict[str, tuple[type[Player], Column[Any]]]:
     """The players' secret columns, by their names in this game."""
     rules = cycle.rulebook.rules
     return {
-        column._header if table._verbatim else rules.glossary.header(column._header): (table, column)
+        table._header_of(column, rules.glossary): (table, column)
         for table in rules.tables
         if issubclass(table, Player)
         for column in columns_of(table).values()

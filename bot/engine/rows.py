@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from bot.engine.columns import Column, Owner
 from bot.engine.draft import Draft
-from bot.engine.glossary import VERBATIM, Glossary
+from bot.engine.glossary import Glossary
 from bot.engine.ruling import HIDDEN
 from bot.engine.state import OPEN
 from parsers import values
@@ -17,6 +17,11 @@ from parsers.tracker import Address, Shape
 def columns_of(owner: type) -> dict[str, Column[Any]]:
     found = {name: member for base in reversed(owner.__mro__) for name, member in vars(base).items()}
     return {name: member for name, member in found.items() if isinstance(member, Column)}
+
+
+def shown_columns(owner: type) -> list[Column[Any]]:
+    """Those that the tracker holds."""
+    return [column for column in columns_of(owner).values() if not column._hidden]
 
 
 class Row:
@@ -42,9 +47,12 @@ class Row:
         return cls._key if cls._verbatim else glossary.header(cls._key)
 
     @classmethod
+    def _header_of(cls, column: Column[Any], glossary: Glossary) -> str:
+        return column._header if cls._verbatim else glossary.header(column._header)
+
+    @classmethod
     def _shape(cls, glossary: Glossary) -> Shape:
-        words = VERBATIM if cls._verbatim else glossary
-        headers = tuple(words.header(column._header) for column in columns_of(cls).values() if not column._hidden)
+        headers = tuple(cls._header_of(column, glossary) for column in shown_columns(cls))
         return Shape(cls._table(glossary), headers, grid=issubclass(cls, GridCell))
 
     @classmethod
@@ -56,8 +64,7 @@ class Row:
         if column._hidden or isinstance(self, Record):
             return Address(HIDDEN + self._key, self.name, column._header)
         glossary = self._draft.state.rules.glossary
-        header = column._header if self._verbatim else glossary.header(column._header)
-        return Address(self._table(glossary), self.name, header)
+        return Address(self._table(glossary), self.name, self._header_of(column, glossary))
 
     def __eq__(self, other: object) -> bool:
         return fold(self.name) == fold(str(other)) if isinstance(other, Row | str) else NotImplemented

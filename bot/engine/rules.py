@@ -27,9 +27,14 @@ def _exact_index(names: tuple[str, ...]) -> NameIndex:
     return NameIndex(names, exact_case=True)
 
 
+def tracker_tables(pack: Pack) -> list[type[Row]]:
+    """Its tables, but for those that only the ledger holds."""
+    return [table for table in pack._tables if not issubclass(table, Record)]
+
+
 def shapes_of(packs: Sequence[Pack], glossary: Glossary) -> tuple[Shape, ...]:
     """What to look for in the tracker."""
-    tables = [table for pack in packs for table in pack._tables if not issubclass(table, Record)]
+    tables = [table for pack in packs for table in tracker_tables(pack)]
     shapes: dict[str, Shape] = {}
     for shape in (table._shape(glossary) for table in tables):
         known = shapes.setdefault(fold(shape.name), shape)

@@ -8,10 +8,10 @@ from bot.config.packs import PYTHON_PACKS, built_in
 from bot.engine.glossary import Glossary
 from bot.engine.pack import Pack
 from bot.engine.rows import Player
-from bot.engine.rules import Rules, shapes_of
+from bot.engine.rules import Rules, shapes_of, tracker_tables
 from bot.engine.state import State
 from bot.ledger.ledger import Ledger
-from bot.setup.needs import Need, key_header, needs_of, tables_of
+from bot.setup.needs import Need, key_header, needs_of
 from parsers.layouts.shapes import NAME_HEADERS, stem
 from parsers.names import fold
 from parsers.terms import Renaming, plural
@@ -62,7 +62,7 @@ def _fit(pack: Pack, text: str, blank: Ledger) -> Fit:
                 fit.columns[need.ours] = need.likely
                 fit.guessed |= {need.ours} if need.is_guess else set()
     tracker = look().tracker
-    for players in [table._key for table in tables_of(pack) if issubclass(table, Player)]:
+    for players in [table._key for table in tracker_tables(pack) if issubclass(table, Player)]:
         # What a game calls its players is a word of the game, and not only a header.
         if word := _word_for(players, fit.columns.get(players) or key_header(tracker, players)):
             with suppress(ValueError):

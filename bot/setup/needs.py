@@ -9,8 +9,8 @@ from bot.engine.columns import Column, Counts, Decimals, Flag, Number
 from bot.engine.draft import Draft
 from bot.engine.glossary import Glossary
 from bot.engine.pack import Pack
-from bot.engine.rows import GridCell, Link, Record, Row, columns_of
-from bot.engine.rules import shapes_of
+from bot.engine.rows import GridCell, Link, Row, shown_columns
+from bot.engine.rules import shapes_of, tracker_tables
 from bot.engine.state import State
 from parsers import values
 from parsers.layouts.shapes import stem
@@ -41,18 +41,10 @@ class Need:
         return f'table with a "{self.name}" header' if self.kind == "table" else f'value labelled "{self.name}"'
 
 
-def tables_of(pack: Pack) -> list[type[Row]]:
-    return [table for table in pack._tables if not issubclass(table, Record)]
-
-
-def shown_columns(owner: type) -> list[Column[Any]]:
-    return [column for column in columns_of(owner).values() if not column._hidden]
-
-
 def needs_of(pack: Pack, state: State) -> Iterator[Need]:
     """Each table, followed by its columns; then the single values."""
     words = state.rules.words(pack)
-    for table in tables_of(pack):
+    for table in tracker_tables(pack):
         name = table._table(words)
         tracker = state.holder_of(name)
         is_there = fold(name) in map(fold, tracker.tables)
@@ -72,7 +64,7 @@ def unreadable_cells(pack: Pack, state: State) -> Iterator[str]:
     met = {(need.table, need.ours) for need in needs if need.is_met and need.kind != "table"}
     absent = {need.ours for need in needs if need.kind == "table" and not need.is_met}
     owners: list[tuple[Any, str]] = [(state.rules.game(Draft(state), pack), "")]
-    for table in tables_of(pack):
+    for table in tracker_tables(pack):
         name = table._table(state.rules.words(pack))
         owners += [(table(Draft(state), row), name) for row in rows_in(state.holder_of(name), name)]
     for owner, name in owners:
