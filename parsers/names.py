@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 _PLAIN = str.maketrans(
@@ -55,6 +55,11 @@ def nearest_square(word: str, names: Iterable[str]) -> str | None:
     sought = place(word)
     squares = {name: at for name in names if (at := place(name))} if sought else {}
     return min(squares, key=lambda name: math.dist(squares[name], sought or ()), default=None)
+
+
+def grid_axes(squares: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The letters and the numbers of names such as D4, each in order of first appearance."""
+    return list(dict.fromkeys(name[:1] for name in squares)), list(dict.fromkeys(name[1:] for name in squares))
 
 
 def likeness(word: str, folded_names: Iterable[str]) -> float:

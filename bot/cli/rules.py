@@ -75,7 +75,7 @@ def new(
     config: Annotated[Path | None, typer.Option("--config", hidden=True)] = None,
 ) -> None:
     """Write a Python pack to start from, with a tracker and a case file."""
-    from bot.demo.starter import write_starter
+    from bot.setup.starter import write_starter
 
     pack, tracker, case = write_starter(name)
     print(f"Wrote {pack}, {tracker} and {case}.\nTest it: nomicbot replay {case}")

@@ -15,6 +15,7 @@ from parsers.names import did_you_mean
 
 MAX_FILE_BYTES = 20_000_000
 MAX_FILE_TABLES = 250_000  # tables and lists; once read, a step of a case takes over a kilobyte
+A_HUNDRED_YEARS = timedelta(days=36500)  # the longest duration, and the longest case
 _MAX_COMPLAINTS = 10
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _SPAN = re.compile(r"(\d{1,9}(?:\.\d+)?)\s*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)\s*")
@@ -45,7 +46,7 @@ def read_duration(value: object) -> timedelta:
     if not text or _SPAN.sub("", text):
         raise ValueError('must be a number and a unit in quotes, such as "60s", "5m", "24h" or "2d"')
     seconds = sum(float(number) * _UNITS[unit[0]] for number, unit in _SPAN.findall(text))
-    if seconds > 36500 * _UNITS["d"]:
+    if seconds > A_HUNDRED_YEARS.total_seconds():
         raise ValueError("must be under a hundred years")
     return timedelta(seconds=seconds)
 

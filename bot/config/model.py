@@ -15,7 +15,7 @@ from bot.errors import UsageError
 from parsers.terms import Renaming
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-_AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int | date) else value)
 _DAY = r"(?:(\d{4})-)?(\d\d)-(\d\d)"
 
@@ -113,7 +113,7 @@ def _at_least_a_second(span: timedelta) -> timedelta:
 
 Title = Annotated[Name, AfterValidator(wiki_title)]
 Period = Annotated[Duration, AfterValidator(_at_least_a_second)]
-DiceMode = Annotated[Literal["bot", "reported"], _AnyCase]
+Mode = Annotated[Literal["referee", "advise"], AnyCase]
 
 
 class _ConfigSection(Section):
@@ -129,8 +129,8 @@ class GameConfig(_ConfigSection):
     emperor: Name
     tracker: Title
     packs: Annotated[tuple[Name, ...], OneOrMore]
-    mode: Annotated[Literal["referee", "advise"], _AnyCase]
-    dice: DiceMode = "bot"
+    mode: Mode
+    dice: Annotated[Literal["bot", "reported"], AnyCase] = "bot"
     since: Instant | None = None
     admins: Annotated[tuple[Name, ...], OneOrMore] = ()
     standing: Annotated[tuple[Annotated[Name, AfterValidator(_post_id)], ...], OneOrMore] = ()
@@ -144,7 +144,7 @@ class GameConfig(_ConfigSection):
 
 
 class BlogConfig(_ConfigSection):
-    kind: Annotated[Literal["blognomic", "wordpress"], _AnyCase]
+    kind: Annotated[Literal["blognomic", "wordpress"], AnyCase]
     url: Annotated[str, AfterValidator(blog_url)]
     user: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     allow_http: bool = False

@@ -18,6 +18,7 @@ from bot.replay.runner import ListedDice
 from bot.replay.sandbox import BOT, Sandbox
 from bot.sites.blognomic import BlogNomic
 from bot.sites.blogserver import BlogServer
+from parsers.names import grid_axes
 from parsers.speech import read_speech
 from parsers.tracker import Address, Tracker
 
@@ -88,7 +89,7 @@ def _print_tracker(console: Console, sandbox: Sandbox, tracker: Tracker, changed
     for name in tracker.tables:
         columns, rows = tracker.columns(name), tracker.rows(name)
         if name in grids:
-            letters, numbers = (list(dict.fromkeys(row[part] for row in rows)) for part in (slice(1), slice(1, None)))
+            letters, numbers = grid_axes(rows)
             table = Table("", *letters, title=Text(columns[0]))
             for number in numbers:
                 table.add_row(number, *(cell(Address(name, letter + number, columns[0])) for letter in letters))

@@ -2,8 +2,8 @@
 
 import secrets
 from collections.abc import Sequence
-from datetime import timedelta
 
+from bot.config.files import A_HUNDRED_YEARS
 from bot.cycle.context import WATCH
 from bot.engine.dice import face_named
 from bot.engine.ruling import Die
@@ -12,8 +12,6 @@ from bot.replay.case import LoadedCase, Step
 from bot.replay.sandbox import BOT, Sandbox
 from parsers.messages import Post
 from parsers.names import fold
-
-_LONGEST_GAME = timedelta(days=36500)  # that a case may last
 
 
 class RecordedDice:
@@ -63,7 +61,7 @@ class Playthrough:
 
     def play(self, step: Step) -> None:
         """Take a step and let the bot look. If either fails, the game is as it was."""
-        if self.sandbox.clock.now + step.wait - self.loaded.case.begins > _LONGEST_GAME:
+        if self.sandbox.clock.now + step.wait - self.loaded.case.begins > A_HUNDRED_YEARS:
             raise UsageError("A game can last a hundred years at most.")
         steps, faces = list(self.sandbox.steps), self.dice.rolled + self.dice.listed
         self._mark()
@@ -123,5 +121,4 @@ class Playthrough:
     @property
     def threads(self) -> dict[int, str]:
         """Each post by its step's number; the standing post is 0."""
-        places = self.sandbox.places.items()
-        return {0: self.sandbox.standing_post} | {number: post for number, (post, place) in places if place is None}
+        return {0: self.sandbox.standing_post} | self.sandbox.posts

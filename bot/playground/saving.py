@@ -52,7 +52,7 @@ def _step(sandbox: Sandbox, number: int) -> dict[str, Any]:
     if step.is_message:
         written["is"] = sandbox.verdict(number)
     if step.says:
-        said = "\n".join(notice.full_text for notice in sandbox.notices(number))
+        said = sandbox.said(number)
         written["says"] = [text for text in step.says if text in said]
     return written
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bot.cycle.board import value_in
 from bot.engine.ruling import cell_name
 from bot.playground.playthrough import Playthrough
-from parsers.names import fold
+from parsers.names import fold, grid_axes
 from parsers.tracker import Address, Unreadable
 
 
@@ -50,7 +50,7 @@ def shown_tables(game: Playthrough) -> list[ShownTable]:
         return ShownCell(address, name or cell_name(address), value_in(tracker, address), was, stops)
 
     def grid(table: str, names: list[str], column: str) -> ShownTable:
-        letters, numbers = (list(dict.fromkeys(name[part] for name in names)) for part in (slice(1), slice(1, None)))
+        letters, numbers = grid_axes(names)
         cells = {name: cell(Address(table, name, column), name) for name in names}
         rows = {number: [cells.get(letter + number) for letter in letters] for number in numbers}
         return ShownTable(next(iter(tracker.titles(table)), table), ["", *letters], rows, is_grid=True)

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
-from bot.config.files import Duration, Instant, Section, TomlFile, decode_text, read_text
-from bot.config.model import Name, OneOrMore
+from bot.config.files import A_HUNDRED_YEARS, Duration, Instant, Section, TomlFile, decode_text, read_text
+from bot.config.model import AnyCase, Mode, Name, OneOrMore
 from bot.config.packs import BUILT_IN, Packs, load_packs
 from bot.engine.ruling import Verdict
 from bot.errors import UsageError
@@ -18,7 +18,6 @@ from parsers.names import fold
 
 TRACKER = "Gamestate"
 _USUAL_TITLES = {fold(title): title for title in (TRACKER, "Ruleset", "Main Page", "House Rules")}
-_Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
 def _cells(cells: object) -> object:
@@ -51,7 +50,7 @@ class Step(Section):
     down: StrictBool = False
     by: Name | None = None
     post: str | None = None
-    status: Annotated[Status | None, _Lower] = None
+    status: Annotated[Status | None, AnyCase] = None
     on: int | None = None
     text: str | None = None
     set: Cells | None = None
@@ -61,7 +60,7 @@ class Step(Section):
     replace: tuple[str, str] | None = None
     summary: str = ""  # of a hand edit
     private: dict[str, str] | None = None
-    verdict: Annotated[Verdict | None, _Lower] = Field(default=None, alias="is")
+    verdict: Annotated[Verdict | None, AnyCase] = Field(default=None, alias="is")
     says: Annotated[tuple[str, ...], OneOrMore] = ()
 
     @property
@@ -85,7 +84,7 @@ class Step(Section):
 class ExpectedTally(Section):
     for_: int | None = Field(None, alias="for")
     against: int | None = None
-    state: Annotated[str | None, _Lower] = None
+    state: Annotated[str | None, AnyCase] = None
     riders: dict[str, bool] | None = None
     conditions: dict[str, str] | None = None
 
@@ -94,8 +93,8 @@ class Case(Section):
     title: str = "Untitled"
     packs: Annotated[tuple[Name, ...], OneOrMore]
     emperor: Name
-    admins: tuple[Name, ...] = ()
-    mode: Annotated[Literal["referee", "advise"], _Lower] = "referee"
+    admins: Annotated[tuple[Name, ...], OneOrMore] = ()
+    mode: Mode = "referee"
     pages: dict[str, str]  # a file's path; or, if it has a line break, the text itself
     settings: dict[str, dict[str, Any]] = Field(default_factory=dict)
     players: tuple[Name, ...] | None = None
@@ -119,7 +118,7 @@ class Case(Section):
             raise ValueError(f"has a tally for step {wrong[0]}, which is no post")
         if TRACKER not in map(page_title, self.pages):
             raise ValueError(f"has no {TRACKER} among its `pages`")
-        if sum((step.wait for step in self.steps), timedelta()) > timedelta(days=36500):
+        if sum((step.wait for step in self.steps), timedelta()) > A_HUNDRED_YEARS:
             raise ValueError("lasts more than a hundred years")
         return self
 

@@ -81,7 +81,7 @@ def _observe(sandbox: Sandbox, cycle: Cycle, titles: list[str]) -> Outcome:
     case = sandbox.case
     verdicts = [sandbox.verdict(number) for number in range(1, len(sandbox.steps) + 1)]
     edited = [step.page for step in sandbox.steps if step.page]
-    posts = {number: cycle.ledger.thread(post) for number, (post, place) in sandbox.places.items() if place is None}
+    posts = {number: cycle.ledger.thread(post) for number, post in sandbox.posts.items()}
     counted = {number: record.post for number, record in posts.items() if record and record.post.category in VOTABLE}
     has_votes = case.tallies or sandbox.referee.config.game.uses("votes")
     tallies = zip(counted, tallies_of(cycle, list(counted.values())), strict=True) if has_votes else ()
@@ -99,7 +99,7 @@ def _failures(sandbox: Sandbox, outcome: Outcome, dice: ListedDice) -> Iterator[
     for number, (step, verdict) in enumerate(zip(case.steps, outcome.verdicts, strict=True), 1):
         problems = [f"should be {step.verdict}, but is {verdict}"] if step.verdict not in (None, verdict) else []
         if problems or step.says:
-            said = "\n".join(notice.full_text for notice in sandbox.notices(number))
+            said = sandbox.said(number)
             problems += [f'should draw a notice that says "{text}"' for text in step.says if text not in said]
             if problems:
                 heard = f"The bot said:\n{said}" if said else "The bot said nothing."

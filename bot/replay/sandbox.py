@@ -73,6 +73,11 @@ class Sandbox:
     def tracker(self) -> Tracker:
         return Tracker(self.wiki.text(TRACKER), self.shapes)
 
+    @property
+    def posts(self) -> dict[int, str]:
+        """Each post's id, by its step's number."""
+        return {number: post for number, (post, place) in self.places.items() if place is None}
+
     def poll(self) -> Cycle:
         return poll(self.referee)
 
@@ -143,3 +148,7 @@ class Sandbox:
 
         about = ledger.notices_about(key) if key else []
         return [each for each in about if each.stage == "seen" and (each.cause == key or ends_its_event(each))]
+
+    def said(self, number: int) -> str:
+        """The text of the notices that a step caused."""
+        return "\n".join(notice.full_text for notice in self.notices(number))

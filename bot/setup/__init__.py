@@ -1,1 +1,1 @@
-"""Getting started: `init` writes a config, and `doctor` checks it against the real sites."""
+"""Getting started: `init` writes a config, `doctor` checks it against the sites, and `rules new` writes a pack."""
