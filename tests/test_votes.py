@@ -97,16 +97,16 @@ def test_other_votable_matters_get_a_plain_count(title):
 @pytest.mark.parametrize(
     ("icon", "hours", "older", "outlook"),
     [
-        (FOR, 11.9, "failed", "It may be enacted from 2024-03-04 22:00 UTC."),
+        (FOR, 11.9, "failed", "It may be enacted from 4 Mar 2024 22:00 UTC."),
         (FOR, 12, "failed", "It may be enacted now."),
         (
             FOR,
             12,
             "open",
-            'It may be enacted from 2024-03-04 22:00 UTC once it is the oldest open proposal ("Rug" is older).',
+            'It may be enacted from 4 Mar 2024 22:00 UTC once it is the oldest open proposal ("Rug" is older).',
         ),
         (AGAINST, 1, "failed", "It may be failed now."),
-        (IMPERIAL, 1, "failed", "It times out at 2024-03-06 10:00 UTC."),
+        (IMPERIAL, 1, "failed", "It times out at 6 Mar 2024 10:00 UTC."),
     ],
 )
 def test_when_it_can_be_resolved(icon, hours, older, outlook):

@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Literal
 
+from bot.engine.state import when
+
 State = Literal["vetoed", "withdrawn", "popular", "unpopular", "pending", "open"]
 
 MAX_HOURS = 24 * 366
@@ -77,13 +79,13 @@ class Tally:
         if self.status != "open":
             return [f"The blog marks it {self.status}."]
         if self.resolution is None:
-            return [f"It times out at {_moment(self.times_out)}."] if self.times_out else []
+            return [f"It times out at {when(self.times_out)}."] if self.times_out else []
         done = f"It may be {self.resolution}ed"
         if self.resolvable:
             return [f"{done} now."]
-        when = f" from {_moment(self.enactable_from)}" if self.resolution == "enact" and self.enactable_from else ""
+        start = f" from {when(self.enactable_from)}" if self.resolution == "enact" and self.enactable_from else ""
         turn = f' once it is the oldest open proposal ("{self.waits_for}" is older)' if self.waits_for else ""
-        return [f"{done}{when}{turn}."]
+        return [f"{done}{start}{turn}."]
 
 
 _CONDITIONS = {
@@ -92,7 +94,3 @@ _CONDITIONS = {
     "open": "which is still open",
     "unknown": "whose fate is unknown",
 }
-
-
-def _moment(time: datetime) -> str:
-    return f"{time:%Y-%m-%d %H:%M} UTC"
