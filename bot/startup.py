@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from bot.config.model import Config, read_config
 from bot.config.packs import Packs, load_packs
+from bot.cycle.context import Cycle
 from bot.cycle.referee import Referee
 from bot.errors import Trouble, UsageError
 from bot.ledger.database import trouble_with
@@ -115,3 +116,12 @@ def turn(referee: Referee) -> Iterator[None]:
         finally:
             with suppress(sqlite3.Error):  # as on a full disk; the log still has everything
                 referee.ledger.consolidate()
+
+
+@contextmanager
+def open_for_orders(config_path: Path) -> Iterator[Referee]:
+    """A referee whose turn it is, for a command that changes a game. A game that has not begun is left no file."""
+    with open_referee(config_path, copy=not has_ledger(config_path)) as referee:
+        Cycle(referee)  # refuses a game that has not begun
+        with turn(referee):
+            yield referee

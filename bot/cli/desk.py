@@ -77,7 +77,7 @@ def _override(config: Path, act: Callable[["Cycle", str], str], ref: str) -> Non
     from bot.desk.overrides import entry_for
     from bot.desk.status import detail_of
     from bot.errors import Trouble
-    from bot.startup import has_ledger, open_referee, turn
+    from bot.startup import open_for_orders
 
     given: list[str] = []
 
@@ -91,23 +91,21 @@ def _override(config: Path, act: Callable[["Cycle", str], str], ref: str) -> Non
         if not cycle.ledger.next_item() and not any(page.ahead for page in cycle.pages.values()):
             give(cycle)
 
-    with open_referee(config, copy=not has_ledger(config)) as referee:
-        Cycle(referee)  # refuses a game that has not begun
-        with turn(referee), progress_bars() as referee.progress:
-            try:
-                cycle = poll(referee, give_if_caught_up)
-                if not given:
-                    # What was written in the last few seconds is past the horizon, and must come before the command.
-                    time.sleep(referee.config.bot.margin.total_seconds())
-                    cycle = poll(referee, give)
-            except Trouble as trouble:
-                if given:
-                    raise Trouble(f"The command is recorded, and the next poll finishes it. {trouble}") from None
-                raise
-            entry = entry_for(cycle, ref)
-            entry = referee.ledger.entry(referee.ledger.ref_for(f"undo|{entry.ref}")) or entry
-            if entry.stage != "dismissed":
-                say(f"{entry.ref} ({entry.label}) is {standing_of(entry)}. {detail_of(cycle, entry)}".rstrip())
+    with open_for_orders(config) as referee, progress_bars() as referee.progress:
+        try:
+            cycle = poll(referee, give_if_caught_up)
+            if not given:
+                # What was written in the last few seconds is past the horizon, and must come before the command.
+                time.sleep(referee.config.bot.margin.total_seconds())
+                cycle = poll(referee, give)
+        except Trouble as trouble:
+            if given:
+                raise Trouble(f"The command is recorded, and the next poll finishes it. {trouble}") from None
+            raise
+        entry = entry_for(cycle, ref)
+        entry = referee.ledger.entry(referee.ledger.ref_for(f"undo|{entry.ref}")) or entry
+        if entry.stage != "dismissed":
+            say(f"{entry.ref} ({entry.label}) is {standing_of(entry)}. {detail_of(cycle, entry)}".rstrip())
 
 
 @app.command()

@@ -42,14 +42,12 @@ def _name_and_value(words: list[str]) -> tuple[str | None, str | None]:
 def _change(config: Path, player: str, name: str | None, value: str) -> None:
     from bot.cycle.context import Cycle
     from bot.desk.secrets import queue_private, secret_columns
-    from bot.startup import has_ledger, open_referee, turn
+    from bot.startup import open_for_orders
 
-    with open_referee(config, copy=not has_ledger(config)) as referee:
-        Cycle(referee)  # refuses a game that has not begun
-        with turn(referee):
-            cycle = Cycle(referee)
-            given = dict.fromkeys(secret_columns(cycle) if name is None else [name], value)
-            queue_private(cycle, player, given, referee.wiki.latest([referee.config.game.tracker]).horizon)
+    with open_for_orders(config) as referee:
+        cycle = Cycle(referee)
+        given = dict.fromkeys(secret_columns(cycle) if name is None else [name], value)
+        queue_private(cycle, player, given, referee.wiki.latest([referee.config.game.tracker]).horizon)
 
 
 def _show(config: Path, player: str | None, name: str | None) -> None:

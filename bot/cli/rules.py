@@ -37,20 +37,17 @@ def accept(
     from bot.cycle.context import Cycle
     from bot.cycle.poll import poll
     from bot.desk.overrides import accept_rule
-    from bot.startup import has_ledger, open_referee, turn
+    from bot.startup import open_for_orders
 
     def give(cycle: Cycle) -> None:
         outcome = accept_rule(cycle, " ".join(name))
         cycle.commit()
         say(outcome)
 
-    config = config or context.obj
-    with open_referee(config, copy=not has_ledger(config)) as referee:
-        Cycle(referee)  # refuses a game that has not begun
-        with turn(referee), progress_bars() as referee.progress:
-            if any(page.ahead for page in poll(referee).pages.values()):
-                time.sleep(referee.config.bot.margin.total_seconds())  # the edit to accept may be past the horizon
-            poll(referee, give)
+    with open_for_orders(config or context.obj) as referee, progress_bars() as referee.progress:
+        if any(page.ahead for page in poll(referee).pages.values()):
+            time.sleep(referee.config.bot.margin.total_seconds())  # the edit to accept may be past the horizon
+        poll(referee, give)
 
 
 @rules.command("try")
