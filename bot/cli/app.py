@@ -8,14 +8,34 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
+_GROUPS = {
+    "Trying it": ("demo", "playground"),
+    "Running it": ("init", "doctor", "run"),
+    "The Emperor's desk": ("status", "explain", "undo", "approve", "dismiss", "private", "tally", "dice"),
+    "Rules": ("rules", "rename", "replay"),
+}
+
+
+class _Grouped(TyperGroup):
+    """Lists the commands in `--help` in the order that a user meets them."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        for heading, names in _GROUPS.items():
+            for name in names:
+                self.commands[name].rich_help_panel = heading  # type: ignore[attr-defined]
+        return [name for names in _GROUPS.values() for name in names]
+
+
 app = typer.Typer(
+    cls=_Grouped,
     help="A referee for games played on a blog and tracked on a wiki. Start with `nomicbot demo`.",
     no_args_is_help=True,
     add_completion=False,
