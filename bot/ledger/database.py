@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from bot.errors import Trouble, UsageError
 
@@ -73,13 +73,16 @@ def dump(kind: type[T], value: T) -> str:
 
 
 def load(kind: type[T], data: str) -> T:
-    value: T = _adapter(cast(Hashable, kind)).validate_json(data)
+    try:
+        value: T = _adapter(cast(Hashable, kind)).validate_json(data)
+    except ValidationError as error:  # its text would quote the record, which may be a secret
+        raise sqlite3.DatabaseError("a record cannot be read") from error
     return value
 
 
 def connect(path: Path | None, *, copy: bool = False) -> sqlite3.Connection:
     """The ledger at `path`, made if need be. A `copy`, or one with no path, lives in memory."""
-    if path is None or (copy and not path.exists()):
+    if path is None or (copy and (not path.exists() or not path.stat().st_size)):
         return _checked(sqlite3.connect(":memory:", check_same_thread=False), path)
     try:
         os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
@@ -124,6 +127,8 @@ def _checked(database: sqlite3.Connection, path: Path | None) -> sqlite3.Connect
 
 
 def trouble_with(path: Path | None, error: sqlite3.Error) -> Trouble:
+    if type(error) is sqlite3.DatabaseError:  # no later run could get past this
+        return UsageError(f"The ledger {path} is damaged: {error}. Restore it from a backup.")
     if isinstance(error, sqlite3.OperationalError):
         advice = "See that the disk has room and the file can be written; the next run carries on."
     else:

@@ -1,14 +1,16 @@
 """Reading and writing the ledger's records. Nothing lasts until `commit`."""
 
 import hashlib
+import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
 from bot.engine.ruling import Die
 from bot.ledger.cells import Cells
-from bot.ledger.database import connect, dump, load
+from bot.ledger.database import connect, dump, load, trouble_with
 from bot.ledger.records import Entry, HandEdit, Item, Notice, Stage, StoredRoll, ThreadRecord
 from parsers.messages import Author
 
@@ -33,6 +35,13 @@ class Ledger:
     def consolidate(self) -> None:
         """Empty the write-ahead log into the file, so that a copy of that alone is whole and may be put back."""
         self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def require_whole(self) -> None:
+        """Read every page of the file, which is too slow for a poll."""
+        with suppress(sqlite3.DatabaseError):
+            if self._run("PRAGMA quick_check(1)") == [("ok",)]:
+                return
+        raise trouble_with(self.path, sqlite3.DatabaseError("it fails SQLite's own check"))
 
     def close(self) -> None:
         self._database.close()

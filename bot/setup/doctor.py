@@ -93,9 +93,10 @@ class _Doctor:
         if not os.access(path.parent, os.W_OK | os.X_OK) or (is_there and not os.access(path, os.R_OK | os.W_OK)):
             out.fail(f"The ledger {path} cannot be written.", "Let this user write both the file and its folder.")
             return
-        if is_there and path.stat().st_size:  # opening an empty file would make a ledger of it
+        if is_there:
             try:
                 with closing(Ledger(path, copy=True)) as ledger:
+                    ledger.require_whole()
                     origin, reached = ledger.fact("origin", Origin), ledger.fact("now", datetime)
                     renamed = ledger.fact("renamed", list[tuple[str, str]]) or []
             except sqlite3.Error as error:
