@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-import subprocess
 from contextlib import closing
 
 import pytest
@@ -12,22 +11,22 @@ from bot.cli import app
 from bot.cli.app import say
 from bot.errors import UsageError
 from bot.ledger.ledger import Ledger
-from tests.live import NOMICBOT
+from tests.live import nomicbot
 
 CONFIG = """
 game = { emperor = "Fern", tracker = "Game", packs = ["fights"], mode = "advise" }
-blog = { kind = "blognomic", url = "http://blog.invalid" }
-wiki = { api = "http://wiki.invalid" }
+blog = { kind = "blognomic", url = "https://blog.example.org" }
+wiki = { api = "https://wiki.example.org" }
 """
 
 
-def nomicbot(folder, *words):
+def status(folder):
     (folder / "config.toml").write_text(CONFIG)
-    return subprocess.run([NOMICBOT, *words], cwd=folder, capture_output=True, text=True)
+    return nomicbot("status", folder=folder)
 
 
 def test_the_help_lists_every_command_under_a_heading(tmp_path):
-    shown = nomicbot(tmp_path, "--help").stdout
+    shown = nomicbot("--help", folder=tmp_path).stdout
     assert re.search(r"(?s)Trying it.*demo.*Running it.*doctor.*desk.*undo.*Rules.*replay", shown)
     assert set(re.findall(r"(?m)^\W (\w+) ", shown)) >= set(typer.main.get_command(app).commands)
 
@@ -39,7 +38,7 @@ def test_players_words_cannot_steer_the_terminal(capsys):
 
 def test_looking_at_an_empty_ledger_leaves_it_empty(tmp_path):
     (ledger := tmp_path / "nomicbot.sqlite").touch()
-    result = nomicbot(tmp_path, "status")
+    result = status(tmp_path)
     assert (result.returncode, ledger.read_bytes()) == (2, b"")
     assert "has not run" in result.stderr
 
@@ -48,7 +47,7 @@ def test_a_damaged_record_asks_for_a_backup(tmp_path):
     Ledger(path := tmp_path / "nomicbot.sqlite").close()
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("INSERT INTO facts VALUES ('origin', '{\"secret\":')")
-    result = nomicbot(tmp_path, "status")
+    result = status(tmp_path)
     assert result.returncode == 2
     assert result.stderr == (
         "nomicbot: The ledger nomicbot.sqlite is damaged: a record cannot be read. Restore it from a backup.\n"
