@@ -11,7 +11,7 @@ from bot.cycle.upkeep import set_aside
 from bot.cycle.writing import conclude
 from bot.desk.newwords import follow_renames
 from bot.desk.problems import check_hand_edit
-from bot.engine.judge import after_hand_edit
+from bot.engine.hooks import after_hand_edit
 from bot.engine.rows import Record
 from bot.engine.ruling import HIDDEN, folded
 from bot.ledger.records import HandEdit
@@ -29,7 +29,7 @@ def reach_revision(cycle: Cycle, page: Page) -> None:
     if page is cycle.board.page and cycle.board.is_own(page.ahead[0]):
         cycle.board.advance()
         return
-    rulebook.rules  # noqa: B018 - a section is first trusted as it stands before this edit
+    rulebook.bring_up_to_date()  # a section is first trusted as it stands before this edit
     before = cycle.board.view
     if page is cycle.board.page:
         revision = cycle.board.advance()

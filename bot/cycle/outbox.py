@@ -5,7 +5,7 @@ from datetime import timedelta
 from bot.cycle.context import Cycle, log
 from bot.cycle.gather import marker_in, take_in
 from bot.cycle.stop import check_stop_page
-from bot.engine.judge import describe_event
+from bot.engine.hooks import describe_event
 from bot.engine.state import when
 from bot.ledger.records import Notice, NoticeStage
 from bot.sites.protocols import Missing, Moderated, Refused, SiteError, UnknownOutcome

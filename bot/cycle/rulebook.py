@@ -43,6 +43,10 @@ class Rulebook:
 
     @property
     def rules(self) -> Rules:
+        return self._rules or self.bring_up_to_date()
+
+    def bring_up_to_date(self) -> Rules:
+        """Start watching any section that an action newly names, and check House Rules against the tracker."""
         if self._rules is None:
             packs = list(self._referee.packs.python)
             bare = Rules(packs, glossary=self._glossary)
@@ -82,11 +86,11 @@ class Rulebook:
     def check_house(self) -> None:
         """Look for mistakes in House Rules that have changed, so that they are logged before any move needs them."""
         if self.house and not self.house.is_checked:
-            self.rules  # noqa: B018
+            self.bring_up_to_date()
 
     def house_problems(self) -> list[str]:
         """Mistakes on the House Rules page, and its changes that await acceptance."""
-        self.rules  # noqa: B018 - checks the rows against the tracker as it now is
+        self.bring_up_to_date()
         return self.house.problems(self._referee.config.blog.user or self._referee.wiki_user) if self.house else []
 
     def rename_house(self, change: Callable[[str], str]) -> None:

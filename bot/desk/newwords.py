@@ -43,7 +43,7 @@ def follow_renames(cycle: Cycle, page: Page) -> bool:
 
 def _change_over(cycle: Cycle, rename: Rename, saved: Page) -> None:
     ledger, board = cycle.ledger, cycle.board
-    cycle.rulebook.rules  # noqa: B018 - what is trusted is settled in the old words
+    cycle.rulebook.bring_up_to_date()  # what is trusted is settled in the old words
     owed = []
     for page in cycle.pages.values():
         if page.current and page is not board.page and (text := rename.wikitext(page.text)) != page.text:

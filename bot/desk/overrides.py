@@ -114,7 +114,7 @@ def _accept_house_rule(cycle: Cycle, house: "HouseBook", key: str, is_section: b
         raise Unknown(f'"{key[:80]}" could mean any of {titles}. Give more of the phrase, or accept "House Rules".')
     house.accept(awaiting)
     cycle.rulebook.invalidate()
-    cycle.rulebook.rules  # noqa: B018 - checks the new texts
+    cycle.rulebook.bring_up_to_date()
     cycle.retry_holds()
     mistakes = "".join(f" But there is a mistake. {row.mistake}" for row in awaiting if row.mistake)
     return f"The change to {titles} in the House Rules is accepted.{mistakes}"
@@ -123,7 +123,7 @@ def _accept_house_rule(cycle: Cycle, house: "HouseBook", key: str, is_section: b
 def accept_rule(cycle: Cycle, name: str) -> str:
     """Trust a Ruleset section, a house rule or all the House Rules, as they now read."""
     amendments, key = cycle.rulebook.amendments, fold(name.strip("\"'. "))
-    cycle.rulebook.rules  # noqa: B018 - brings the watched sections up to date
+    cycle.rulebook.bring_up_to_date()
     house, is_changed = cycle.rulebook.house, key in amendments.sections and amendments.sections[key].changed
     # One word accepts one thing, so a row that shares its section's name takes a second command.
     if house and not is_changed and (accepted := _accept_house_rule(cycle, house, key, key in amendments.sections)):

@@ -16,7 +16,7 @@ from bot.desk.players import roster_names
 from bot.engine.columns import Column, Stock
 from bot.engine.draft import Draft
 from bot.engine.game import Game
-from bot.engine.judge import ask_packs, in_game_terms
+from bot.engine.hooks import ask_packs, in_game_terms
 from bot.engine.pack import Pack
 from bot.engine.rows import Link, Record, Row, shown_columns
 from bot.engine.rules import tracker_tables

@@ -12,7 +12,7 @@ from bot.cycle.retirement import HOW_TO_START_AGAIN
 from bot.desk.explain import standing_of
 from bot.desk.problems import tracker_problems
 from bot.desk.tallies import open_tallies
-from bot.engine.judge import ask_packs, describe_event
+from bot.engine.hooks import ask_packs, describe_event
 from bot.engine.state import when
 from bot.ledger.records import Entry, Finding
 from bot.votes import Tally

@@ -1,17 +1,18 @@
 """The referee: a move or a deadline, a state and dice in; a ruling out."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 from bot.engine.dice import Dice, high_dice, low_dice, reported_dice
 from bot.engine.draft import Draft
 from bot.engine.game import Game
-from bot.engine.limits import gap_for, start_period, use_limit
+from bot.engine.hooks import in_game_terms, tidy_up
+from bot.engine.limits import gap_for, use_limit
 from bot.engine.moves import Move, next_move, slot_value
 from bot.engine.pack import Action, Pack
-from bot.engine.rows import Event, Row, columns_of
-from bot.engine.ruling import HIDDEN, Change, Rejected, Ruling, Verdict, is_hidden
+from bot.engine.rows import Event, Row
+from bot.engine.ruling import Rejected, Ruling, Verdict
 from bot.engine.state import OPEN, Message, State, when
 from bot.engine.watchdog import RULE_ERRORS, describe_error, watched
 from parsers.names import fold
@@ -173,7 +174,7 @@ def _run(pack: Pack, play: Play, draft: Draft) -> Ruling:
         return _refusal("rejected", draft, pack, draft.failures)
     if obstacle:
         return _refusal("held", draft, pack, [obstacle])
-    _tidy(draft)
+    tidy_up(draft)
     ruling = draft.finish()
     if ruling.secret:
         ruling.lines, ruling.announcements, ruling.path = [], [], []
@@ -193,59 +194,3 @@ def _refusal(verdict: Verdict, draft: Draft, pack: Pack, reasons: list[str]) -> 
         secret=tried.secret,
         suggestions=in_game_terms(draft, pack, tried.suggestions),
     )
-
-
-def in_game_terms(draft: Draft, pack: Pack, lines: Iterable[str]) -> list[str]:
-    rules = draft.state.rules
-    words = rules.words(pack)
-    names = tuple(draft.players) if words.has_terms else ()
-    return [words.text(line, keep=names) for line in lines]
-
-
-def _tidy(draft: Draft) -> None:
-    rules = draft.state.rules
-    for pack in rules.packs:
-        for tidy in pack._always:
-            try:
-                with watched(pack):
-                    tidy(rules.game(draft, pack))
-            except RULE_ERRORS as error:  # it is tried again after the next change, and is no reason to hold this one
-                describe_error(pack, error)
-
-
-def after_hand_edit(state: State, labels_set: Iterable[str]) -> list[Change]:
-    """The hidden changes that follow from a hand edit, in which the Emperor set these single values."""
-    draft = Draft(state)
-    for label in labels_set:
-        if fold(label) in state.rules.period_labels:
-            start_period(draft, label)
-    _tidy(draft)
-    return [change for change in draft.finish().changes if is_hidden(change.address)]
-
-
-def describe_event(state: State, post: str) -> tuple[str, dict[str, str]]:
-    """What kind of Event a post is, and its cells that are not secret, in the game's terms."""
-    name, words = state.hidden.get(Address(OPEN, post, "kind")) or "", state.rules.glossary
-    opener = state.rules.opener(name)
-    columns = [column for column in columns_of(opener[1]).values() if not column._secret] if opener else []
-    stored = {column: state.hidden.get(Address(HIDDEN + name, post, column._header)) for column in columns}
-    return words.text(name), {
-        words.text(column._header): text or column._default_text for column, text in stored.items()
-    }
-
-
-def ask_packs(state: State, hooks: Callable[[Pack], list[Callable[[Game], Iterable[str]]]]) -> list[str]:
-    """What the packs' checks or reports have to say about a state."""
-    lines: list[str] = []
-    for pack in state.rules.packs:
-        for hook in hooks(pack):
-            draft = Draft(state)
-            try:
-                with watched(pack):
-                    said = in_game_terms(draft, pack, hook(state.rules.game(draft, pack)))
-                lines += [] if draft.ruling.secret else said
-            except Unreadable:
-                continue  # the cell itself is reported
-            except RULE_ERRORS as error:
-                lines.append(describe_error(pack, error, secret=draft.ruling.secret))
-    return lines

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from bot.config.files import MAX_FILE_BYTES
 from bot.config.packs import BUILT_IN
 from bot.desk.secrets import private_values, secret_columns
-from bot.engine.judge import ask_packs
+from bot.engine.hooks import ask_packs
 from bot.engine.state import when
 from bot.errors import Trouble
 from bot.playground.guards import guard

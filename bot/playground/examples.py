@@ -7,7 +7,8 @@ from random import Random
 
 from bot.engine.dice import low_dice
 from bot.engine.draft import Draft
-from bot.engine.judge import describe_event, judge
+from bot.engine.hooks import describe_event
+from bot.engine.judge import judge
 from bot.engine.moves import next_move
 from bot.engine.pack import Action, ListOf, OneOf, SlotType
 from bot.engine.rows import Row

@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.cycle.context import WATCH
 from bot.cycle.gather import marker_in
 from bot.desk.tallies import tally_of
-from bot.engine.judge import describe_event
+from bot.engine.hooks import describe_event
 from bot.engine.state import when
 from bot.ledger.records import Notice
 from bot.playground.playthrough import Playthrough

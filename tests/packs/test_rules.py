@@ -9,7 +9,7 @@ import pytest
 from bot.config.packs import PYTHON_PACKS, built_in
 from bot.demo.samples import sample_game
 from bot.engine.game import Game
-from bot.engine.judge import ask_packs
+from bot.engine.hooks import ask_packs
 from bot.engine.moves import next_move
 from bot.engine.settings import settings_of
 from bot.engine.state import Message

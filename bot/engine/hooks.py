@@ -1,0 +1,70 @@
+"""What packs are asked outside a move: to tidy their hidden cells, to check a tracker, and to report."""
+
+from collections.abc import Callable, Iterable
+
+from bot.engine.draft import Draft
+from bot.engine.game import Game
+from bot.engine.limits import start_period
+from bot.engine.pack import Pack
+from bot.engine.rows import columns_of
+from bot.engine.ruling import HIDDEN, Change, is_hidden
+from bot.engine.state import OPEN, State
+from bot.engine.watchdog import RULE_ERRORS, describe_error, watched
+from parsers.names import fold
+from parsers.tracker import Address, Unreadable
+
+
+def in_game_terms(draft: Draft, pack: Pack, lines: Iterable[str]) -> list[str]:
+    rules = draft.state.rules
+    words = rules.words(pack)
+    names = tuple(draft.players) if words.has_terms else ()
+    return [words.text(line, keep=names) for line in lines]
+
+
+def tidy_up(draft: Draft) -> None:
+    rules = draft.state.rules
+    for pack in rules.packs:
+        for tidy in pack._always:
+            try:
+                with watched(pack):
+                    tidy(rules.game(draft, pack))
+            except RULE_ERRORS as error:  # it is tried again after the next change, and is no reason to hold this one
+                describe_error(pack, error)
+
+
+def after_hand_edit(state: State, labels_set: Iterable[str]) -> list[Change]:
+    """The hidden changes that follow from a hand edit, in which the Emperor set these single values."""
+    draft = Draft(state)
+    for label in labels_set:
+        if fold(label) in state.rules.period_labels:
+            start_period(draft, label)
+    tidy_up(draft)
+    return [change for change in draft.finish().changes if is_hidden(change.address)]
+
+
+def describe_event(state: State, post: str) -> tuple[str, dict[str, str]]:
+    """What kind of Event a post is, and its cells that are not secret, in the game's terms."""
+    name, words = state.hidden.get(Address(OPEN, post, "kind")) or "", state.rules.glossary
+    opener = state.rules.opener(name)
+    columns = [column for column in columns_of(opener[1]).values() if not column._secret] if opener else []
+    stored = {column: state.hidden.get(Address(HIDDEN + name, post, column._header)) for column in columns}
+    return words.text(name), {
+        words.text(column._header): text or column._default_text for column, text in stored.items()
+    }
+
+
+def ask_packs(state: State, hooks: Callable[[Pack], list[Callable[[Game], Iterable[str]]]]) -> list[str]:
+    """What the packs' checks or reports have to say about a state."""
+    lines: list[str] = []
+    for pack in state.rules.packs:
+        for hook in hooks(pack):
+            draft = Draft(state)
+            try:
+                with watched(pack):
+                    said = in_game_terms(draft, pack, hook(state.rules.game(draft, pack)))
+                lines += [] if draft.ruling.secret else said
+            except Unreadable:
+                continue  # the cell itself is reported
+            except RULE_ERRORS as error:
+                lines.append(describe_error(pack, error, secret=draft.ruling.secret))
+    return lines
