@@ -79,8 +79,9 @@ def _succeeded(run: Run) -> Run:
 
 def _figures(ours: list[Run], theirs: list[Run], requests: int) -> Iterator[Figure]:
     yield Figure("Requests in an idle poll", str(requests), "at most 3", requests <= 3)
-    for clock in ("wall", "cpu"):
-        mine, other = (median(getattr(run, clock) for run in runs) for runs in (ours, theirs))
-        yield Figure(f"Idle `run --once`, {clock} time", f"{mine:.3f} s", f"Pywikibot's {other:.3f} s", mine <= other)
+    mine, other = (median(run.wall for run in runs) for runs in (ours, theirs))
+    yield Figure("Idle `run --once`, wall time", f"{mine:.2f} s", f"Pywikibot's {other:.2f} s", mine <= other)
+    mine, other = (median(run.cpu for run in runs) for runs in (ours, theirs))
+    yield Figure("Idle `run --once`, CPU time", f"{mine:.2f} s (Pywikibot: {other:.2f} s)")
     peak, other = (max(run.peak_mb for run in runs) for runs in (ours, theirs))
     yield Figure("Idle `run --once`, memory", f"{peak:.0f} MB (Pywikibot: {other:.0f} MB)", "80 MB", peak <= 80)

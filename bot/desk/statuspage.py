@@ -9,7 +9,6 @@ from bot.cycle.context import Cycle, Origin, log
 from bot.cycle.gather import WATCH_VOTES
 from bot.cycle.referee import Referee
 from bot.cycle.stop import Stopped, check_stop_page
-from bot.desk.layout import status_wikitext
 from bot.desk.status import Failure, Status, status_of
 from bot.engine.state import when
 from bot.errors import Trouble
@@ -78,6 +77,8 @@ def _keep_page(cycle: Cycle) -> None:
     inputs = _inputs(cycle)
     if now < last.retry_at or (inputs == last.inputs and now < last.good_until and not must_save):
         return
+    from bot.desk.layout import status_wikitext  # an idle poll does not come this far
+
     status = status_of(cycle)
     ledger.roll_back()  # looking at a game must not change it, as by binding an account sooner
     text = status_wikitext(status, cycle.bot_name, referee.stop_page)
