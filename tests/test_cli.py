@@ -50,7 +50,8 @@ def test_a_damaged_record_asks_for_a_backup(tmp_path):
     result = status(tmp_path)
     assert result.returncode == 2
     assert result.stderr == (
-        "nomicbot: The ledger nomicbot.sqlite is damaged: a record cannot be read. Restore it from a backup.\n"
+        "nomicbot: The ledger nomicbot.sqlite is damaged: a record cannot be read. "
+        "To go on, restore it from a backup.\n"
     )
 
 

@@ -128,7 +128,7 @@ def _checked(database: sqlite3.Connection, path: Path | None) -> sqlite3.Connect
 
 def trouble_with(path: Path | None, error: sqlite3.Error) -> Trouble:
     if type(error) is sqlite3.DatabaseError:  # no later run could get past this
-        return UsageError(f"The ledger {path} is damaged: {error}. Restore it from a backup.")
+        return UsageError(f"The ledger {path} is damaged: {error}. To go on, restore it from a backup.")
     if isinstance(error, sqlite3.OperationalError):
         advice = "See that the disk has room and the file can be written; the next run carries on."
     else:
