@@ -24,7 +24,9 @@ class Declined(Trouble):
     """A command cannot be carried out, and has changed nothing."""
 
 
-class Unknown(Declined):
+class UnknownName(Declined):
+    """A command names a ruling or a rule that there is none of."""
+
     exit_status = 2
 
 
@@ -33,7 +35,7 @@ def entry_for(cycle: Cycle, typed: str) -> Entry:
     if entry := cycle.ledger.entry(ref):
         return entry
     recent = [entry.ref for entry in cycle.ledger.recent_entries(500)]
-    raise Unknown(f'No ruling has the reference "{ref[:20]}".{did_you_mean(ref, recent, 65)}')
+    raise UnknownName(f'No ruling has the reference "{ref[:20]}".{did_you_mean(ref, recent, 65)}')
 
 
 def approve(cycle: Cycle, ref: str) -> str:
@@ -111,7 +113,7 @@ def _accept_house_rule(cycle: Cycle, house: "HouseBook", key: str, is_section: b
         return "The House Rules have no such change to accept." if (rows or is_all) and not is_section else None
     titles = ", ".join(f'"{row.latest.title}"' for row in awaiting)
     if len(awaiting) > 1 and not is_all:
-        raise Unknown(f'"{key[:80]}" could mean any of {titles}. Give more of the phrase, or accept "House Rules".')
+        raise UnknownName(f'"{key[:80]}" could mean any of {titles}. Give more of the phrase, or accept "House Rules".')
     house.accept(awaiting)
     cycle.rulebook.invalidate()
     cycle.rulebook.bring_up_to_date()
@@ -131,7 +133,7 @@ def accept_rule(cycle: Cycle, name: str) -> str:
     if key not in amendments.sections:
         titles = [watched.title for watched in amendments.sections.values()]
         titles += [row.title for row in house.rows] if house else []
-        raise Unknown(f'The bot watches no rule called "{name[:80]}".{did_you_mean(name, titles)}')
+        raise UnknownName(f'The bot watches no rule called "{name[:80]}".{did_you_mean(name, titles)}')
     watched = amendments.sections[key]
     if not watched.changed:
         return f'The rule "{watched.title}" is trusted already.'

@@ -68,7 +68,7 @@ def check_commenting(out: Checklist, config: Config, blog: BlogNomic | WordPress
     fix = (
         "Open its comments."
         if is_wordpress
-        else (f"Ask the blog's admin to let the bot comment. If it can in a browser, {_mend('comment_field')}")
+        else (f"Ask the blog's admin to let the bot comment. If it can in a browser, {_set_selector('comment_field')}")
     )
     for post in config.game.standing:
         with suppress(Missing):
@@ -88,12 +88,13 @@ def check_commenting(out: Checklist, config: Config, blog: BlogNomic | WordPress
             )
 
 
-def _mend(*keys: str) -> str:
+def _set_selector(*keys: str) -> str:
     return f"set {' or '.join(f'`{key}`' for key in keys)} under [blog.selectors]; docs/sites.md explains each."
 
 
-def _fix(*keys: str) -> str:
-    return "S" + _mend(*keys)[1:]
+def _selector_fix(*keys: str) -> str:
+    """The same, as a sentence of its own."""
+    return "S" + _set_selector(*keys)[1:]
 
 
 def _check_threads(out: Checklist, blog: BlogNomic | WordPress, survey: Survey, seen: BlogSeen) -> None:
@@ -109,11 +110,13 @@ def _check_threads(out: Checklist, blog: BlogNomic | WordPress, survey: Survey, 
         comment, post = max(comments, key=lambda pair: pair[0].time)
         out.ok(f'Latest comment: on "{post.title}", {_as_read(comment)}')
     elif any(thread.activity for thread in threads):
-        out.fail("The posts count their comments, but the bot finds none of them.", _fix("comment"))
+        out.fail("The posts count their comments, but the bot finds none of them.", _selector_fix("comment"))
         return
     else:
         fix = (
-            "Comment on one." if isinstance(blog, WordPress) else f"Comment on one. If that is done, {_mend('comment')}"
+            "Comment on one."
+            if isinstance(blog, WordPress)
+            else f"Comment on one. If that is done, {_set_selector('comment')}"
         )
         out.warn("No recent post has a comment to try the bot on.", fix)
     for thread in threads:
@@ -122,19 +125,24 @@ def _check_threads(out: Checklist, blog: BlogNomic | WordPress, survey: Survey, 
         return
     if comments and not any(survey.activity.values()):
         out.fail(
-            "The front page gives no comment counts, so new comments would be noticed late.", _fix("comment_count")
+            "The front page gives no comment counts, so new comments would be noticed late.",
+            _selector_fix("comment_count"),
         )
     if comments and not any(comment.author.id for comment, _ in comments):
-        out.fail("Every comment reads as a guest's, and guests cannot play.", _fix("comment_author", "member_link"))
+        out.fail(
+            "Every comment reads as a guest's, and guests cannot play.", _selector_fix("comment_author", "member_link")
+        )
     if any(comment.time > survey.horizon + timedelta(minutes=5) for comment, _ in comments):
-        out.fail("A comment is dated in the future.", f"See that visitors are shown UTC, or {_mend('date_order')}")
+        out.fail(
+            "A comment is dated in the future.", f"See that visitors are shown UTC, or {_set_selector('date_order')}"
+        )
 
 
 def _check_whole(out: Checklist, thread: Thread) -> None:
     if not thread.complete:
         out.warn(
             f'The bot sees only {len(thread.comments)} of the {thread.activity} comments on "{thread.post.title}".',
-            f"Carry on in a new post. If the rest are on further pages, {_mend('next_page')}",
+            f"Carry on in a new post. If the rest are on further pages, {_set_selector('next_page')}",
         )
 
 
@@ -144,15 +152,15 @@ def _check_layout(out: Checklist, blog: BlogNomic, seen: BlogSeen) -> None:
     else:
         out.warn(
             "The front page shows no roster. The tracker's players stand in for it, and no rows are added or idled.",
-            _fix("roster", "member_link"),
+            _selector_fix("roster", "member_link"),
         )
     if not seen.posts:
         return
     if not any(post.author.id for post in seen.posts):
-        out.fail("Every post reads as a guest's, and guests cannot play.", _fix("member_link"))
+        out.fail("Every post reads as a guest's, and guests cannot play.", _selector_fix("member_link"))
     closed = [post for post in seen.posts if post.status not in (None, "open")]
     if closed and not any(post.resolved for post in closed):
-        out.warn(f'The bot cannot tell when "{closed[0].title}" was resolved.', _fix("admin_stamp"))
+        out.warn(f'The bot cannot tell when "{closed[0].title}" was resolved.', _selector_fix("admin_stamp"))
     newest = seen.posts[0]
     try:
         is_archived = newest.id in blog.archived(newest.time)
@@ -161,7 +169,10 @@ def _check_layout(out: Checklist, blog: BlogNomic, seen: BlogSeen) -> None:
     if is_archived:
         out.ok(f"The archive for {newest.time:%B %Y} lists that month's posts.")
     else:
-        out.warn("The month's archive cannot be read. The bot needs it to catch up after a pause.", _fix("month_path"))
+        out.warn(
+            "The month's archive cannot be read. The bot needs it to catch up after a pause.",
+            _selector_fix("month_path"),
+        )
 
 
 def _as_read(message: Post | Comment) -> str:
