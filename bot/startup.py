@@ -34,7 +34,8 @@ def ledger_path(config: Config, config_path: Path) -> Path:
 
 
 def has_ledger(config_path: Path) -> bool:
-    return ledger_path(read_config(config_path)[0], config_path).exists()
+    path = ledger_path(read_config(config_path)[0], config_path)
+    return path.exists() and path.stat().st_size > 0
 
 
 def open_wiki(config: Config) -> Wiki:

@@ -20,9 +20,9 @@ wiki = { api = "https://wiki.example.org" }
 """
 
 
-def status(folder):
+def give(command, folder):
     (folder / "config.toml").write_text(CONFIG)
-    return nomicbot("status", folder=folder)
+    return nomicbot(*command.split(), folder=folder)
 
 
 def test_the_help_lists_every_command_under_a_heading(tmp_path):
@@ -36,9 +36,10 @@ def test_players_words_cannot_steer_the_terminal(capsys):
     assert capsys.readouterr().out == "a[2Jb\nc\u00a0d\n"
 
 
-def test_looking_at_an_empty_ledger_leaves_it_empty(tmp_path):
+@pytest.mark.parametrize("command", ["status", "undo K7F2QD"])
+def test_only_a_run_begins_an_empty_ledger(command, tmp_path):
     (ledger := tmp_path / "nomicbot.sqlite").touch()
-    result = status(tmp_path)
+    result = give(command, tmp_path)
     assert (result.returncode, ledger.read_bytes()) == (2, b"")
     assert "has not run" in result.stderr
 
@@ -47,7 +48,7 @@ def test_a_damaged_record_asks_for_a_backup(tmp_path):
     Ledger(path := tmp_path / "nomicbot.sqlite").close()
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("INSERT INTO facts VALUES ('origin', '{\"secret\":')")
-    result = status(tmp_path)
+    result = give("status", tmp_path)
     assert result.returncode == 2
     assert result.stderr == (
         "nomicbot: The ledger nomicbot.sqlite is damaged: a record cannot be read. "
