@@ -70,6 +70,11 @@ class LiveGame:
         self.mediawiki.set_clock(None)
         self.server.__exit__(*details)
 
+    def share_passwords(self, monkeypatch):
+        """With a bot that runs in the test's own process."""
+        for name, value in self.env.items():
+            monkeypatch.setenv(name, value)
+
     def configure(self, **tables):
         for name, keys in tables.items():
             self.config.setdefault(name, {}).update(keys)

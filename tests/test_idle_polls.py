@@ -18,8 +18,7 @@ def assert_idle(monkeypatch):
     """Polls as cron would, with new adapters each time, first letting any work be done if asked to."""
 
     def check(game, *, after_work, wait=None):
-        for name, password in game.env.items():
-            monkeypatch.setenv(name, password)
+        game.share_passwords(monkeypatch)
         sent, send = [], requests.Session.send
 
         def counted(session, request, **options):

@@ -47,8 +47,7 @@ def test_a_fight_is_resolved_in_one_edit_and_a_second_run_changes_nothing(game):
 def test_a_hand_edit_between_the_read_and_the_save_survives(game, monkeypatch):
     game.run()
     game.say("Alder", "I travel to Forest")
-    for name, value in game.env.items():
-        monkeypatch.setenv(name, value)
+    game.share_passwords(monkeypatch)
     with open_referee(game.folder / "config.toml") as referee:
         save, interruptions = referee.wiki.save, ["Branches"]
 

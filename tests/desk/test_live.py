@@ -20,8 +20,7 @@ HOSTILE = "a|b || {{Main Page}} [[Category:X]] ~~~~ <b>c</b> ''d'' __TOC__ |} ]"
 @pytest.fixture
 def game(mediawiki, tmp_path, monkeypatch):
     with LiveGame(mediawiki, tmp_path, VILLAGE, packs=("fights", "votes")) as game:
-        for name, value in game.env.items():
-            monkeypatch.setenv(name, value)
+        game.share_passwords(monkeypatch)
         yield game
 
 

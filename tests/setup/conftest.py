@@ -13,6 +13,5 @@ def game(mediawiki, tmp_path, monkeypatch):
         mediawiki.edit(game.ruleset, page("ruleset.wiki"), "Admin")
         game.blog.players = list(PLAYERS)
         game.say("Alder", "Good <b>morning</b>")
-        for name, value in game.env.items():
-            monkeypatch.setenv(name, value)
+        game.share_passwords(monkeypatch)
         yield game
