@@ -10,12 +10,13 @@ from bot.engine.game import Game
 from bot.engine.limits import gap_for, use_limit
 from bot.engine.pack import Action, ListOf, Pack, Who
 from bot.engine.rows import Row
-from bot.house.effects import Effects, Stop, in_turn
+from bot.house.effects import Effects, Stop
 from bot.house.expressions import LAST_DONE
 from bot.house.limits import Allowance, read_limits
 from bot.house.phrases import Slot, read_phrase
 from bot.house.play import Play
 from bot.house.scope import Term
+from bot.house.subjects import in_turn
 from bot.house.transfers import Effect
 from bot.house.values import FreeText, Ref, Value, as_number, shown
 from bot.house.world import World
@@ -120,6 +121,7 @@ class HouseRule:
                     tree = parse(self.row[header], start, self._world.vocabulary, tuple(given))
                     if start == "requires":
                         self._check_is_open(tree)
+                    scope.antecedent = None
                     effects.append(scope.effect(tree))
         return in_turn(effects), scope.remembers_use
 

@@ -43,7 +43,7 @@ def calculate(left: Amount, sign: str, right: Amount, *, exact: bool = False) ->
         raise Rejected(f"The rule would divide {shown(left)} by 0.")
     quotient = Fraction(left) / right
     if sign == "mod":
-        return left - right * math.trunc(quotient)
+        return left % right
     return as_number(quotient if exact or Fraction in (type(left), type(right)) else math.trunc(quotient))
 
 
@@ -53,18 +53,41 @@ def distance(play: Play, one: Value, other: Value) -> int:
     return abs(ord(start[0].upper()) - ord(end[0].upper())) + abs(int(start[1:]) - int(end[1:]))
 
 
+def in_points(node: Node) -> Node:
+    """Beside a column of percentages, 10% is 10 of them and not a tenth."""
+    return node.parts[0] if node.kind == "percent" and not node.parts[1] else node
+
+
 class Calculations(Expressions):
     def _calculated(self, left: Term, sign: str, right: Term) -> Term:
         exact = self.exact
         return self._apply("number", lambda one, other: calculate(one, sign, other, exact=exact), left, right)
 
     def _arithmetic_term(self, first: Node, operator: Node, second: Node) -> Term:
+        if operator.value == "*" and first.kind == "arithmetic" and _is_fraction(*first.parts):  # "1/2 * Gold"
+            return self._share(self.number(first.parts[0]), self.number(first.parts[2]), second)
         left, right, sign = self.term(first), self.term(second), operator.value
         if right.kind == "span" and sign in "+-":
             forward = 1 if sign == "+" else -1
             if left.kind == "span":
                 return self._apply("span", lambda one, other: one + forward * other, left, right)
             return self._apply("time", lambda time, span: as_time(time) + forward * span, left, right)
+        if sign in "+-" and in_points(second) is not second:  # "Gold + 10%"
+            percent, exact = self.number(in_points(second)), self.exact
+            if left.field and left.field.is_percentage:
+                return self._calculated(left, sign, percent)
+
+            def with_share(whole: Amount, share: Amount) -> Amount:
+                return calculate(whole, sign, calculate(whole * share, "/", 100, exact=exact))
+
+            return self._apply("number", with_share, self.as_amount(left), percent)
+        if (
+            _is_fraction(first, operator, second)
+            and not self.exact
+            and 0 < as_number(first.value) < as_number(second.value)
+        ):
+            typed = f"{first.text}/{second.text}"
+            raise Mistake(f'{typed} alone rounds to 0. For a share, write "{typed} of" and what it is of.')
         return self._calculated(self.as_amount(left), sign, self.as_amount(right))
 
     def _sign_term(self, sign: Node, node: Node) -> Term:
@@ -73,13 +96,24 @@ class Calculations(Expressions):
 
     def _fraction_term(self, fraction: Node, node: Node) -> Term:
         times, parts = (constant("number", int(number)) for number in fraction.value.split("/"))
-        return self._calculated(self._calculated(self.number(node), "*", times), "/", parts)
+        return self._share(times, parts, node)
+
+    def _share(self, times: Term, parts: Term, whole: Node) -> Term:
+        return self._calculated(self._calculated(self.number(whole), "*", times), "/", parts)
+
+    def with_points(self, amount: Node) -> Node:
+        """ "10% Shields" is an amount of Shields, if that is a column of percentages."""
+        first, *rest = amount.parts
+        if first.kind != "percent" or rest or re.search(r"(?:%|cent) ?of\b", first.text):
+            return amount
+        found = self.world.field_anywhere(first.parts[1].value)
+        return replace(amount, parts=first.parts) if found and found[1].is_percentage else amount
 
     def _percent_term(self, percent: Node, whole: Node) -> Term:
         share = self.number(percent)
         if not whole:
             return self._apply("number", lambda number: Fraction(number, 100), share)
-        return self._calculated(self._calculated(share, "*", self.number(whole)), "/", constant("number", 100))
+        return self._share(share, constant("number", 100), whole)
 
     def _rounded_term(self, node: Node, way: Node) -> Term:
         with self.within("exact"):
@@ -107,7 +141,8 @@ class Calculations(Expressions):
             return self._apply("number", _length, self.term(node))
         if name in ("count", "different", "first", "last"):
             return self._of_list(name, replace(self.collection(node), text=node.text))
-        numbers, exact = self._numbers(node), self.exact
+        is_of_dice = node.kind == "dice" and name != "total"  # "the highest of 2DICE6"
+        numbers, exact = self._dice_term(*node.parts, apart=True) if is_of_dice else self._numbers(node), self.exact
         if name == "average":
             return self._apply(
                 "number", lambda found: calculate(sum(found), "/", len(found) or 1, exact=exact), numbers
@@ -149,15 +184,18 @@ class Calculations(Expressions):
             return self._apply("number", lambda counts: list(dict(counts).values()), source)
         return Term("number", lambda play: [as_number(value) for value in source.each(play)], many=True)
 
-    def _dice_term(self, dice: Node, faces: Node) -> Term:
+    def _dice_term(self, dice: Node, faces: Node, *, apart: bool = False) -> Term:
         count, sides, secret = self.number(dice) if dice else constant("number", 1), self.number(faces), self.secret
         for node, least, most, what in ((dice, 0, MAX_DICE, "dice in a roll"), (faces, 1, MAX_SIDES, "sides to a die")):
             if node.kind == "NUMBER" and not least <= as_number(node.value) <= most:
                 raise Mistake(f"There may be {least} to {most:,} {what}, not {node.text}.")
 
-        def roll(play: Play) -> int:
+        def roll(play: Play) -> Value:
             many, size = max(int(count.run(play)), 0), int(sides.run(play))
-            return play.game.roll(size, many, secret=secret) if size > 0 else 0
+            if apart and size > 0 and many <= MAX_DICE:
+                return [play.game.roll(size, secret=secret) for _ in range(many)]
+            total = play.game.roll(size, many, secret=secret) if size > 0 else 0
+            return [total] if apart else total
 
         return Term("number", roll)
 
@@ -210,6 +248,10 @@ class Calculations(Expressions):
             raise NoRow(f"There is no square {steps} {direction} of {square}.")
 
         return Term("text", run)
+
+
+def _is_fraction(first: Node, operator: Node, second: Node) -> bool:
+    return operator.value == "/" and first.kind == second.kind == "NUMBER" and "." not in first.value + second.value
 
 
 def _flat(value: Value) -> list[Value]:

@@ -1,24 +1,25 @@
 """Conditions, each of which can say why it fails: the value found, and the value needed."""
 
-import operator
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.house.calculations import Calculations, distance
+from bot.house.calculations import distance, in_points
 from bot.house.expressions import is_in
+from bot.house.holdings import OPPOSITE, ORDER, WORDS, Holdings
+from bot.house.layout import Table
 from bot.house.play import Play
-from bot.house.scope import Term, Test, constant, thing_name
-from bot.house.values import NoRow, Ref, Value, as_counts, as_list, as_number, as_time, count_in, is_true, same, shown
+from bot.house.scope import Term, Test, constant
+from bot.house.values import NoRow, Value, as_list, as_number, as_time, count_in, is_true, same, shown
 from parsers.house.syntax import NOTHING, Mistake, Node
 from parsers.names import fold
 from parsers.slots import excerpt
 
-_ORDER = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq, "!=": operator.ne}
-_OPPOSITE = {">=": "<", "<=": ">", ">": "<=", "<": ">=", "=": "!=", "!=": "="}
-_WORDS = {">=": "at least", "<=": "at most", ">": "more than", "<": "less than", "=": "exactly", "!=": "other than"}
 _OF_TIME = {">=": "no earlier than", "<=": "no later than", ">": "later than", "<": "earlier than"}
 _TRUTHS = {"flag": ("yes", "no"), "number": ("more than 0", "0")}
-_ABOUT_A_SUBJECT = ("equals", "compares", "compares_after", "between", "is_in", "next_to", "has", "has_any")
+_TURNED = str.maketrans("<>", "><")
+_ABOUT_A_SUBJECT = frozenset(
+    ("equals", "compares", "compares_after", "ago", "shares", "between", "is_in", "next_to", "has", "has_any")
+)
 
 
 def _found(term: Term, play: Play, value: Value) -> str:
@@ -40,31 +41,50 @@ def _listed(names: list[str], word: str) -> str:
     return f" {word} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-class Conditions(Calculations):
+class Conditions(Holdings):
     def test(self, node: Node, *, wanted: bool = True) -> Test:
         if node.kind in ("both", "either"):
+            for part in node.parts:
+                self._check_is_whole(part)
             first, second = (self.test(part, wanted=wanted) for part in node.parts)
             if (node.kind == "both") == wanted:
                 return lambda play: first(play) + second(play)
             return lambda play: _neither(play, first, second)
         if node.kind == "negated":
             return self.test(node.parts[0], wanted=not wanted)
+        forget = None
         if node.kind not in _ABOUT_A_SUBJECT:
             check = self._has(None, node.parts[0], wanted) if node.kind == "there_is" else self._truth(node, wanted)
         elif node.parts[0].kind == "quantified":
             check = self._quantified(node, wanted)
         else:
-            subject = self.last_subject = self.term(node.parts[0])
+            subject, forget = self.once(self._subject_of(node))
+            self.last_subject = subject
             check = self._about(subject, node, wanted)
 
         def run(play: Play) -> list[str]:
             play.step()
+            if forget:
+                forget(play)
             try:
                 return check(play)
             except NoRow as missing:
                 return [str(missing)] if wanted else []
 
         return run
+
+    def _check_is_whole(self, part: Node) -> None:
+        """In "Gold and Wood are at least 5", Gold alone would pass for "Gold is not 0"."""
+        is_bare = part.kind in ("NAME", "NUMBER", "owned") and not self.slot(part)
+        if is_bare and self.term(part).kind in ("number", "text"):
+            raise Mistake(f'{excerpt(part.text)} is not a whole condition. Write each side of "and" or "or" in full.')
+
+    def _subject_of(self, test: Node) -> Term:
+        subject, word = test.parts[0], fold(test.parts[-1].value)
+        if test.kind == "equals" and fold(subject.text) == "it" and not self.focus:  # "it is Spring"
+            for field in (field for field in self.world.singles.fields if word in field.known):
+                return self.name(Node("NAME", field.name, field.name))
+        return self.term(subject)
 
     def _about(self, subject: Term, node: Node, wanted: bool) -> Test:
         _, verb, *rest = node.parts
@@ -105,20 +125,43 @@ class Conditions(Calculations):
         is_flag = flag and (flag.holds == "flag" or (flag.holds == "any" and left.table is table))
         if is_flag and left.kind in ("row", "text"):  # "target is Cursed", "Location is Outside"
             return self._compared_with(self.owned(left, word), True, [constant("flag", wanted)])
+        if left.kind == "row" and left.table and word and (sort := self._sort_of(left.table, nodes[0])):
+            left = self.owned(left, sort)  # "I am a Wizard"
         if fold(word) in ("odd", "even") and left.kind in ("number", "any"):
             is_odd = (fold(word) == "odd") == wanted
             return _must_be(left, "odd" if is_odd else "even", lambda value: as_number(value) % 2 == is_odd)
         options = [part for node in nodes for part in (node.parts if node.kind == "options" else [node])]
         return self._compared_with(left, wanted, [self._other_side(left, node) for node in options])
 
+    def _sort_of(self, table: Table, node: Node) -> str:
+        """The column in which a table has this word, if it is not the name of a row."""
+        name = self.term(node).literal if not self.world.noun(node.value) else None
+        if name is None or any(same(row, name) for row in table.rows):
+            return ""
+        column = next((field.name for field in table.fields if field.holds == "text" and fold(name) in field.known), "")
+        if not column and table is self.world.players and self.checks_spelling:
+            advice = f' Name its column, as in "Title is {name}"; or put a player\'s name in quotation marks.'
+            self.unknown(name, "a player", advice)
+        return column
+
     def _other_side(self, left: Term, node: Node) -> Term:
+        if left.field and left.field.is_percentage:
+            node = in_points(node)
+        is_same_column = node.kind == "owned" and left.field and same(left.field.name, node.parts[1].value)
+        pronoun = node.parts[0] if is_same_column else node
+        if (pronoun.kind, pronoun.value) == ("PRONOUN", "it") and self.focus and self.focus[-1].owns_names:
+            # No row is compared with itself: "each Ship whose Owner is them", "whose Gold > their Gold".
+            filtered = self.focus.pop()
+            outer = self.term(node)
+            self.focus.append(filtered)
+            return outer
         mine = left.field and self.world.players.field(left.field.name)
         if node.kind == "PRONOUN" and node.value == "mine":
             return self.owned(self.me, mine.name) if mine else self.me
         if node.kind != "NAME" or self.slot(node):
             return self.term(node)
         if mine and self.subject is not self.me and fold(mine.name) == fold(node.value):
-            return self.owned(self.me, node.value)  # "whose Location is Location"
+            return self.owned(self.viewpoint, node.value)  # "whose Location is Location"
         table = (
             None if self.column(node.value) or fold(node.value) in self.world.things else self.world.noun(node.value)
         )
@@ -148,16 +191,16 @@ class Conditions(Calculations):
         return run
 
     def _compares_test(self, left: Term, wanted: bool, comparison: Node, node: Node) -> Test:
-        right, sign = self._other_side(left, node), comparison.value if wanted else _OPPOSITE[comparison.value]
+        right, sign = self._other_side(left, node), comparison.value if wanted else OPPOSITE[comparison.value]
         read: Callable[[Value], Value] = as_number
         if "time" in (left.kind, right.kind):
-            read, words = as_time, _OF_TIME.get(sign, _WORDS[sign])
+            read, words = as_time, _OF_TIME.get(sign, WORDS[sign])
         else:
-            left, right, words = self.as_amount(left), self.as_amount(right), _WORDS[sign]
+            left, right, words = self.as_amount(left), self.as_amount(right), WORDS[sign]
 
         def run(play: Play) -> list[str]:
             value, other = read(left.run(play)), read(right.run(play))
-            if _ORDER[sign](value, other):
+            if ORDER[sign](value, other):
                 return []
             return [f"{_found(left, play, value)}, and must be {words} {_needed(right, play, other)}."]
 
@@ -166,8 +209,18 @@ class Conditions(Calculations):
     def _compares_after_test(self, left: Term, wanted: bool, node: Node, comparison: Node) -> Test:
         return self._compares_test(left, wanted, comparison, node)
 
+    def _ago_test(self, left: Term, wanted: bool, comparison: Node, span: Node) -> Test:
+        if self.term(span).kind != "span":
+            raise Mistake(f'{excerpt(span.text)} needs a unit before "ago", such as hours or days.')
+        then = Node("arithmetic", f"{span.text} ago", parts=(Node("CONSTANT", "", "now"), Node("PLUS", "", "-"), span))
+        return self._compares_test(left, wanted, replace(comparison, value=comparison.value.translate(_TURNED)), then)
+
+    def _shares_test(self, left: Term, wanted: bool, column: Node, whom: Node) -> Test:
+        other = self.term(whom) if whom else self.viewpoint
+        return self._compared_with(self.owned(left, column.value), wanted, [self.owned(other, column.value)])
+
     def _between_test(self, left: Term, wanted: bool, *ends: Node) -> Test:
-        terms = [self.as_amount(left), *map(self.number, ends)]
+        terms = [self.as_amount(left), *(self.number(in_points(end)) for end in ends)]
 
         def run(play: Play) -> list[str]:
             value, low, high = (term.run(play) for term in terms)
@@ -216,86 +269,6 @@ class Conditions(Calculations):
             return self._has_test(holder, wanted, *holdings)
         tests = [self._has(holder, holding, wanted) for holding in holdings]
         return lambda play: _neither(play, *tests)
-
-    def _has(self, holder: Term | None, holding: Node, wanted: bool) -> Test:
-        """With no holder, it is "there is"."""
-        comparison, amount = holding.parts
-        count, what = amount.parts[:2] if len(amount.parts) > 1 else (NOTHING, amount.parts[0])
-        if amount.kind == "amount_after":
-            count, what = what, count
-        if what.kind == "quantified":
-            wanted, what = wanted != (what.parts[0].value == "no"), what.parts[1]
-        if holder and holder.literal is not None:
-            self.owned(holder, "name")
-        sign, needed = comparison.value or ">=", self.number(count) if count else constant("number", 1)
-        sign, counts = sign if wanted else _OPPOSITE[sign], self._counts(holder, what)
-
-        def run(play: Play) -> list[str]:
-            failures, times = [], needed.run(play)
-            for thing, had, each in counts(play):
-                if not _ORDER[sign](had, times * each):
-                    who = holder and (holder.label(play) if holder.cells else shown(holder.run(play)))
-                    must = "none" if (sign, times * each) == ("<", 1) else f"{_WORDS[sign]} {shown(times * each)}"
-                    failures.append(
-                        f"{who} has {shown(had or 'no')} {thing}, and must have {must}."
-                        if who
-                        else f"The number of {thing} is {shown(had)}, and must be {must}."
-                    )
-            return failures
-
-        return run
-
-    def _counts(self, holder: Term | None, what: Node) -> Callable[[Play], list[tuple[str, Value, int]]]:
-        """For each thing that `what` names: its name, how many there are, and how many make one of `what`."""
-        is_slot = self.slot(what)
-        is_column = holder and holder.table and holder.table.field(what.value)
-        if not holder or what.kind == "rows" or (self.world.noun(what.value) and not is_slot and not is_column):
-            rows = self.collection(what) if not is_slot else self.term(what, every=bool(self.world.noun(what.value)))
-            rows = self.as_amount(rows) if rows.literal is not None else rows
-
-            def count_rows(play: Play) -> list[tuple[str, Value, int]]:
-                found = rows.run(play)
-                if holder and rows.kind == "row":
-                    found = [row for row in found if is_in(play, row, holder.run(play))]
-                return [(what.text, as_number(found), 1)]
-
-            return count_rows
-        if holder.kind == "row" and (what.kind == "within" or (is_column and not is_slot)):
-            with self.focused(holder, owns_names=True) as key:
-                cell = self.term(what)
-            return lambda play: [(what.text, _size(cell.run(play)), 1) for play.named[key] in holder.each(play)]
-        thing = self.thing(what)
-        self.check_spelling(thing)
-        if thing.kind == "number":
-            raise Mistake(f'{excerpt(what.text)} of what? Name a column or a thing after it, as in "2 Gold".')
-
-        def count_things(play: Play) -> list[tuple[str, Value, int]]:
-            value, held = thing.run(play), holder.run(play)
-            bundle = as_counts(value) if isinstance(value, list | dict) else {thing_name(value): 1}
-            return [(name, _amount_had(play, held, name), each) for name, each in bundle.items()]
-
-        return count_things
-
-
-def _size(value: Value) -> Value:
-    return int(is_true(value)) if isinstance(value, str) else as_number(value)
-
-
-def _amount_had(play: Play, holder: Value, name: str) -> Value:
-    if not isinstance(holder, Ref):
-        if (count := count_in(holder, name)) or not isinstance(holder, str):
-            return count
-        try:
-            holder = play.row(holder)  # such as a Ship's Owner
-        except NoRow:
-            return 0
-    cell = play.cell(holder, name)
-    if amount := cell.amount() if cell.field.holds != "text" else _size(cell.read()):
-        return amount
-    # Either row may be the one that names the other: a Weapon column, or an Owner column.
-    return int(
-        bool(cell.thing) and (play.mentions(holder, name) or (isinstance(name, Ref) and play.mentions(name, holder)))
-    )
 
 
 def _neither(play: Play, *tests: Test) -> list[str]:

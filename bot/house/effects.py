@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from bot.engine.ruling import Rejected
 from bot.house.calculations import calculate
-from bot.house.layout import Table
+from bot.house.layout import PLACES, Field, Table
 from bot.house.play import Cell, Play
 from bot.house.scope import Term, constant, thing_name
-from bot.house.transfers import TIMES, Effect, Transfers, within_bound
-from bot.house.values import MAX_ITEMS, Ref, Value, as_list, as_number, count_in, is_plural, same, shown
+from bot.house.subjects import Subjects, for_all, in_turn, says_they
+from bot.house.transfers import TIMES, Effect, within_bound
+from bot.house.values import MAX_ITEMS, Ref, Value, as_decimal, as_list, as_number, count_in, is_plural, same, shown
 from parsers.house.syntax import NOTHING, Mistake, Node
 from parsers.names import fold
 from parsers.slots import excerpt
@@ -22,26 +23,13 @@ class Stop(Exception):
     """Ends a rule's effects early. What they have done stands."""
 
 
-def in_turn(effects: list[Effect]) -> Effect:
-    def run(play: Play) -> None:
-        for effect in effects:
-            play.step()
-            effect(play)
-
-    return run
-
-
-class Effects(Transfers):
-    def effect(self, node: Node) -> Effect:
-        found: Effect = getattr(self, f"_{node.kind}_effect")(*node.parts) if node else in_turn([])
-        return found
-
+class Effects(Subjects):
     # Order
 
     def _block_effect(self, *nodes: Node) -> Effect:
         return in_turn([self.effect(node) for node in nodes])
 
-    _requires_effect = _require_effect = _block_effect
+    _requires_effect = _require_effect = _settings_effect = _block_effect
 
     def _requirement_effect(self, condition: Node, excuse: Node) -> Effect:
         test, text = self.whole_test(condition), self.term(excuse) if excuse else None
@@ -56,14 +44,23 @@ class Effects(Transfers):
         return run
 
     def _branch_effect(self, word: Node, condition: Node, then: Node, otherwise: Node) -> Effect:
-        test = self.whole_test(condition, wanted=word.value == "if")
+        self.in_doubt = self.clause.names if self.clause else frozenset()  # "target loses 2 HP; if HP is 0 ..."
+        test, self.in_doubt = self.whole_test(condition, wanted=word.value == "if"), frozenset()
         first, second = self.effect(then), self.effect(otherwise)
         return lambda play: (second if test(play) else first)(play)
 
     def _proviso_effect(self, step: Node, word: Node, condition: Node, otherwise: Node) -> Effect:
-        if step.kind == "done_by" and step.parts[0].kind == "quantified":  # "every player gains 1 if their ..."
+        if step.kind == "done_by":
             subject, deed = step.parts
-            return self._done_by_effect(subject, Node("branch", step.text, parts=(word, condition, deed, otherwise)))
+            if subject.kind == "NAME" and not (who := self._party(subject)).many:
+                if who.kind == "row":
+                    self.antecedent = who
+                    with self.focused(who, is_doubtful=True, is_person=who.table is self.world.players):
+                        self.whole_test(condition)  # only to refuse "target loses 1 HP if Cursed"
+            elif subject.kind == "quantified" or (says_they(condition) and subject.kind != "PRONOUN"):
+                # "every player gains 1 if their ..."
+                branch = Node("branch", deed.text, parts=(word, condition, deed, otherwise))
+                return self._done_by_effect(subject, branch)
         return self._branch_effect(word, condition, step, otherwise)
 
     def _proviso_then_effect(self, step: Node, word: Node, condition: Node, rest: Node) -> Effect:
@@ -77,13 +74,15 @@ class Effects(Transfers):
 
     def _turns(self, amount: Node) -> tuple[Term, str]:
         """What a loop goes through, or how many times; and the name for each."""
+        with self.from_subject():
+            return self._counted(amount)
+
+    def _counted(self, amount: Node) -> tuple[Term, str]:
         first, second = (*amount.parts, NOTHING)[:2]
         if second:  # "for every 10 Gold"
             size, whole = self.number(first), self.number(second)
             return self._apply("number", lambda each, total: calculate(total, "/", each), size, whole), ""
         source = self.collection(first)
-        if source.literal is not None and self.doer:  # "every player gains 1 Gold for each Farm"
-            return self.owned(self.doer, source.literal), ""
         if source.literal is not None or (source.kind in ("number", "any") and not source.many):
             return self.as_amount(source), ""
         word = next((each.value for each in first.walk() if each.kind in ("NAME", "NOUN")), "")
@@ -92,11 +91,14 @@ class Effects(Transfers):
 
     def _loop_effect(self, amount: Node, body: Node) -> Effect:
         source, name = self._turns(amount)
+        antecedent, first_memo = self.antecedent, len(self.memos)
         if source.kind == "number" and not source.many:
             key, effect = "#turn", self.effect(body)
         else:
-            with self.focused(source, name=name) as key:
+            with self.focused(source, name=name, is_doubtful=True) as key:
                 effect = self.effect(body)
+            self.antecedent = antecedent
+        memos = self.memos[first_memo:]
 
         def run(play: Play) -> None:
             value = source.run(play)
@@ -105,6 +107,8 @@ class Effects(Transfers):
                 raise Rejected(f"A rule may repeat {MAX_ITEMS:,} times at most, not {len(turns):,}.")
             for play.named[key] in turns:
                 play.step()
+                for memo in memos:
+                    play.memos.pop(memo, None)
                 effect(play)
 
         return run
@@ -127,23 +131,6 @@ class Effects(Transfers):
             play.named[TIMES] = max(int(times.run(play)), 0)
             effect(play)
             del play.named[TIMES]
-
-        return run
-
-    def _done_by_effect(self, subject: Node, deed: Node) -> Effect:
-        who = self._party(subject)
-        if who.cells and who.kind != "text":  # "the Pot gains 3"
-            self.doer = who
-            effect, self.doer = self.effect(deed), None
-            return effect
-        with self.focused(who) as key:
-            self.doer = self.focus[-1].term
-            effect, self.doer = self.effect(deed), None
-
-        def run(play: Play) -> None:
-            for row in who.each(play):
-                play.named[key] = row
-                effect(play)
 
         return run
 
@@ -206,8 +193,12 @@ class Effects(Transfers):
         return self._bounded(term, bound)
 
     def _assignment_effect(self, place: Node, value: Node, bound: Node) -> Effect:
-        if each := self._for_every_row(place):
-            return self._done_by_effect(each[0], Node("assignment", place.text, parts=(each[1], value, bound)))
+        flag = value.parts[0] if value.kind == "negated" else value
+        if (found := self.world.field_anywhere(flag.value)) and self._is_state(place, found[1]):
+            state = Node("CONSTANT", value.text, "yes" if flag is value else "no")  # "target becomes Poisoned"
+            return self._done_by_effect(place, Node("assignment", "becomes", parts=(flag, state, bound)))
+        if each := self._owner_and_column(place):
+            return self._on_rows(each[0], Node("assignment", place.text, parts=(each[1], value, bound)), doubt=True)
         target = self._target(place)
         term = self._value_for(target, value, bound)
 
@@ -217,9 +208,17 @@ class Effects(Transfers):
 
         return run
 
-    @staticmethod
-    def _for_every_row(place: Node) -> tuple[Node, Node] | None:
-        """The rows and the column of "every player's Gold", so that "their" can mean each in turn."""
+    def _is_state(self, place: Node, field: Field) -> bool:
+        return field.holds in ("flag", "any") and self.place(place).kind == "row"
+
+    def _on_rows(self, rows: Node, deed: Node, *, doubt: bool = False) -> Effect:
+        return self.done_by(self._party(rows), deed, is_doubtful=doubt)
+
+    def _owner_and_column(self, place: Node) -> tuple[Node, Node] | None:
+        """The two parts of "every player's Gold" or "target's Gold", so that "their" can mean that row."""
+        if place.kind == "owned" and (slot := self.slot(place.parts[0])) and not self.slot(place.parts[1]):
+            is_theirs = slot.table is self.world.players and slot.table.field(place.parts[1].value)
+            return (place.parts[0], place.parts[1]) if is_theirs else None
         if place.kind == "quantified" and place.parts[1].kind == "others_column":
             *words, column = place.parts[1].parts
             return replace(place, parts=(place.parts[0], Node("rows", place.text, parts=tuple(words)))), column
@@ -229,13 +228,17 @@ class Effects(Transfers):
         return None
 
     def _adjust_effect(self, verb: Node, place: Node, by: Node, limit: Node) -> Effect:
-        if each := self._for_every_row(place):
-            return self._done_by_effect(each[0], Node("adjust", place.text, parts=(verb, each[1], by, limit)))
+        if each := self._owner_and_column(place):
+            return self._on_rows(each[0], Node("adjust", place.text, parts=(verb, each[1], by, limit)))
         target = self._target(place)
         is_share = by.kind == "percent" and not by.parts[1] and verb.value in "+-"  # "increase Gold by 10%"
+        is_share &= not (target.field and target.field.is_percentage)
         return self._changing(
             target, verb.value, self.as_amount(self.term_for(target.field, by)), limit, is_share=is_share
         )
+
+    def _changes_effect(self, place: Node, verb: Node, by: Node, limit: Node) -> Effect:
+        return self._adjust_effect(verb, place, by, limit)
 
     def _scale_effect(self, verb: Node, place: Node, limit: Node) -> Effect:
         return self._changing(self._target(place), verb.value, constant("number", 2), limit)
@@ -248,9 +251,8 @@ class Effects(Transfers):
             for cell in self._cells(target, play):
                 had = cell.amount()
                 wanted = calculate(had, sign, by.run(play) * (had if is_share else 1))
-                cell.add(
-                    within_bound(play, (wanted if sign in "+-" or cell.field.places else int(wanted)) - had, had, bound)
-                )
+                wanted = wanted if sign in "+-" else as_number(as_decimal(wanted, cell.field.places))
+                cell.add(within_bound(play, wanted - had, had, bound))
 
         return run
 
@@ -285,7 +287,8 @@ class Effects(Transfers):
         grids = [table for table in self.world.tables if table.is_grid]
         fields = [field for field in (who.table or self.world.players).fields if field.holds in ("text", "any")]
         named = [field for field in fields if place.table and self.world.noun(field.name) is place.table]
-        named += [field for field in fields if fold(field.name) in ("location", "position", "place")]
+        named += [field for field in fields if fold(field.name) in PLACES]
+        named += [field for field in fields if not grids and fold(place.literal or "") in field.known]
         if not named and not grids:
             raise Mistake('"move" needs a grid or a Location column. Write "set COLUMN to ..." instead.')
         self.check_spelling(place, named[0] if named else None)
@@ -323,7 +326,14 @@ class Effects(Transfers):
             rows = self.term(what)
             if table or rows.kind == "row":
                 return self._removing(rows, table)
+        is_theirs = verb.value == "take" and source and says_they(amounts) and not self.focus
+        if is_theirs and (giver := self._party(source)).kind in ("row", "text"):  # "take half their Gold from ..."
+            with self.focused(giver) as key:
+                return for_all(giver, key, self.transfer(verb, amounts, Node("PRONOUN", "them", "it"), target, bound))
         return self.transfer(verb, amounts, source, target, bound)
+
+    def _gift_effect(self, verb: Node, recipient: Node, amounts: Node, bound: Node) -> Effect:
+        return self.transfer(verb, amounts, NOTHING, replace(recipient, kind="NAME"), bound)
 
     def _table_named(self, node: Node) -> Table | None:
         column = self.column(node.value)

@@ -12,7 +12,7 @@ from bot.house.play import Play
 from bot.house.scope import Kind, Scope, Term, Test, constant, thing_name
 from bot.house.values import MAX_ITEMS, NoRow, Ref, Value, as_list, as_number, as_time, count_in, is_plural, same, shown
 from parsers.house.syntax import Mistake, Node, parse
-from parsers.names import fold
+from parsers.names import did_you_mean, fold
 from parsers.slots import excerpt
 from parsers.tracker import Address
 
@@ -56,6 +56,7 @@ class Expressions(Scope):
         if term.literal is not None:
             if fold(term.literal) not in self.world.things:
                 self.unknown(term.literal, "a column, a slot of the phrase or a number")
+            self.check_whose(term.literal)
             term = self.owned(self.subject, term.literal)
         elif term.kind == "text" and term.is_plain and not term.field:
             raise Mistake(f"{excerpt(term.text)} is not a number. If it is a slot, write {{{term.text}: number}}.")
@@ -108,10 +109,23 @@ class Expressions(Scope):
             return last
         if node.value in ("again", "holder"):
             return self.subject
-        if node.value == "it" and self.focus:
+        return self._referent(node) if node.value == "it" else self.me
+
+    def _referent(self, pronoun: Node) -> Term:
+        players, is_it = self.world.players, fold(pronoun.text).removesuffix(" own") in ("it", "its", "itself")
+        things = [focus.term for focus in reversed(self.focus) if not focus.is_person]
+        rows = filter(None, [self.antecedent, *reversed(self.bound.values())])
+        things += [row for row in rows if row.table and row.table is not players]
+        if is_it and things:
+            return things[0]
+        if self.focus:
             return self.focus[-1].term
-        rows = [term for term in self.bound.values() if term.table and term.table is not self.world.players]
-        return rows[-1] if rows and fold(node.text) in ("it", "its") else self.me
+        if self.antecedent:
+            return self.antecedent
+        for other in (term.text for term in self.bound.values() if term.table is players and not is_it):
+            advice = f'Write "I" or "my", or else name the {other}.'
+            raise Mistake(f"{excerpt(pronoun.text)} could be the author or the {other}. {advice}")
+        return self.me
 
     def _constant_term(self, node: Node) -> Term:
         if node.value in ("done", "did"):
@@ -135,6 +149,10 @@ class Expressions(Scope):
         is_header = (
             self.world.field_anywhere(name.value) or self.world.noun(name.value) or fold(name.value) in self.bound
         )
+        is_new = not is_header and fold(name.value) not in self.world.things and name.value.istitle()
+        if is_new and owner.kind == "NAME" and self.term(owner).literal:  # "Ring of Fire"
+            hint = did_you_mean(node.text, self.world.things.values(), 82)
+            raise Mistake(f"{excerpt(node.text)} is nowhere on the tracker.{hint} Put a new name in quotation marks.")
         if not is_header and self.is_any_thing(name, owner):
             return self._within(node, every)
         return self.owned(self.term(owner, every=every), name.value)
@@ -192,7 +210,8 @@ class Expressions(Scope):
 
     def _is_other(self, table: Table) -> Keep:
         if table is self.world.players:
-            return lambda play, row: row != play.me
+            viewer = self.viewpoint
+            return lambda play, row: row != viewer.run(play)
         named = [term for term in self.bound.values() if term.table is table and not term.many][:1]
         named = named or list(filter(None, [self.column(table.name)]))
         return lambda play, row: not any(same(row, term.run(play)) for term in named)
@@ -217,13 +236,13 @@ class Expressions(Scope):
         return self._keeping(rows, lambda play, row: is_in(play, row, place.run(play)))
 
     def _same_filter(self, rows: Term, column: Node, whom: Node) -> Term:
-        other = self.term(whom) if whom else self.me
+        other = self.term(whom) if whom else self.viewpoint
         if rows.table and not rows.table.field(column.value):
             if not (self.world.noun(column.value) or rows.table).is_grid:
                 self.unknown(column.value, f"a column of the {rows.table.name} table")
             return self._keeping(rows, lambda play, row: is_in(play, row, play.square(other.run(play))))
         theirs = self.owned(other, column.value)
-        return self._keeping(rows, lambda play, row: same(play.cell(row, column.value).read(), theirs.run(play)))
+        return self._keeping(rows, lambda play, row: same(play.recall(play.cell(row, column.value)), theirs.run(play)))
 
     def _ranked_filter(self, rows: Term, places: Node, end: Node, measure: Node) -> Term:
         """In order, with any that tie for the last place."""
@@ -254,6 +273,8 @@ class Expressions(Scope):
         return Term(kind, lambda play: [term.run(play) for term in terms], many=True)
 
     def _quantified_term(self, quantifier: Node, node: Node) -> Term:
+        if fold(quantifier.text) in ("nobody", "no one"):  # "set Owner to nobody"
+            return constant("any", "")
         if quantifier.value == "no":
             raise Mistake(f'{excerpt(quantifier.text)} can only begin a condition, or follow "has" or "there is".')
         return self.term(node, every=True)
@@ -302,6 +323,8 @@ def is_in(play: Play, value: Value, place: Value) -> bool:
         return bool(
             count_in(place, value) or same(place, value) or (isinstance(place, Ref) and play.mentions(place, value))
         )
+    if isinstance(place, Ref) and place.table == play.world.players.name != value.table:
+        return play.owns(place, value)
     if play.mentions(value, place) or count_in(place, value):
         return True
     try:

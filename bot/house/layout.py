@@ -10,6 +10,7 @@ from typing import Any, Literal
 from bot.engine import columns
 from bot.engine.rows import Record, columns_of
 from bot.engine.rules import Rules
+from bot.house.marked import unmarked
 from bot.house.values import is_plural, read_time, spellings
 from parsers import values
 from parsers.names import fold
@@ -18,6 +19,7 @@ from parsers.tracker import Address, Tracker, Unreadable
 Holds = Literal["number", "text", "flag", "list", "counts", "time", "any"]  # "any": all its cells are blank
 _SCALARS: tuple[Holds, ...] = ("number", "flag", "time")
 MAX_THINGS = 300  # names remembered for one column
+PLACES = ("location", "position", "place", "room", "area", "zone", "region", "sector")
 INVENTORIES = ("items", "inventory", "stockpile", "resources", "possessions", "belongings", "equipment", "hand", "bag")
 
 
@@ -36,10 +38,15 @@ class Field:
     hidden: bool = False
     secret: bool = False
     declared: bool = False
+    marks: str = ""  # how its numbers are written, such as "${}" or "{}%"
 
     @property
     def is_collection(self) -> bool:
         return self.holds in ("list", "counts")
+
+    @property
+    def is_percentage(self) -> bool:
+        return self.marks.endswith("%")
 
     @cached_property
     def known(self) -> dict[str, str]:
@@ -110,7 +117,7 @@ def _texts(page: Tracker, table: str, rows: Iterable[str], column: str) -> Itera
 
 def _reading(text: str) -> Holds:
     with suppress(ValueError):
-        values.read_number(text)
+        values.read_number(unmarked(text)[0])
         return "number"
     with suppress(ValueError):
         values.read_flag(text)
@@ -129,12 +136,16 @@ def _guess(name: str, texts: Sequence[str], old: Field | None) -> Field:
     field = replace(old, name=name) if old else Field(name)
     usual = next((holds for holds in _SCALARS if 2 * readings.count(holds) > len(texts)), None)
     if usual == "number" or (field.holds == "any" and 2 * readings.count("number") == len(texts) > 0):
-        numbers = [text for text, holds in zip(texts, readings, strict=True) if holds == "number"]
+        found = [unmarked(text) for text, holds in zip(texts, readings, strict=True) if holds == "number"]
+        numbers = [number for number, _ in found]
+        # One marked cell among plain ones is more likely a slip than a style.
+        styles = [marks for _, marks in found if marks]
+        marks = styles[0] if 2 * len(styles) > len(found) else field.marks
         places = [len(text.partition(".")[2].strip()) for text in numbers]
         if field.holds == "number" and (field.places or 2 * sum(map(bool, places)) <= len(places)):
-            return field
+            return replace(field, marks=marks)
         is_signed = field.low is None or any((values.read_number(text) or 0) < 0 for text in numbers)
-        return Field(name, "number", min(max(places), 6), None if is_signed else Decimal(0))
+        return Field(name, "number", min(max(places), 6), None if is_signed else Decimal(0), marks=marks)
     if usual:
         return Field(name, usual)
     if field.holds in _SCALARS and (len(texts) < 2 or field.holds in readings):

@@ -23,7 +23,9 @@ _COUNTS = {
     "six": 6,
     "ten": 10,
 }
-_TIMES = re.compile(r"(?:(?:up to|at most|only) )?(?:(once|twice|thrice)|(\w{1,9}) ?(?:times?|x))\b ?")
+_TIMES = re.compile(
+    r"(?:(?:up to|at most|only) )?(?:(once|twice|thrice)|(\w{1,9}) ?(?:times?|x|(?<=\d)(?= ?/| per | an? )))\b ?"
+)
 _EACH = r"(?:for each|for every|in each|in any|in an?|per|each|every|an?|/) ?"
 _COMMUNAL = r",? ?\(?\b(?:communal(?:ly)?|for (?:everybody|everyone)(?: together)?)\b\)?,?"
 _EXAMPLES = ("daily", "weekly", "daily communal", "once", "twice a day", "3 times a week", "once every 6 hours")

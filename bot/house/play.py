@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -12,7 +13,7 @@ from bot.engine.game import Game
 from bot.engine.rows import Row
 from bot.engine.ruling import Rejected
 from bot.house.declarations import read_range
-from bot.house.layout import Field, Holds, Table
+from bot.house.layout import PLACES, Field, Holds, Table
 from bot.house.values import (
     Amount,
     FreeText,
@@ -44,12 +45,37 @@ class Play:
         self.game, self.draft, self.world, self.action = game, game._draft, world, action
         self.me = Ref(actor, world.players.name)
         self.named: dict[str, Value] = {}
+        self.memos: dict[object, Value] = {}  # what must not be worked out twice, as it may hold a die
+        self._before: dict[Cell, Value] | None = None  # within `together`, what changed cells held at its start
+        self._just_changed: set[Cell] = set()
         self._steps = 0
 
     def step(self, count: int = 1) -> None:
         self._steps += count
         if self._steps > MAX_STEPS:
             raise Runaway(f"it took more than {MAX_STEPS:,} steps")
+
+    def together(self, subjects: list[Value]) -> Iterator[Value]:
+        """Each in turn, but as if at once: `recall` hides from one what was done for the others."""
+        if self._before is not None or len(subjects) < 2:
+            yield from subjects
+            return
+        self._before = {}
+        for subject in subjects:
+            self._just_changed.clear()
+            yield subject
+        self._before = None
+
+    def will_change(self, cell: "Cell") -> None:
+        if self._before is not None and cell.field.name:
+            self._just_changed.add(whole := cell.of(""))
+            with suppress(Unreadable):
+                self._before.setdefault(whole, whole.read())
+
+    def recall(self, cell: "Cell") -> Value:
+        if not self._before or (whole := cell.of("")) not in self._before or whole in self._just_changed:
+            return cell.read()
+        return count_in(self._before[whole], cell.thing) if cell.thing else self._before[whole]
 
     def rows(self, table: Table) -> list[Ref]:
         names = self.draft.rows(table.name)
@@ -88,6 +114,8 @@ class Play:
                 return found
         if isinstance(value, Ref):  # a thing in one of its lists may have a column's name
             return self.row(value)
+        if value == "":
+            raise NoRow("The rule needs a name from a cell or slot that is blank.")
         what = f"The {having[0].name} table has" if having else "The tracker has"
         raise NoRow(f"{what} no row for {excerpt(shown(value))}.")
 
@@ -110,7 +138,18 @@ class Play:
         )
 
     def mentions(self, row: Ref, name: Value) -> bool:
-        return any(same(held := cell.read(), name) or count_in(held, name) for cell in self.cells_of(row))
+        return any(self._names(cell, name) for cell in self.cells_of(row))
+
+    def _names(self, cell: "Cell", name: Value) -> bool:
+        return bool(same(held := self.recall(cell), name) or count_in(held, name))
+
+    def owns(self, holder: Ref, thing: Value) -> bool:
+        """Either row may name the other, in a Weapon column or an Owner column. To be in a place is not to own it."""
+        if isinstance(thing, Ref) and self.mentions(thing, holder):
+            return True
+        has_owner = isinstance(thing, Ref) and self.world.table(thing.table).field("owner")
+        cells = (cell for cell in self.cells_of(holder) if fold(cell.field.name) not in PLACES)
+        return any(self._names(cell, thing) for cell in cells if cell.field.is_collection or not has_owner)
 
     def square(self, value: Value) -> Ref | str:
         """A square's name, such as D4; or else the square of a grid that lists the value."""
@@ -200,6 +239,7 @@ class Cell:
     def add(self, amount: Amount, *, strictly: bool = False, counted: bool = False) -> Amount:
         """Change an amount, and give the change that was made. A loss stops at the floor, or `strictly` is refused."""
         had = self.amount()
+        self.play.will_change(self)
         amount = as_number(as_decimal(amount, 0 if self.thing else self.field.places))
         low = 0 if self.thing else None if self.field.low is None else as_number(self.field.low)
         if strictly and amount < 0 and had + amount < (low or 0):
@@ -244,6 +284,7 @@ class Cell:
 
     def write(self, value: Value) -> None:
         field = self.field
+        self.play.will_change(self)
         if self.thing or field.holds == "number":
             self.add(as_number(as_decimal(as_number(value), field.places)) - self.amount())
         elif field.holds == "flag":

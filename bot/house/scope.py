@@ -1,7 +1,7 @@
 """What the names in one rule stand for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, NoReturn
@@ -36,7 +36,7 @@ class Term:
         return list(self.run(play)) if self.many else [self.run(play)]
 
     def label(self, play: Play) -> str:
-        cells = self.cells(play) if self.cells and not self.many else []
+        cells = (play.memos.get(self.cells) or self.cells(play)) if self.cells and not self.many else []
         return str(cells[0]) if cells else self.text
 
 
@@ -45,6 +45,8 @@ class Focus(NamedTuple):
 
     term: Term
     owns_names: bool  # a bare column is its own, not the actor's
+    is_doubtful: bool = False  # a bare column could be meant as either's
+    is_person: bool = False  # it is one player, for whom "it" is an unlikely word
 
 
 def constant(kind: Kind, value: Value, text: str = "") -> Term:
@@ -57,6 +59,10 @@ class Scope(ABC):
         self.bound: dict[str, Term] = {}  # by folded name
         self.focus: list[Focus] = []
         self.me = Term("row", lambda play: play.me, "the player", table=world.players, is_plain=True)
+        self.viewpoint = self.me  # whom "other" and "the same" are measured from
+        self.antecedent: Term | None = None  # who was last named, for "they"
+        self.in_doubt: frozenset[str] = frozenset()  # folded columns that someone else's effect has just named
+        self.memos: list[object] = []
         self._keys = 0
 
     @abstractmethod
@@ -77,13 +83,13 @@ class Scope(ABC):
         return key, term
 
     @contextmanager
-    def focused(self, rows: Term, *, owns_names: bool = False, name: str = "") -> Iterator[str]:
+    def focused(self, rows: Term, *, owns_names: bool = False, name: str = "", **traits: bool) -> Iterator[str]:
         """Within this, "it" is the value under the key that is yielded; so is `name`."""
         before = self.bound.get(fold(name))
         key, one = self.variable(
             replace(rows, many=False, kind="text" if rows.kind in ("list", "counts") else rows.kind)
         )
-        self.focus.append(Focus(one := replace(one, is_plain=True, text=name), owns_names))
+        self.focus.append(Focus(one := replace(one, is_plain=True, text=name), owns_names, **traits))
         if name:
             self.bound[fold(name)] = one
         yield key
@@ -91,6 +97,44 @@ class Scope(ABC):
         if name:
             del self.bound[fold(name)]
             self.bound |= {fold(name): before} if before else {}
+
+    @contextmanager
+    def seen_from(self, row: Term) -> Iterator[None]:
+        """Within this, bare columns are the row's."""
+        before = self.viewpoint
+        self.viewpoint = row if row.table is self.world.players else before
+        self.focus.append(Focus(row, owns_names=True, is_person=self.viewpoint is row))
+        yield
+        self.focus.pop()
+        self.viewpoint = before
+
+    def once(self, term: Term) -> tuple[Term, Callable[[Play], None]]:
+        """A term that keeps its first answer, and the function that makes it forget."""
+        self.memos.append(key := object())
+
+        def remembered(work: Callable[[Play], Value]) -> Callable[[Play], Value]:
+            def run(play: Play) -> Value:
+                memo = play.memos.setdefault(key, {})
+                if work not in memo:
+                    memo[work] = work(play)
+                return memo[work]
+
+            return run
+
+        def forget(play: Play) -> None:
+            play.memos.pop(key, None)
+
+        if not term.cells:
+            return replace(term, run=remembered(term.run)), forget
+        read = self.kept(remembered(term.cells), term.field, term.text, many=term.many)
+        return replace(term, run=read.run, cells=read.cells), forget
+
+    def check_whose(self, name: str) -> None:
+        """Refuse a bare name that could be the author's or the subject's."""
+        tables = [focus.term.table for focus in self.focus if focus.is_doubtful and focus.term.table]
+        is_shared = any(table is self.world.players or table.field(name) for table in tables)
+        if self.subject is self.me and (is_shared or fold(name) in self.in_doubt):
+            raise Mistake(f'Whose {name}? Write "my {name}" for the author\'s, or else "their {name}".')
 
     @property
     def subject(self) -> Term:
@@ -109,7 +153,10 @@ class Scope(ABC):
         if every and table and not is_own and not (bound and bound.many):
             return self.all_rows(table, typed)
         if bound and not (as_column and column and world.is_header(typed)):
+            self.antecedent = bound if bound.table is world.players else self.antecedent
             return bound
+        if column and not as_column and world.players.field(typed):
+            self.check_whose(typed)
         if found := column or self.bound.get(fold(typed)):
             return found
         if table and is_plural(typed):
@@ -152,7 +199,8 @@ class Scope(ABC):
 
     def kept(self, cells: Callable[[Play], list[Cell]], field: Field | None, text: str, *, many: bool = False) -> Term:
         def run(play: Play) -> Value:
-            found = [cell.read() for cell in cells(play)]
+            play.memos[cells] = cells(play)  # for its label
+            found = [play.recall(cell) for cell in play.memos[cells]]
             return found if many else found[0]
 
         return Term(field.holds if field else "any", run, text, many, field=field, cells=cells)
@@ -169,7 +217,9 @@ class Scope(ABC):
                 raise Mistake(f"A {owner.table.name} has no {name}: that is a column of the {found[0].name} table.")
             field = found[1]
         if owner.literal and not any(same(row, owner.literal) for each in world.tables for row in each.rows):
-            self.unknown(owner.literal, "a row, or a slot of the phrase")
+            column = next((each.name for each in world.players.fields if fold(owner.literal) in each.known), "")
+            advice = f' To pick players by it, write "every player whose {column} is {owner.literal}".'
+            self.unknown(owner.literal, "a row, or a slot of the phrase", advice if column else "")
         if not field and fold(name) == "name":
             return replace(owner, cells=None)
         if not field and table and table.is_grid:
@@ -193,9 +243,10 @@ class Scope(ABC):
     def unknown(self, name: str, what: str, advice: str = "") -> NoReturn:
         known = [*self.world.headers, *(term.text for term in self.bound.values()), *self.world.nouns]
         known += self.world.things.values()
-        hint = did_you_mean(name, known, 65)
-        for word in [] if hint else name.split():
-            if word not in known and (hint := did_you_mean(word, known, 65)):
+        is_known = fold(name) in map(fold, known)
+        hint = "" if is_known else did_you_mean(name, known, 70)
+        for word in [] if hint or is_known else name.split():
+            if word not in known and (hint := did_you_mean(word, known, 70)):
                 name = word
                 break
         raise Mistake(f"{excerpt(name)} is not {what}.{hint or advice}")
@@ -209,7 +260,7 @@ class Scope(ABC):
         if not name or not self.checks_spelling or fold(name) in self.world.things or term.text[:1] in "\"'":
             return
         known = [*self.world.headers, *(each.text for each in self.bound.values()), *self.world.things.values()]
-        like = nearest(name, known, 82)
+        like = nearest(name, known, 82) or _one_slip_from(name, field.things if field else known)
         if like and not any(len(word) < 3 or word.isdigit() for word in set(name.split()) ^ set(like.split())):
             raise Mistake(
                 f"{excerpt(name)} is nowhere on the tracker. Did you mean {like}? If not, put it in quotation marks."
@@ -224,6 +275,14 @@ class Scope(ABC):
             raise NoRow(f"There is no {rows.text.removeprefix('the ')}.")
 
         return Term("text" if rows.kind in ("list", "counts") else rows.kind, first, rows.text, table=rows.table)
+
+
+def _one_slip_from(name: str, known: Iterable[str]) -> str | None:
+    """In a short name, one wrong letter is too great a share for `nearest`."""
+    from rapidfuzz.distance import OSA
+
+    alike = (each for each in known if fold(each)[:1] == fold(name)[:1] and OSA.distance(fold(each), fold(name)) == 1)
+    return next(alike, None) if len(name) > 3 else None
 
 
 def thing_name(value: Value) -> str:

@@ -1,9 +1,12 @@
 """Effects that move amounts and things: gain, lose, spend, give, take, add and remove."""
 
+import re
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
+from bot.house.calculations import in_points
 from bot.house.conditions import Conditions
 from bot.house.layout import Field
 from bot.house.play import Cell, Play
@@ -55,19 +58,31 @@ class Transfers(Conditions):
     def term_for(self, field: Field | None, node: Node) -> Term:
         """Division is exact on its way into a column that has decimals."""
         with self.within("exact") if field and field.places else nullcontext():
-            return self.term(node)
+            return self.term(in_points(node) if field and field.is_percentage else node)
+
+    def from_subject(self) -> AbstractContextManager[None]:
+        return self.seen_from(self.doer) if self.doer and not self.doer.cells else nullcontext()
 
     def read_bound(self, node: Node) -> tuple[str, Term] | None:
-        return (node.parts[0].value, self.number(node.parts[1])) if node else None
+        with self.from_subject():
+            return (node.parts[0].value, self.number(in_points(node.parts[1]))) if node else None
 
     def transfer(self, verb: Node, amounts: Node, source: Node, target: Node, bound: Node) -> Effect:
         word, doer = verb.value, self.doer or self.me
-        giver, taker = (self._party(node) if node else None for node in (source, target))
+        if word == "take" and not source:  # "steal half of target's Gold"
+            owners = [each.parts[0] for each in amounts.walk() if each.kind == "owned" and self._is_had(each.parts[1])]
+            source = owners[0] if len(owners) == 1 and owners[0].value != "me" else source
+        antecedent = self.antecedent
+        # A party such as "a random player" is the same one for all the amounts.
+        parties = [self.once(self._party(node)) if node else None for node in (source, target)]
+        antecedent, self.antecedent = self.antecedent, antecedent  # the parties are named after the amounts
+        giver, taker = (party[0] if party else None for party in parties)
         if word in ("gain", "take"):
             taker = taker or doer
         elif word != "add":
             giver = giver or doer
-        effects = []
+        effects = [party[1] for party in parties if party]
+        self._check_all_counted(amounts)
         for node in amounts.parts:
             goods = self._goods(node, giver, taker)
             ends, side = [giver, taker], word in ("gain", "add") and goods.count is not None
@@ -78,6 +93,7 @@ class Transfers(Conditions):
                 raise Mistake(f'{excerpt(f"{verb.text} {amounts.text}")} lacks "{lacks}" and a name.')
             self._check_home(goods, ends[1] or ends[0] or doer, is_list=word in _ON_LISTS)
             effects.append(_moving(goods, ends[0], ends[1], word, self.read_bound(bound)))
+        self.antecedent = antecedent or self.antecedent
 
         def run(play: Play) -> None:
             for effect in effects:
@@ -85,17 +101,28 @@ class Transfers(Conditions):
 
         return run
 
+    def _check_all_counted(self, amounts: Node) -> None:
+        """In "gain 3 Gold and Fame", the 3 may or may not be meant for both."""
+        for before, node in pairwise(amounts.parts):
+            found = self.world.field_anywhere(node.text) if len(before.parts) > 1 else None
+            if found and found[1].holds == "number" and not re.search(rf"\ban? {re.escape(node.text)}", amounts.text):
+                raise Mistake(f"How much {node.text}? Put an amount before it too.")
+
     def _party(self, node: Node) -> Term:
         party = self.slot(node) or self.place(node)
+        if party.table is self.world.players and self.slot(node):
+            self.antecedent = party
         if party.literal is not None:
             self.owned(party, "name")
         return party
 
     def _goods(self, node: Node, giver: Term | None, taker: Term | None) -> Goods:
         parties = [party for party in (giver, taker) if party]
-        first, second, rounding = (*node.parts, NOTHING, NOTHING)[:3]
+        first, second, rounding = (*self.with_points(node).parts, NOTHING, NOTHING)[:3]
         if second:
             count, what = (second, first) if node.kind == "amount_after" else (first, second)
+            if (span := re.fullmatch(r"(\d{1,9})-(\d{1,9})", count.text)) and int(span[1]) < int(span[2]):
+                raise Mistake(f"{count.text} is not one amount. Roll for it, as with DICE3, or let a slot choose it.")
             count = Node("rounded", count.text, parts=(count, rounding)) if rounding else count
             found = self.world.field_anywhere(what.value)
             amount = self.as_amount(self.term_for(found[1] if found else None, count))
@@ -107,7 +134,9 @@ class Transfers(Conditions):
         into_numbers = any(party.cells and party.kind == "number" for party in parties)
         if first.kind in ("NAME", "within") and not into_numbers and self.thing(first).kind != "number":
             return self._of(first, constant("number", 1), NOTHING)
-        term = self.term(first)
+        is_share = first.kind in ("fraction", "percent", "rounded") and not into_numbers  # "target loses half HP"
+        with self.from_subject() if is_share else nullcontext():
+            term = self.term(first)
         if term.kind != "number" and not into_numbers:
             return Goods(constant("number", 1), term)
         if first.kind == "within" and not into_numbers:
@@ -160,6 +189,8 @@ class Transfers(Conditions):
         if field and field.is_collection and count is None:
             return Goods(None, None, field.name, self.place(what) if what.kind == "owned" else None)
         thing = self.term(what)
+        if thing.kind == "number" and what.kind == "column_of" and self.is_any_thing(*what.parts):
+            self.unknown(what.parts[0].value, "a column, or a thing on the tracker")
         if thing.kind in ("flag", "time", "span") or (
             typed_count and what.kind == "NAME" and world.players.field(what.value)
         ):

@@ -9,6 +9,7 @@ from bot.engine import columns
 from bot.engine.game import Game
 from bot.engine.rows import Player, Row
 from bot.house.layout import INVENTORIES, Field, Holds, Layout, Table
+from bot.house.marked import Marked
 from bot.house.values import spellings
 from parsers.house.words import Vocabulary
 from parsers.names import fold
@@ -23,9 +24,12 @@ def column_for(field: Field, holds: Holds) -> columns.Column[Any]:
     """The engine's column for a field, read as one kind of value."""
     unseen = {"hidden": field.hidden, "secret": field.secret}
     if holds == "number":
-        amounts = columns.Decimals if field.places else columns.Number
+        amounts = Marked if field.marks else columns.Decimals if field.places else columns.Number
         default = Decimal(field.default or 0) if field.holds == "number" else 0
-        return amounts(field.name, default=default, low=field.low, high=field.high, places=field.places, **unseen)
+        numbers = amounts(field.name, default=default, low=field.low, high=field.high, places=field.places, **unseen)
+        if isinstance(numbers, Marked):
+            numbers.usual_marks = field.marks
+        return numbers
     kinds: dict[str, type[columns.Column[Any]]] = {
         "flag": columns.Flag,
         "list": columns.Names,

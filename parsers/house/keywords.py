@@ -14,6 +14,8 @@ ADJUST:+            increase(s)|raise(s)
 ADJUST:-            decrease(s)|reduce(s)|lower(s)
 ADJUST:*            multiply|multiplies
 ADJUST:/            divide(s)
+CHANGES:+           increase(s) by|rise(s) by|go up by|goes up by|is increased by|are increased by
+CHANGES:-           decrease(s) by|fall(s) by|go down by|goes down by|is decreased by|is reduced by|are reduced by
 SCALE:*             double(s)
 SCALE:/             halve(s)
 CLEAR:clear         clear(s)|empty|empties
@@ -23,6 +25,7 @@ _SWAP               swap(s)|exchange(s)
 _MOVE               move(s)|is moved|are moved
 VERB:move           move(s)
 _BECOMES            become(s)|is set to|are set to|=
+_BECOMES _NOT       is no longer|are no longer|am no longer|cease(s) to be
 _LET                let
 _BE                 be|=|is|set to|to|of|as|:
 _ROLL               roll(s)
@@ -51,8 +54,9 @@ _AND                ,|and|, and|but|, but|and whose|and where
 _AND PRONOUN:it     and who|and that|and which
 _OR                 or|, or|or whose
 _THEN               ,|and|, and|then|, then|and then|, and then|:|then :
+_THEN               to|in order to
 _NOT                not
-IS:is               is|are|am|must be|=|==|equals|is equal to|is exactly|is same as
+IS:is               is|are|am|was|must be|=|==|equals|is equal to|is exactly|is same as
 IS:not              is not|are not|am not|isn't|aren't|must not be|cannot be|may not be|!=|<>|≠
 IS:not              is not equal to|does not equal|is not same as|is different from|differs from|is neither
 _COMMA              nor
@@ -62,6 +66,12 @@ COMPARE:<=          <=|≤|at most|no more than|no greater than|less than or equ
 COMPARE:>           >|more than|greater than|higher than|above|over|exceeds|after|later than
 COMPARE:<           <|less than|fewer than|lower than|below|under|before|earlier than
 COMPARE:=           exactly
+MORE:>              more|higher|greater
+MORE:<              less|fewer|lower
+MORE:>=             at least as much|at least as many|as much|as many|no less|no fewer
+MORE:<=             no more
+_THAN               than|as
+_AGO                ago
 OR_MORE:>=          or more|or higher|or greater|or above
 OR_MORE:<=          or less|or fewer|or lower|or below
 _BETWEEN            between|from
@@ -80,9 +90,13 @@ TIMES:/             /|÷|divided by
 TIMES:mod           mod|modulo
 POWER:^             ^
 _PERCENT            %|percent|per cent|% of|percent of|per cent of
-FRACTION:1/2        half|half of
-FRACTION:1/3        third of
-FRACTION:1/4        quarter of
+FRACTION:1/2        half|half of|one half of
+FRACTION:1/3        third of|one third of
+FRACTION:2/3        two thirds of
+FRACTION:1/4        quarter of|one quarter of
+FRACTION:3/4        three quarters of
+FRACTION:1/5        fifth of|one fifth of
+FRACTION:1/10       tenth of|one tenth of
 FRACTION:2/1        twice|double
 ROUNDED:up          rounded up|rounding up|( rounded up )|( rounding up )
 ROUNDED:down        rounded down|rounding down|( rounded down )|( rounding down )
@@ -143,7 +157,7 @@ _WHOSE PRONOUN:it HAS:has   with
 _WHOSE PRONOUN:it HAS:not   without
 _WHOSE PRONOUN:it   who|that|which
 _WHOSE              whose|where|with|for which|for whom
-_SAME               in same|at same|with same|of same|on same
+_SAME               in same|at same|with same|of same|on same|same
 _OF                 of|among
 _IN                 in|at|on|from
 _IN PRONOUN:me      i have|i own|that i have|that i own
@@ -159,6 +173,10 @@ _TIMES = "".join(
     f"SINCE:{unit}-begun  {unit}(s) begun since|{unit}(s) that has begun since|{unit}(s) that have begun since\n"
     for unit in _UNITS
 )
+_NUMBERS = "".join(
+    f"NUMBER:{number}  {word}\n"
+    for number, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1)
+)
 ARTICLES = frozenset(("the", "a", "an"))
 
 Meaning = tuple[tuple[str, str], ...]  # terminals, each with its value
@@ -166,7 +184,7 @@ Meaning = tuple[tuple[str, str], ...]  # terminals, each with its value
 
 def _spellings() -> dict[tuple[str, ...], list[Meaning]]:
     found: dict[tuple[str, ...], list[Meaning]] = {}
-    for line in (_TABLE + _TIMES).strip().splitlines():
+    for line in (_TABLE + _TIMES + _NUMBERS).strip().splitlines():
         words = line.split()
         terminals = [word for word in words if word.partition(":")[0].isupper()]
         meaning = tuple((name, value) for name, _, value in (each.partition(":") for each in terminals))

@@ -128,10 +128,13 @@ def _complaint(words: Words, at: int, parser: Any) -> str:
     spellings = [*words.vocabulary.spelt, *words.given, *(key[0] for key in KEYWORDS if key[0].isalpha())]
     # A misspelt word passes for a name, so the reading fails only after it.
     for near in range(min(at, len(pieces) - 1), max(at - 4, -1), -1):
-        if words.is_unknown(near) and (hint := did_you_mean(pieces[near].typed, spellings, 72)):
+        is_odd = words.is_unknown(near) and not any(pieces[near].folded in key for key in KEYWORDS)
+        if is_odd and (hint := did_you_mean(pieces[near].typed, spellings, 72)):
             return f"{excerpt(pieces[near].typed)} is not a word that the bot knows.{hint}"
     before = " ".join(words.text[: pieces[at].start if at < len(pieces) else None].split()[-5:])
     wanted = next((f" The bot expects {name}." for each, name in _WANTED.items() if _accepts(parser, each)), "")
+    if at < len(pieces) and _accepts(parser, "$END"):
+        wanted = ' What comes before it is complete: reword the rest, or part it with ";".'
     if at == len(pieces) or pieces[at].folded == ";":
         return f"Something is missing after {excerpt(before)}.{wanted}"
     if pieces[at].typed == '"':

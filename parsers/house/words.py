@@ -85,6 +85,8 @@ class Words:
         """The likeliest first. `previous` is the terminal before."""
         piece = self.pieces[at]
         names = list(self._names(at, previous))
+        if share := re.fullmatch(r"([0-9]{1,9}) / ([0-9]{1,9}) of", " ".join(self._folded[at : at + 4])):
+            return [Reading((("FRACTION", f"{share[1]}/{share[2]}"),), at + 4)]
         if piece.kind not in ("word", "mark"):
             value = piece.typed[1:-1] if piece.kind in ("STRING", "SLOT") else piece.typed
             own = Reading(((piece.kind, value),), at + 1)
@@ -95,6 +97,9 @@ class Words:
         is_name = key in self._bound or (piece.typed.istitle() and piece.typed != "I" and key in self.vocabulary.all)
         is_name |= key in self.vocabulary.headers and any(each.meaning[0][0] == "UNIT" for each in keywords)
         ordered = sorted(names + keywords if is_name else keywords + names, key=lambda reading: -reading.end)
+        if key in self._bound and previous == "VERB" and self._folded[at - 1] in ("give", "gives", "pay", "pays"):
+            is_plainly = any(each in ARTICLES or each.isdecimal() for each in self._folded[at + 1 : at + 2])
+            ordered.insert(0 if is_plainly else len(ordered), self._name(at, at + 1, "RECIPIENT"))  # "give target 2"
         return (
             ordered
             + list(_with_subject(keywords, previous))
@@ -175,6 +180,8 @@ class Words:
             terminal, value = reading.meaning[0]
             if value == "mine" and self.pieces[at].typed == "Mine":
                 continue
+            if terminal in ("NUMBER", "MORE") and self.pieces[at].typed.istitle():  # "Two Handed Sword", "Lower Deck"
+                continue
             if terminal == "_OF" and previous == "NAME" and self._is_amount(at - 1):
                 continue
             if len(reading.meaning) == 3 and self._folded[at] == "with" and self._is_compared(at + 1):
@@ -201,7 +208,8 @@ class Words:
         elif word == ",":
             is_idle = is_last or following in ("BOUND", "ROUNDED", "_ELSE", "IF", "_HAVING", "_END", "_FOR_EACH")
         else:
-            is_idle = word in ARTICLES or word in ("already", "also", "currently")
+            is_idle = word in ARTICLES or word in ("already", "also", "currently", "$", "£", "€", "¥")
+            is_idle |= word in ("do", "does", "have", "has") and at > 1 and self._folded[at - 2] in ("than", "as")
             is_idle |= word == "of" and (previous != "NAME" or self._is_amount(at - 1))
             is_idle |= word in ("then", "and") and previous == "_END"
             is_idle |= word == "that" and self._folded[at + 1 : at + 2] in {*self.vocabulary.nouns, *self._bound}
