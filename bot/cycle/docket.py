@@ -20,10 +20,11 @@ from parsers.tracker import Address, Unreadable
 
 def find_move(cycle: Cycle, item: Item) -> Move | None:
     """The item's next move, if it is in a place where moves count."""
-    if cycle.retired or not may_hold_moves(read_speech(item.html).to_search, cycle.rulebook.rules.phrases):
+    if cycle.retired or cycle.ledger.category(item.post) in VOTABLE:
         return None
-    record = cycle.ledger.thread(item.post)
-    if record is None or record.post.category in VOTABLE:
+    if not may_hold_moves(read_speech(item.html).to_search, cycle.rulebook.rules.phrases):
+        return None
+    if (record := cycle.ledger.thread(item.post)) is None:
         return None
     message = Message(
         author=item.author.name,

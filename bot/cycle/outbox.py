@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from bot.cycle.context import Cycle, log
-from bot.cycle.gather import marker_in, take_in
 from bot.cycle.stop import check_stop_page
+from bot.cycle.threads import marker_in, take_in
 from bot.engine.hooks import describe_event
 from bot.engine.state import when
 from bot.ledger.records import Notice, NoticeStage
@@ -66,7 +66,6 @@ def _deliver(cycle: Cycle, notice: Notice) -> bool:
             return True
         if notice.answers >= MAX_SENDS or notice.sends >= MAX_TRIES:
             return _finish(cycle, notice, "unseen")
-    cycle.commit()
     check_stop_page(referee)
     doubt = _send(cycle, notice)
     if notice.stage != "waiting" or _look_for(cycle, notice):

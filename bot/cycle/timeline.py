@@ -78,5 +78,5 @@ def _hear(cycle: Cycle, item: Item) -> None:
 
 
 def _is_ascension(cycle: Cycle, item: Item) -> bool:
-    record = cycle.ledger.thread(item.post)
-    return record is not None and record.post.category == ASCENSION and cycle.is_from_player(record.post)
+    record = cycle.ledger.thread(item.post) if cycle.ledger.category(item.post) == ASCENSION else None
+    return record is not None and cycle.is_from_player(record.post)

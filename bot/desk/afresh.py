@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from bot.cycle.context import Cycle, Origin
 from bot.cycle.edits import reach_revision
-from bot.cycle.gather import REREAD
 from bot.cycle.poll import poll, read_wiki
 from bot.cycle.referee import Referee
+from bot.cycle.threads import REREAD
 from bot.desk.tallies import open_tallies
 from bot.engine.dice import low_dice
 from bot.votes import Tally

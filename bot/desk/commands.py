@@ -85,7 +85,8 @@ def _is_meant(verb: str, argument: str) -> bool:
 
 def obey_comment(cycle: Cycle, item: Item) -> bool:
     """Carry out the item's next command, and say whether it has any. A comment with commands holds no moves."""
-    if item.kind != "comment":
+    first_word = re.match(r"[0-9A-Za-z]*", cycle.bot_name)  # markup and typography may come between the others
+    if item.kind != "comment" or (first_word and first_word[0].lower() not in item.html.lower()):
         return False
     text = read_speech(item.html).text
     commands = [match for match in _pattern(cycle.bot_name).finditer(text) if _is_meant(match[1], match[2])]

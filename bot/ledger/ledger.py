@@ -104,6 +104,9 @@ class Ledger:
     def thread(self, post: str) -> ThreadRecord | None:
         return self._one(ThreadRecord, "SELECT data FROM threads WHERE id = ?", post)
 
+    def category(self, post: str) -> str:
+        return next((category for (category,) in self._run("SELECT category FROM threads WHERE id = ?", post)), "")
+
     def threads(self, since: datetime = AT_ONCE, category: str | None = None) -> list[ThreadRecord]:
         """Oldest first."""
         if category is None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.cycle.context import WATCH
-from bot.cycle.gather import marker_in
+from bot.cycle.threads import marker_in
 from bot.desk.tallies import tally_of
 from bot.engine.hooks import describe_event
 from bot.engine.state import when

@@ -7,7 +7,7 @@ from datetime import timedelta
 from email.utils import formatdate
 from functools import partial
 
-from bot.cycle.gather import REREAD
+from bot.cycle.threads import REREAD
 from bot.errors import UsageError
 from tests.faults.processes import Child, Killed, at_point, die, fill_disk
 from tests.faults.proxy import Reply, Trap
