@@ -86,9 +86,10 @@ class MediaWiki:
             return Latest(datetime.fromisoformat(replies[0]["curtimestamp"]) - spent - self._margin, ids)
 
     def read(self, title: str, at: datetime | None = None) -> Revision:
-        start = {"rvstart": f"{at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"} if at else {}
-        for search in ({"rvdir": "older", **start}, {"rvdir": "newer"}):
-            for revision in self._revisions(title, rvlimit=1, **search):
+        # Asking for no order gives the current revision, which after a clock is set back is not the latest dated.
+        wanted = {"rvlimit": 1, "rvdir": "older", "rvstart": f"{at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"} if at else {}
+        for search in (wanted, {"rvlimit": 1, "rvdir": "newer"}):
+            for revision in self._revisions(title, **search):
                 if revision.text is not None:
                     return revision
         raise self._missing(title)

@@ -1,5 +1,7 @@
 """What only a real MediaWiki can do to the bot."""
 
+from datetime import UTC, datetime
+
 import pytest
 import requests
 
@@ -156,3 +158,14 @@ def test_rights_and_saves_both_name_a_block(mediawiki, title):
             wiki.save(title, "new", None, "")
     finally:
         mediawiki.act("Admin", "unblock", user="PlainBot")
+
+
+def test_a_page_can_be_saved_after_the_wikis_clock_is_set_back(mediawiki, wiki, title):
+    mediawiki.set_clock(datetime(2039, 1, 1, tzinfo=UTC))
+    try:
+        mediawiki.edit(title, "ahead")
+    finally:
+        mediawiki.set_clock(None)
+    mediawiki.edit(title, "current")
+    assert (base := wiki.read(title)).text == "current"
+    assert wiki.save(title, "saved", base, "").text == "saved"
