@@ -8,7 +8,13 @@ from bot.cli import main
 from tests.live import nomicbot
 from tests.play import CASES
 
-HEAD = f"packs = ['raids']\nemperor = 'Fern'\npages = {{ Gamestate = '{CASES / 'island.wiki'}' }}\n[[case]]\ntitle = 'Loot'\n"
+HEAD = f"""
+packs = ['raids']
+emperor = 'Fern'
+pages.Gamestate = '{CASES / "island.wiki"}'
+[[case]]
+title = 'Loot'
+"""
 RAID = "steps = [{ by = 'Ana', text = 'I raid Cy for Wood', is = 'accepted' }, { wait = '1h' }]\n"
 
 
