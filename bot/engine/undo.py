@@ -9,6 +9,7 @@ from bot.engine.draft import Draft
 from bot.engine.ruling import Change, Ruling, cell_name, is_hidden
 from bot.engine.state import OPEN, State
 from parsers import values
+from parsers.marks import marked, top_of, unmarked
 from parsers.names import fold
 from parsers.tracker import Unreadable
 
@@ -52,12 +53,14 @@ def _restored(change: Change, current: str | None) -> str | None:
     stays = is_hidden(change.address) or None not in (current, change.before, change.after)
     if change.kind == "number" and stays and current is not None:
         now, before, after = (
-            values.read_number(text or "") or Decimal(0) for text in (current, change.before, change.after)
+            values.read_number(unmarked(text or "")[0]) or Decimal(0) for text in (current, change.before, change.after)
         )
         amount = now - after + before
-        if (change.low is not None and amount < change.low) or (change.high is not None and amount > change.high):
+        number, marks = unmarked(current)
+        high = top_of(marks) or change.high
+        if (change.low is not None and amount < change.low) or (high is not None and amount > high):
             raise ValueError(f"{name} would be {amount}, which is out of its range")
-        return values.write_number(amount, like=current)
+        return marked(values.write_number(amount, like=number), marks)
     if change.kind == "counts" and stays and current is not None:
         counts = values.read_counts(current)
         for text, sign in ((change.after, -1), (change.before, 1)):

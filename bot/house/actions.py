@@ -155,7 +155,7 @@ class HouseRule:
             self._fill(play, slot, values[slot.key])
         for place, each in enumerate(self.allowances):
             if each is not self._main:
-                name = f"house shared {each.shared}" if each.shared else f"{play.action}#{place}"
+                name = f"house shared#{each.shared}" if each.shared else f"{play.action}#{place}"
                 name += f" {shown(play.named.get(each.slot, ''))}" if each.slot else ""
                 use_limit(play.draft, each.limit, play.me, name, play.game.now, gap_for(each.limit, play.game))
         with suppress(Stop):

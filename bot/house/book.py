@@ -9,7 +9,7 @@ from functools import lru_cache
 from bot.engine.limits import USES
 from bot.engine.pack import Pack
 from bot.engine.rules import Rules
-from bot.engine.ruling import HIDDEN
+from bot.engine.ruling import HIDDEN, is_hidden
 from bot.house.actions import HouseRule
 from bot.house.declarations import declare
 from bot.house.layout import Layout, outline, survey, with_packs
@@ -189,15 +189,21 @@ class HouseBook:
         stored.layout, stored.checked = Layout(tuple(tables), change(stored.layout.players)), False
         self._save()
 
-        def follow(address: Address, value: str) -> tuple[Address, str]:
+        def follow(address: Address) -> Address:
             """Rows' names and values are left to the caller, who renames those of every pack."""
-            if address.column in hidden:
-                return Address(HIDDEN + change(address.table[1:]), address.row, change(address.column)), value
+            if fold(address.column) in hidden:
+                return Address(HIDDEN + change(address.table[1:]), address.row, change(address.column))
             action, mark, counted_for = address.column.partition("#")
             is_house_limit = address.table == USES and action.startswith("house")
-            return address._replace(column=action + mark + change(counted_for)) if is_house_limit else address, value
+            return address._replace(column=action + mark + change(counted_for)) if is_house_limit else address
 
-        self._ledger.cells.rewrite(follow)
+        self._ledger.cells.rewrite(lambda address, value: (follow(address), value))
+        for entry in self._ledger.recent_entries():  # so that they can still be undone
+            entry.ruling.changes = [
+                replace(each, address=follow(each.address)) if is_hidden(each.address) else each
+                for each in entry.ruling.changes
+            ]
+            self._ledger.put_entry(entry)
 
 
 def _names_players(row: HouseRow | None) -> bool:

@@ -147,7 +147,8 @@ class Effects(Subjects):
 
     def _roll_effect(self, dice: Node, name: Node) -> Effect:
         term = self.term(dice)
-        keys = [self.variable(term, each)[0] for each in ([name.value] if name else ["result", "roll"])]
+        self.roll_names = self.roll_names if name else ["result", "roll"]
+        keys = [self.variable(term, each)[0] for each in ([name.value] if name else self.roll_names)]
         return lambda play: play.named.update(dict.fromkeys(keys, term.run(play)))
 
     def _say_effect(self, node: Node) -> Effect:

@@ -10,9 +10,9 @@ from typing import Any, Literal
 from bot.engine import columns
 from bot.engine.rows import Record, columns_of
 from bot.engine.rules import Rules
-from bot.house.marked import unmarked
 from bot.house.values import is_plural, read_time, spellings
 from parsers import values
+from parsers.marks import unmarked
 from parsers.names import fold
 from parsers.tracker import Address, Tracker, Unreadable
 

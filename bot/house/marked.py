@@ -1,29 +1,16 @@
-"""Numbers that a tracker writes with a mark: $12, 50% or 3/10."""
+"""A column of numbers such as $12, 50% or 3/10."""
 
-import re
 from decimal import Decimal
-from typing import Any, ClassVar
+from typing import Any
 
 from bot.engine import columns
 from parsers import values
-
-_MARKED = re.compile(
-    r"(?P<sign>[-−]?)(?P<before>[$£€¥] ?)?(?P<number>[-−+]?[0-9.,]+)(?P<after> ?[%$£€¥]| ?/ ?[0-9]{1,15})?"
-)
-
-
-def unmarked(text: str) -> tuple[str, str]:
-    """The number alone, and its marks with {} in its place."""
-    found = _MARKED.fullmatch(text.strip())
-    if not found or not (found["before"] or found["after"]):
-        return text, ""
-    return found["sign"] + found["number"], f"{found['before'] or ''}{{}}{found['after'] or ''}"
+from parsers.marks import marked, top_of, unmarked
 
 
 class Marked(columns.Decimals):
     """A change keeps the cell's marks, and stops at the 10 of 3/10."""
 
-    _kind: ClassVar[Any] = "text"  # undo can take the difference only of plain numbers
     usual_marks = ""  # for a cell that was blank
 
     def _amount(self, text: str) -> Decimal:
@@ -31,11 +18,9 @@ class Marked(columns.Decimals):
 
     def _format(self, value: Any, old: str, owner: columns.Owner) -> str:
         number, marks = unmarked(old)
-        if top := marks.partition("/")[2]:
-            value = min(value, max(Decimal(top), self._amount(old)))
+        if (top := top_of(marks)) is not None:
+            value = min(value, max(top, self._amount(old)))
+        if values.is_blank(old) and top_of(self.usual_marks) is None:  # another row's top is not this one's
+            marks = self.usual_marks
         new = super()._format(value, number, owner)
-        marks = marks or (self.usual_marks if values.is_blank(old) and "/" not in self.usual_marks else "{}")
-        return old if new == number else re.sub(r"^([$£€¥] ?)([-−])", r"\2\1", marks.format(new))
-
-    def __set__(self, owner: columns.Owner, value: Any) -> None:
-        columns.Column.__set__(self, owner, value)
+        return old if new == number else marked(new, marks)

@@ -62,6 +62,7 @@ class Scope(ABC):
         self.viewpoint = self.me  # whom "other" and "the same" are measured from
         self.antecedent: Term | None = None  # who was last named, for "they"
         self.in_doubt: frozenset[str] = frozenset()  # folded columns that someone else's effect has just named
+        self.roll_names: list[str] = []  # that a roll with no name of its own has taken
         self.memos: list[object] = []
         self._keys = 0
 
@@ -157,6 +158,8 @@ class Scope(ABC):
             return bound
         if column and not as_column and world.players.field(typed):
             self.check_whose(typed)
+            if fold(typed) in self.roll_names:
+                raise Mistake(f'Which {typed}? Write "the {fold(typed)}" for the dice, or "my {typed}" for the column.')
         if found := column or self.bound.get(fold(typed)):
             return found
         if table and is_plural(typed):

@@ -233,3 +233,8 @@ def test_a_rule_does_what_it_says(move):
     assert verdict == ("rejected" if move.changed is REJECTED else "accepted"), play.said()
     assert set(changes(play).split("; ")) == set((move.changed or "").split("; "))
     assert not play.referee.fixed_dice.left
+
+
+def test_a_column_called_roll_is_not_taken_for_the_dice():
+    (problem,) = problems(game(rules(("I act", "", "roll DICE20; if Roll > 10 then gain 1 XP")), DUNGEON))
+    assert 'Which Roll? Write "the roll" for the dice, or "my Roll"' in problem
