@@ -10,7 +10,6 @@ from bot.cycle.outbox import queue_reminders, send_notices
 from bot.cycle.referee import Referee
 from bot.cycle.rolling import DiceKeys, new_keys, publish_dice_log
 from bot.cycle.stop import Stopped, check_stop_page
-from bot.cycle.timeline import advance
 from bot.desk.statuspage import publish_failure, publish_status
 from bot.errors import Trouble, UsageError
 from bot.ledger.database import trouble_with
@@ -112,11 +111,11 @@ def _rule_and_publish(cycle: Cycle, command: Callable[[Cycle], None] | None) -> 
     check_stop_page(referee, cycle.latest)
     publish_dice_log(cycle, only_commitment=True)
     try:
-        advance(cycle)
+        _advance(cycle)
         if command:
             cycle.commit()
             command(cycle)
-            advance(cycle)
+            _advance(cycle)
     except Trouble as trouble:
         # The rulings made before a failing save, or before a declined command, still get their notices.
         referee.ledger.roll_back()
@@ -132,6 +131,18 @@ def _rule_and_publish(cycle: Cycle, command: Callable[[Cycle], None] | None) -> 
     cycle.commit()
     _each_despite_failures(cycle, [send_notices, publish_dice_log])
     publish_status(cycle)
+
+
+def _advance(cycle: Cycle) -> None:
+    cycle.retry_holds()  # the config or a pack may have changed
+    revisions = any(page.ahead for page in cycle.pages.values())
+    deadlines = any(deadline <= cycle.horizon for deadline in cycle.deadlines.values())
+    if cycle.to_retry or revisions or deadlines or cycle.ledger.count_due(cycle.horizon):
+        from bot.cycle.timeline import advance  # most polls have nothing to judge, and cron pays for each import
+
+        advance(cycle)
+    else:
+        cycle.move_to(cycle.horizon)
 
 
 def _each_despite_failures(cycle: Cycle, jobs: list[Callable[[Cycle], None]]) -> None:

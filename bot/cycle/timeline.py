@@ -25,7 +25,6 @@ def advance(cycle: Cycle) -> None:
     referee, ledger = cycle.referee, cycle.ledger
     for entry in ledger.entries("saving"):
         carry_out(cycle, entry)
-    cycle.retry_holds()  # the config or a pack may have changed
     done, total = 0, ledger.count_due(cycle.horizon)
     while not referee.is_stopping():
         pending = ledger.next_item()

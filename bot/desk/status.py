@@ -14,22 +14,13 @@ from bot.desk.problems import tracker_problems
 from bot.desk.tallies import open_tallies
 from bot.engine.hooks import ask_packs, describe_event
 from bot.engine.state import when
-from bot.ledger.records import Entry, Finding
+from bot.ledger.records import Entry, Failure, Finding
 from bot.votes import Tally
 
 MAX_LISTED = 50  # in one section
 MAX_RULINGS = 20
 _MAX_TEXT = 1000
 _TROUBLE_SHOWN = timedelta(days=1)
-
-
-@dataclass(frozen=True, slots=True)
-class Failure:
-    """The last trouble that made a poll fail."""
-
-    text: str
-    time: datetime  # how far the bot had got
-    ended: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)

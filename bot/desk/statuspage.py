@@ -4,16 +4,20 @@ import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 
 from bot.cycle.context import Cycle, Origin, log
 from bot.cycle.gather import WATCH_VOTES
 from bot.cycle.referee import Referee
 from bot.cycle.stop import Stopped, check_stop_page
-from bot.desk.status import Failure, Status, status_of
 from bot.engine.state import when
 from bot.errors import Trouble
 from bot.ledger.ledger import AT_ONCE
+from bot.ledger.records import Failure
 from bot.sites.protocols import LoginFailed, Missing, SiteError
+
+if TYPE_CHECKING:
+    from bot.desk.status import Status
 
 HEARTBEAT = timedelta(hours=6)
 _RETRY_MINUTES = (0, 2, 5, 15)  # after each save in a row that failed
@@ -78,6 +82,7 @@ def _keep_page(cycle: Cycle) -> None:
     if now < last.retry_at or (inputs == last.inputs and now < last.good_until and not must_save):
         return
     from bot.desk.layout import status_wikitext  # an idle poll does not come this far
+    from bot.desk.status import status_of
 
     status = status_of(cycle)
     ledger.roll_back()  # looking at a game must not change it, as by binding an account sooner
@@ -104,7 +109,7 @@ def _inputs(cycle: Cycle) -> str:
     return _digest(f"{cycle.config!r}{revisions}{ledger}")
 
 
-def _good_until(status: Status) -> datetime:
+def _good_until(status: "Status") -> datetime:
     """The next hour, at which a Hiatus may begin or end and old warnings lapse; or a proposal's next threshold."""
     hour = status.as_of.replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
     thresholds = [time for tally in status.tallies for time in (tally.enactable_from, tally.times_out)]

@@ -1,23 +1,18 @@
-"""The House Rules as the ledger remembers them, and the pack that they make."""
+"""The House Rules as the ledger remembers them."""
 
 import logging
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from bot.engine.limits import USES
 from bot.engine.pack import Pack
 from bot.engine.rules import Rules
 from bot.engine.ruling import HIDDEN, is_hidden
-from bot.house.actions import HouseRule
-from bot.house.declarations import declare
 from bot.house.layout import Layout, outline, survey, with_packs
-from bot.house.trust import Tracked, revise, skeleton
-from bot.house.world import HouseGame, World
+from bot.house.trust import Tracked, revise
 from bot.ledger.ledger import Ledger
-from parsers.house.page import FLAW, HouseRow, read_page
-from parsers.house.syntax import Mistake
+from parsers.house.page import HouseRow, read_page
 from parsers.names import fold
 from parsers.tracker import Address, Tracker, Unreadable
 
@@ -99,6 +94,8 @@ class HouseBook:
         self._save()
 
     def pack(self, tracker: Tracker, elsewhere: Mapping[str, Tracker], python: Rules, players: str) -> Pack:
+        from bot.house.compiling import check_rows, pack_of  # an idle poll does not come this far
+
         stored = self._stored
         known = {table.name: [each.name for each in table.fields] for table in stored.layout.tables}
         if not stored.surveyed or players != stored.layout.players or outline(tracker, elsewhere) != known:
@@ -107,55 +104,14 @@ class HouseBook:
             stored.layout, stored.surveyed = layout, True
             self._save()
         if not stored.checked:
-            self._check()
+            known_mistakes = [row.mistake for row in stored.rows]
+            check_rows(stored.rows, stored.layout)
+            for row, known_mistake in zip(stored.rows, known_mistakes, strict=True):
+                if row.mistake not in ("", known_mistake):
+                    log.warning("%s", describe_mistake(row))
             stored.checked = True
             self._save()
-        actions = tuple(
-            (row.key, row.good, "") if row.stands and row.good else (row.key, row.trusted, row.mistake)
-            for row in stored.rows
-            if row.trusted and row.trusted.kind == "action"
-        )
-        declared = tuple(row.good for row in stored.rows if row.stands and row.good and row.good.kind == "declaration")
-        return _pack(stored.layout, tuple(sorted(declared, key=_names_players, reverse=True)), actions)
-
-    def _check(self) -> None:
-        layout, taken = self._stored.layout, set[str]()
-        rows = [row for row in self._stored.rows if row.trusted]
-
-        def check_declaration(text: HouseRow, is_new: bool) -> None:
-            nonlocal layout
-            if text[FLAW]:
-                raise Mistake(f"The row cannot be read: {text[FLAW]}.")
-            layout = declare(layout, text)
-
-        def check_action(text: HouseRow, is_new: bool) -> None:
-            rule = HouseRule(text, _world(layout))
-            rule.check(spelling=is_new)
-            signature = f"{skeleton(text)} {[slot.table.name if slot.table else slot.kind for slot in rule.slots]}"
-            if signature in taken and "'text'" not in signature:
-                raise Mistake("An earlier row has the same phrase.")
-            taken.add(signature)
-
-        for row in self._stored.rows:
-            row.stands, row.mistake = (row.stands, row.mistake) if row.trusted else (False, "")
-        for row in sorted(rows, key=lambda row: (row.latest.kind == "action", not _names_players(row.trusted))):
-            self._settle(row, check_action if row.latest.kind == "action" else check_declaration)
-
-    @staticmethod
-    def _settle(row: Tracked, check: Callable[[HouseRow, bool], None]) -> None:
-        def mistake_in(text: HouseRow) -> str:
-            try:
-                check(text, not row.good or text.cells != row.good.cells)
-            except Mistake as mistake:
-                return str(mistake)
-            return ""
-
-        assert row.trusted
-        before, row.mistake = row.mistake, mistake_in(row.trusted)
-        row.good = row.good if row.mistake else row.trusted
-        row.stands = not row.mistake or (row.good is not None and not mistake_in(row.good))
-        if row.mistake and row.mistake != before:
-            log.warning("%s", describe_mistake(row))
+        return pack_of(stored.rows, stored.layout)
 
     def problems(self, bot: str) -> list[str]:
         found = [f"House Rules: {fault}" for fault in self._stored.faults]
@@ -206,10 +162,6 @@ class HouseBook:
             self._ledger.put_entry(entry)
 
 
-def _names_players(row: HouseRow | None) -> bool:
-    return row is not None and fold(row["Type"]).removeprefix("the ").startswith("players")
-
-
 def _called(row: Tracked) -> str:
     return f'{"house rule" if row.latest.kind == "action" else "declaration of"} "{row.title[:200]}"'
 
@@ -226,25 +178,3 @@ def describe_change(row: Tracked, bot: str) -> str:
         f"{row.editor or 'Someone'} {verb} the {_called(row)}. That does not count until the Emperor accepts it, "
         f'with the comment "{bot}: accept {name}" or with `nomicbot rules accept`.'
     )
-
-
-@lru_cache(maxsize=4)
-def _world(layout: Layout) -> World:
-    return World(layout)
-
-
-@lru_cache(maxsize=4)
-def _pack(layout: Layout, declarations: tuple[HouseRow, ...], actions: tuple[tuple[str, HouseRow, str], ...]) -> Pack:
-    for declaration in declarations:
-        layout = declare(layout, declaration)
-    world = _world(layout)
-    pack = Pack("house", HouseGame, list(world.classes.values()))
-    for key, row, mistake in actions:
-        try:
-            rule, name = HouseRule(row, world), f"house.{key}"
-        except Mistake:
-            continue  # there is no phrase to listen for
-        held = f'The house rule "{row.title}" has a mistake. {mistake}'
-        pack._actions.append(rule.held(pack, name, held) if mistake else rule.action(pack, name))
-        pack._periods += [] if mistake else [each.limit._label for each in rule.allowances if each.limit._label]
-    return pack

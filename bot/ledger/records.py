@@ -148,3 +148,12 @@ class Finding:
     text: str
     time: datetime
     revision: int | None = None  # of the tracker
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """The last trouble that made a poll fail."""
+
+    text: str
+    time: datetime  # how far the bot had got
+    ended: datetime | None = None
