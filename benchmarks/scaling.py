@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from statistics import mean
 
 import tomli_w
 
@@ -33,8 +34,10 @@ def _tenfold(what: str, game: Game, size: int) -> Figure:
             return cpu_seconds(partial(game, Path(folder), size))
 
     seconds(size // 10)  # loads the code, whose cost would flatter the ratio
-    before, large, after = seconds(size), seconds(10 * size), seconds(size)
-    small = (before + after) / 2
+    # On a shared machine the same work can take half as long again, so the sizes take turns.
+    rounds = [(seconds(size), seconds(10 * size), seconds(size)) for _ in range(3)]
+    small = mean(each for before, _, after in rounds for each in (before, after))
+    large = mean(each for _, each, _ in rounds)
     measured = f"{large / small:.1f} times the CPU time, {small:.2f} s for {size:,} and {large:.2f} s for {10 * size:,}"
     return Figure(f"Ten times the {what}", measured, "12 times", large <= 12 * small)
 
