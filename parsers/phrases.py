@@ -141,7 +141,7 @@ def _context(passage: Passage, phrases: Sequence[Phrase], matches: list[_Match],
 
 
 def _without_own_conditions(passage: Passage, phrases: Sequence[Phrase], start: int) -> str:
-    """The phrases before `start` are not read again, so the "if" of "...Prominence if needed" is known by its words."""
+    """The phrases before `start` are not read again, so the "if" of "...paying if needed" is known by its words."""
     own = {
         f"{before} {word}"
         for phrase in phrases
