@@ -6,7 +6,7 @@ import pytest
 
 from bot.cycle.context import Cycle
 from bot.desk.status import status_of
-from bot.house import book
+from bot.house import compiling
 from tests.house.realm import changes, game, problems, rules, table
 from tests.play import Play, page
 
@@ -157,7 +157,7 @@ def test_a_poll_with_no_move_and_no_change_parses_nothing(monkeypatch):
     play = game(
         rules(("I act", "", "gain 1 Gold"), ("I err", "", "gain 1 Golf")), config={"bot": {"status_page": True}}
     )
-    book._pack.cache_clear()
+    compiling._pack.cache_clear()
     monkeypatch.setattr("bot.house.actions.parse", lambda *cell: sys.exit("a cell was parsed"))
     play.do("Ash", "Nice day.")
     assert len(problems(play)) == 1
