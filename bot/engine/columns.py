@@ -75,7 +75,8 @@ class Column(Generic[T]):
         try:
             return self._parse(text, owner)
         except ValueError as error:
-            shown = "a secret" if self._secret else f'"{text[:80]}": {str(error).rstrip(".")}'
+            cause = str(error).rstrip(".").replace(f'"{text}"', "that", 1)
+            shown = "a secret" if self._secret else f'"{text[:80]}": {cause}'
             raise Unreadable(f"The bot cannot read {cell_name(owner._address(self))}, which is {shown}.") from None
 
     @overload
