@@ -31,7 +31,7 @@ def edit(game, old, new, by="Cedar"):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("|| 30 ||", "|| lots ||", '"lots" is not a number'),
+        ("|| 30 ||", "|| lots ||", '"lots": that is not a number'),
         ("|| 30 ||", "|| -3 ||", "cannot be below 0"),
         ("|| 30 ||", "|| 2.5 ||", "whole number"),
         ("|| Branches", "|| -2 Branches", "cannot be below 0"),

@@ -6,7 +6,6 @@ from datetime import timedelta
 
 import pytest
 
-from bot.desk import statuspage
 from bot.desk.layout import status_text
 from bot.desk.status import MAX_LISTED, MAX_RULINGS, status_of
 from bot.sites.protocols import Moderated, SiteError
@@ -57,7 +56,7 @@ def test_all_three_forms_show_the_state_of_play_with_the_emperors_part_first():
     in_order = [
         f"approve {held}",
         "RefBot: accept Location",
-        '"lots" is not a number',
+        '"lots": that is not a number',
         "Defender Time: 21",
         "5 Mar 2024 10:02 UTC",
         "Dunn overfilled Cabin",
@@ -85,7 +84,7 @@ def test_an_idle_poll_neither_works_out_the_status_nor_touches_its_page(monkeypa
     game.fight()
     for name in ("read", "save"):
         monkeypatch.setattr(game.wiki, name, fails(AssertionError(name)))
-    monkeypatch.setattr(statuspage, "status_of", fails(AssertionError("status")))
+    monkeypatch.setattr("bot.desk.status.status_of", fails(AssertionError("status")))
     for _ in range(10):
         game.do(wait="5m")
     assert saves(game) == 2
