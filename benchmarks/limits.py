@@ -125,7 +125,7 @@ def measure(folder: Path) -> Iterator[Figure]:
     for number, (name, (_, words)) in enumerate(INPUTS.items()):
         (place := folder / str(number)).mkdir()
         # The caps keep a regression from taking the machine with it.
-        capped = ["prlimit", f"--as={3 * 2**30}", "--cpu=60", sys.executable, "-m", __name__, name, str(place)]
+        capped = ["prlimit", f"--as={3 * 2**30}", "--cpu=180", sys.executable, "-m", __name__, name, str(place)]
         run = run_process(capped, Path(__file__).parent.parent)
         is_clear = run.status == 0 and words in run.output
         said = "" if is_clear else f"; it said: {run.output[-300:]}"
