@@ -13,7 +13,7 @@ from parsers.templates import TELLING_WORDS, Group, Hole, Part, Phrase, Word
 MAX_UNREAD_SLOTS = 3
 MAX_UNREAD_WORDS = 8
 # After a short lead such as "I give", more words than this are chat unless they are near a value.
-FEW_WORDS = 3
+_FEW_WORDS = 3
 
 _QUOTED = re.compile(r'"[^"\n]{1,80}"')
 _NEXT_WORD = re.compile(r"\W{0,8}(?:(?:and|then)\s+){0,2}(?=\w)", re.IGNORECASE)
@@ -153,10 +153,7 @@ class _Diagnosis:
             return False
         if attempt.missing is None or reading.words >= TELLING_WORDS:
             return True
-        has_value = any(
-            name in reading.values and not isinstance(self.matcher.slot_for(name), TextSlot)
-            for name in self.phrase.slots
-        )
+        has_value = self.matcher.has_telling_value(self.phrase, reading)
         return has_value and (ends_sentence(self.passage.typed, reading.end) or self._misspells(attempt))
 
     def _is_followed_by_value(self, end: int) -> bool:
@@ -183,10 +180,10 @@ class _Diagnosis:
             slot.problem(typed) if typed else f"The {slot.noun} is missing." for slot, _, typed, _ in attempt.unread
         ]
         if attempt.missing:
-            last_words = " ".join(
+            last_word = " ".join(
                 self.passage.typed[max(attempt.reading.end - 60, 0) : attempt.reading.end].split()[-1:]
             )
-            sentences.append(f"The phrase breaks off after {excerpt(last_words)}.")
+            sentences.append(f"The phrase breaks off after {excerpt(last_word)}.")
         if attempt.missing or not all(unread.typed for unread in attempt.unread):
             sentences.append(f'It should read "{self.phrase.display}".')
         return " ".join(sentences)
@@ -198,5 +195,5 @@ def _is_last(rest: tuple[Part, ...]) -> bool:
 
 def _could_be_slip(unread: _Unread) -> bool:
     slot, _, typed, ran_on = unread
-    is_short = len(typed.split()) <= FEW_WORDS and ", " not in typed
+    is_short = len(typed.split()) <= _FEW_WORDS and ", " not in typed
     return is_short or ran_on or slot.resembles(typed)

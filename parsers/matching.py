@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from parsers.faces import read_faces
 from parsers.sentences import Passage, ends_sentence
-from parsers.slots import NameSlot, NumberSlot, Slot
-from parsers.templates import Group, Hole, Part, Word
+from parsers.slots import NameSlot, NumberSlot, Slot, TextSlot
+from parsers.templates import Group, Hole, Part, Phrase, Word
 
 # Far more than any real move needs. It keeps the work at one place constant, however the text was contrived.
 MAX_STEPS = 500
@@ -132,6 +132,10 @@ class Matcher:
             for parts, entered in self._entrances(groups, rest, reading)
             if isinstance(parts[0], Word) and parts[0].end(self.passage, entered.end)
         ]
+
+    def has_telling_value(self, phrase: Phrase, reading: Reading) -> bool:
+        """Whether a slot was filled that not just any words would fill."""
+        return any(name in reading.values and not isinstance(self.slot_for(name), TextSlot) for name in phrase.slots)
 
     def runs_on(self, reading: Reading) -> bool:
         if reading.last_slot is None:

@@ -49,10 +49,10 @@ def find_moves(
     `slot_for(index, name)` is asked for a slot only once the words before it have matched.
     """
     passage = Passage(text)
-    openings = sorted(_beginnings(passage, phrases, start))
-    if not openings:
+    beginnings = sorted(_beginnings(passage, phrases, start))
+    if not beginnings:
         return []
-    matches = list(islice(_matches(passage, phrases, cache(slot_for), openings), MAX_MOVES + 1))
+    matches = list(islice(_matches(passage, phrases, cache(slot_for), beginnings), MAX_MOVES + 1))
     context = _context(passage, phrases, matches, start)
     return [
         Found(
@@ -97,10 +97,10 @@ def _corrected(text: str, start: int, reading: Reading) -> str | None:
 
 
 def _matches(
-    passage: Passage, phrases: Sequence[Phrase], slot_for: Callable[[int, str], Slot], openings: list[tuple[int, int]]
+    passage: Passage, phrases: Sequence[Phrase], slot_for: Callable[[int, str], Slot], beginnings: list[tuple[int, int]]
 ) -> Iterator[_Match]:
     covered = false_starts = 0
-    for start, here in groupby(openings, key=lambda opening: opening[0]):
+    for start, here in groupby(beginnings, key=lambda beginning: beginning[0]):
         if start < covered:
             continue
         slots = {index: partial(slot_for, index) for _, index in here}

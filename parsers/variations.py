@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from parsers.matching import Edit, Matcher, Reading
 from parsers.sentences import ends_sentence
-from parsers.slots import TextSlot, excerpt
+from parsers.slots import excerpt
 from parsers.templates import TELLING_WORDS, Hole, Phrase, Word
 
 _IN_PLACE_OF = {"a": ("the",), "an": ("the",), "the": ("this",)}
@@ -25,9 +25,7 @@ class LenientMatcher(Matcher):
             return (reading, None) if reading else None
         (slip,) = reading.edits
         typed, meant = self.passage.typed[slip.start : slip.end].strip(), slip.text.strip()
-        is_telling = reading.words >= TELLING_WORDS or any(
-            name in reading.values and not isinstance(self.slot_for(name), TextSlot) for name in phrase.slots
-        )
+        is_telling = reading.words >= TELLING_WORDS or self.has_telling_value(phrase, reading)
         if typed and meant and (is_telling or ends_sentence(self.passage.typed, reading.end)):
             cause = f'{excerpt(typed)} is not "{meant}".'
         elif is_telling and slip.end < reading.end:

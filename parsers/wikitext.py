@@ -15,12 +15,12 @@ _INLINE_TAGS = (
     "time tt u var wbr"
 )
 _BREAKS = frozenset(_BREAKING_TAGS.split())
-TAG = re.compile(rf"<(/?)({'|'.join(f'{_BREAKING_TAGS} {_INLINE_TAGS}'.split())})(?=[\s/>])([^<>]*+)>", re.I)
 UNSEEN_STYLE = re.compile(r"line-through|display\s*+:\s*+none", re.I)
 LINK = re.compile(r"\[\[([^\[\]|<>{}\n]++)(?:\|([^\[\]]*+))?\]\]")
 WEB_LINK = re.compile(r"\[((?:https?:)?//[^\s\[\]]++)[ \t]*+([^\[\]\n]*+)\]", re.I)
 PICTURE = re.compile(r"\[\[ *+(?:file|image) *+:", re.I)
 
+_TAG = re.compile(rf"<(/?)({'|'.join(f'{_BREAKING_TAGS} {_INLINE_TAGS}'.split())})(?=[\s/>])([^<>]*+)>", re.I)
 _UNSEEN_LINK = re.compile(r" *+(?:file|image|category) *+:", re.I)
 _MARKUP = re.compile(r"[<\[{&\r\n\x00-\x08\x0e-\x1b\x7f]|''|__")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f]")
@@ -62,7 +62,7 @@ def visible(wikitext: str, *, inline: bool = False) -> str:
         return unicodedata.normalize("NFC", " ".join(wikitext.split()))
     text = _without_hidden((_GAP if inline else "") + wikitext)
     text = _HEADING.sub(_heading_text, "\n" + text)
-    text = TAG.sub(lambda tag: "\n" + _GAP if tag[2].lower() in _BREAKS else _GAP, _LINE_MARKUP.sub("", text))
+    text = _TAG.sub(lambda tag: "\n" + _GAP if tag[2].lower() in _BREAKS else _GAP, _LINE_MARKUP.sub("", text))
     # Twice, for a link within a picture's caption.
     text = LINK.sub(_link_text, LINK.sub(_link_text, text))
     text = WEB_LINK.sub(lambda link: _GAP + link[2] + _GAP, text)
@@ -112,8 +112,8 @@ def headings(wikitext: str, masked: str) -> Iterator[tuple[str, int, int, int]]:
 def struck_parts(masked: str) -> Iterator[Hidden]:
     """What is struck out or styled away. A tag left open reaches the end of its line."""
     open_tag, depth, start = "", 0, 0
-    last_closed = {tag[2].lower(): tag.start() for tag in TAG.finditer(masked) if tag[1]}
-    for tag in TAG.finditer(masked):
+    last_closed = {tag[2].lower(): tag.start() for tag in _TAG.finditer(masked) if tag[1]}
+    for tag in _TAG.finditer(masked):
         name = tag[2].lower()
         if tag.start() < start or tag[3].endswith("/"):
             continue

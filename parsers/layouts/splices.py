@@ -95,7 +95,7 @@ def add_row(sheet: Sheet, name: str, shown: str) -> Splice:
     at = following.start if following else last.start if last.problem else last.end
 
     models = [row for entry in entries[-_SAMPLE_ROWS:] if _is_regular(row := entry.row, frame.width)]
-    sources = [blank_of(sheet)] * frame.width
+    sources = [_usual_blank(sheet)] * frame.width
     if isinstance(name, Markup) or not models:
         sources[sheet.key] = name if isinstance(name, Markup) else escape(name)
     else:
@@ -110,7 +110,7 @@ def add_row(sheet: Sheet, name: str, shown: str) -> Splice:
     return Splice(at, at, lines.replace("\n", _newline(page)))
 
 
-def blank_of(sheet: Sheet) -> str:
+def _usual_blank(sheet: Sheet) -> str:
     """How the table usually writes a blank."""
     cells = (cell for row in sheet.frame.body[:_SAMPLE_ROWS] for cell in row.cells[: sheet.frame.width])
     blanks = Counter(filter(is_blank, (cell_text(sheet.frame.page, cell) for cell in cells)))
