@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from bot.errors import Trouble
+from bot.sites.protocols import TRY_LATER
 
 _MOST_LISTED = 10
 _INDENT = " " * 8
 # The sites' messages are worded for a bot that is running.
 _REWORDED = {
-    "the next run will try again": "try again later",
+    TRY_LATER: "try again later",
     ", then start the bot again": "",
     "the blog's selectors": "[blog.selectors], which docs/sites.md explains",
 }

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from types import MappingProxyType
 from urllib.parse import quote
@@ -14,11 +14,9 @@ from bot.errors import UsageError
 from bot.sites.account import Account, logging_in
 from bot.sites.http import Session, Sleep, site_root
 from bot.sites.plaintext import for_expressionengine
-from bot.sites.protocols import Missing, Moderated, Refused, SiteError, Survey, Thread
+from bot.sites.protocols import TRY_LATER, Missing, Moderated, Refused, SiteError, Survey, Thread
 from parsers.blogpages import Entry, Form, Layout, Page, PageError, decode
 from parsers.messages import MAX_THREAD, Author, Post
-
-DEFAULT_SELECTORS: Mapping[str, str] = MappingProxyType(asdict(Layout()))
 
 MAX_MONTHS = 36
 MAX_PAGES = 50
@@ -144,9 +142,7 @@ class BlogNomic:
         if self._list(self._url(self._layout.front_path), self._writer)[0].login_form():
             if not said or re.search("username|password", said, re.IGNORECASE):
                 raise self._account.reject(said or "it still shows its login form")
-            raise self._writer.failure(
-                f"did not log the bot in ({self._account.quote(said)}); the next run will try again"
-            )
+            raise self._writer.failure(f"did not log the bot in ({self._account.quote(said)}); {TRY_LATER}")
         self._logged_in = True
 
     def takes_comments(self, post: str) -> bool:
@@ -239,7 +235,7 @@ class BlogNomic:
             return Moderated(f'{self._writer.name} hides the comment on "{post}"; ask a moderator to approve it.')
         quoted = self._account.quote(said)
         if _TIMELOCK.search(said) or _EXPIRED.search(said):
-            return self._writer.failure(f"did not take a comment ({quoted}); the next run will try again")
+            return self._writer.failure(f"did not take a comment ({quoted}); {TRY_LATER}")
         if _FORBIDDEN.search(said) or status != 200:
             return self._writer.failure(f"does not let the bot comment ({quoted}); ask its admin to allow that")
         return self._writer.failure(f'answered a comment with "{quoted}"; the next run will look for it', in_doubt=True)

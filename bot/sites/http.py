@@ -19,14 +19,13 @@ from requests.adapters import HTTPAdapter
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, NewConnectionError
 
 from bot.errors import UsageError
-from bot.sites.protocols import SiteError, UnknownOutcome
+from bot.sites.protocols import TRY_LATER, SiteError, UnknownOutcome
 
 Sleep = Callable[[float], object]
 
 USER_AGENT = "nomicbot (a referee for games played on a blog)"
 MAX_REPLY_BYTES = 16 * 2**20
 _PAUSES = (0.5, 1.5)  # seconds before each new try of a read
-_TRY_LATER = "the next run will try again"
 
 _deadline: ContextVar[float] = ContextVar("deadline")
 
@@ -119,11 +118,11 @@ class Session:
             target = urljoin(reply.url, reply.headers["Location"]).partition("?")[0]
             fix = f"if it has moved to {target}, put its new address in the config"
         elif status == 429:
-            fix = f"it wants fewer requests, and {_TRY_LATER}"
+            fix = f"it wants fewer requests, and {TRY_LATER}"
         elif status in (401, 403):
             fix = "ask its admin to let the bot in"
         else:
-            fix = _TRY_LATER if status >= 500 else "check its address in the config"
+            fix = TRY_LATER if status >= 500 else "check its address in the config"
         in_doubt = reply.request.method != "GET" and not 400 <= status < 500
         return self.failure(f"answered with HTTP status {status}; {fix}", in_doubt)
 
@@ -141,7 +140,7 @@ class Session:
         if isinstance(reason, NewConnectionError | ConnectTimeoutError):
             return self.failure("cannot be reached; check its address in the config, and the network")
         if late:
-            what = f"did not finish answering within {self._timeout:g} s; {_TRY_LATER}"
+            what = f"did not finish answering within {self._timeout:g} s; {TRY_LATER}"
         elif isinstance(error, _TooLarge):
             what = f"sent more than {MAX_REPLY_BYTES // 2**20} MB in one reply; check its address in the config"
         elif isinstance(error, requests.exceptions.SSLError):
@@ -149,7 +148,7 @@ class Session:
         elif isinstance(error, requests.TooManyRedirects):
             what = "redirects without end; check its address in the config"
         else:
-            what = f"sent a broken reply or none; {_TRY_LATER}"
+            what = f"sent a broken reply or none; {TRY_LATER}"
         return self.failure(what, in_doubt=not reading)
 
 

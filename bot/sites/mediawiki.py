@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from bot.sites.account import Account, logging_in
 from bot.sites.http import Session, Sleep, site_root
-from bot.sites.protocols import Conflict, Latest, Missing, Revision, SiteError, UnknownOutcome
+from bot.sites.protocols import TRY_LATER, Conflict, Latest, Missing, Revision, SiteError, UnknownOutcome
 from bot.sites.wikinames import title_in_url, wiki_name
 
 Json = dict[str, Any]
@@ -25,8 +25,8 @@ _PAGE_GONE = ("missingtitle", "pagedeleted")
 _PAGE_CHANGED = ("editconflict", "articleexists", "nosuchrevid")
 # By a word in the API's error code: what is wrong, and what to do.
 _FIXES = {
-    "ratelimited": ("limits how fast the bot may edit", "the next run will try again"),
-    "readonly": ("is read-only for now", "the next run will try again"),
+    "ratelimited": ("limits how fast the bot may edit", TRY_LATER),
+    "readonly": ("is read-only for now", TRY_LATER),
     "blocked": ("has blocked the bot", "ask an admin of the wiki to unblock it"),
     "protected": ("has protected the page", "ask an admin of the wiki to let the bot edit it"),
     "denied": ("does not allow the bot that", "check the account's groups and its bot password's grants"),
@@ -143,7 +143,7 @@ class MediaWiki:
                 if not any(word in reason["code"] for word in ("session", "throttled", "readonly")):
                     raise self._account.reject(reason["text"].partition(". ")[0])
                 said = self._account.quote(reason["text"])
-                raise self._http.failure(f"cannot log the bot in just now ({said}); the next run will try again")
+                raise self._http.failure(f"cannot log the bot in just now ({said}); {TRY_LATER}")
             self.user = login["lgusername"]
             self._token = self._call("query", meta="tokens")["query"]["tokens"]["csrftoken"]
 
@@ -251,7 +251,7 @@ class MediaWiki:
         try:
             reply: Json = site.raw_api(retry_on_error=False, **parameters)
         except mwclient.errors.MaximumRetriesExceeded:  # how mwclient reports `maxlag`
-            raise self._http.failure("is too busy to take edits; the next run will try again") from None
+            raise self._http.failure(f"is too busy to take edits; {TRY_LATER}") from None
         except mwclient.errors.MwClientError as error:
             raise ValueError("not JSON") from error
         return reply

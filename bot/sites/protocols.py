@@ -12,6 +12,8 @@ from typing import Protocol
 from bot.errors import Trouble
 from parsers.messages import Author, Comment, Post
 
+TRY_LATER = "the next run will try again"  # the fix for a failure that passes by itself
+
 
 class SiteError(Trouble):
     """A read failed, or a write certainly did not happen. The text names the site, the cause and a fix."""
