@@ -38,6 +38,11 @@ def _in_cell(header: str) -> Iterator[None]:
         raise Mistake(f"In {header}: {mistake}") from None
 
 
+def check_markup(row: HouseRow) -> None:
+    if row[FLAW]:
+        raise Mistake(f"The row cannot be read: {row[FLAW]}.")
+
+
 class HouseRule:
     """Its Requires and Effects are parsed only when it is checked or played. Raises Mistake."""
 
@@ -47,8 +52,7 @@ class HouseRule:
             self.phrase, self.slots = read_phrase(row["Phrase"], world)
 
     def check(self, *, spelling: bool) -> None:
-        if self.row[FLAW]:
-            raise Mistake(f"The row cannot be read: {self.row[FLAW]}.")
+        check_markup(self.row)
         self.action(Pack("house"), "")
         self._compile(spelling)
 
@@ -127,12 +131,7 @@ class HouseRule:
 
     def _check_is_open(self, requires: Node) -> None:
         """A refusal must give away no secret, and no second chance with the dice."""
-        secrets = {
-            fold(field.name)
-            for table in (self._world.singles, *self._world.tables)
-            for field in table.fields
-            if field.secret
-        }
+        secrets = {fold(field.name) for field in self._world.fields if field.secret}
         slots = {slot.name for slot in self.slots}
         for node in requires.walk():
             if node.kind in ("dice", "random") or (

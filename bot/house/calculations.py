@@ -116,7 +116,7 @@ class Calculations(Expressions):
         return self._share(share, constant("number", 100), whole)
 
     def _rounded_term(self, node: Node, way: Node) -> Term:
-        with self.within("exact"):
+        with self.in_mode("exact"):
             return self._apply("number", _ROUNDINGS[way.value], self.number(node))
 
     def _pair_term(self, function: Node, *nodes: Node) -> Term:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from bot.engine.pack import Pack
-from bot.house.actions import HouseRule
+from bot.house.actions import HouseRule, check_markup
 from bot.house.declarations import declare
 from bot.house.layout import Layout
 from bot.house.trust import Tracked, skeleton
 from bot.house.world import HouseGame, World
-from parsers.house.page import FLAW, HouseRow
+from parsers.house.page import HouseRow
 from parsers.house.syntax import Mistake
 from parsers.names import fold
 
@@ -21,8 +21,7 @@ def check_rows(tracked: Sequence[Tracked], layout: Layout) -> None:
 
     def check_declaration(text: HouseRow, is_new: bool) -> None:
         nonlocal layout
-        if text[FLAW]:
-            raise Mistake(f"The row cannot be read: {text[FLAW]}.")
+        check_markup(text)
         layout = declare(layout, text)
 
     def check_action(text: HouseRow, is_new: bool) -> None:

@@ -69,7 +69,7 @@ class Expressions(Scope):
         return replace(term, kind="number", many=False, run=lambda play: as_number(run(play)))
 
     @contextmanager
-    def within(self, mode: str) -> Iterator[None]:
+    def in_mode(self, mode: str) -> Iterator[None]:
         before = getattr(self, mode)
         setattr(self, mode, True)
         yield
@@ -303,7 +303,7 @@ class Expressions(Scope):
         return Term(source.kind if source.many else "text", choose, table=source.table)
 
     def _secretly_term(self, node: Node) -> Term:
-        with self.within("secret"):
+        with self.in_mode("secret"):
             return self.term(node)
 
     def _choice_term(self, first: Node, condition: Node, second: Node) -> Term:

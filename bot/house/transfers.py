@@ -57,7 +57,7 @@ class Transfers(Conditions):
 
     def term_for(self, field: Field | None, node: Node) -> Term:
         """Division is exact on its way into a column that has decimals."""
-        with self.within("exact") if field and field.places else nullcontext():
+        with self.in_mode("exact") if field and field.places else nullcontext():
             return self.term(in_points(node) if field and field.is_percentage else node)
 
     def from_subject(self) -> AbstractContextManager[None]:

@@ -43,6 +43,7 @@ def column_for(field: Field, holds: Holds) -> columns.Column[Any]:
 class World:
     def __init__(self, layout: Layout) -> None:
         self.singles, *self.tables = layout.tables
+        self.fields = [field for table in layout.tables for field in table.fields]
         self._by_name = {fold(table.name): table for table in self.tables}
         self.players = self._by_name.get(fold(layout.players)) or Table("Player")
 
@@ -75,8 +76,7 @@ class World:
     @cached_property
     def things(self) -> dict[str, str]:
         """The names of rows, and those seen in cells, by folded spelling."""
-        fields = [field for table in (self.singles, *self.tables) for field in table.fields]
-        seen = [thing for field in fields for thing in (*field.options, *field.things)]
+        seen = [thing for field in self.fields for thing in (*field.options, *field.things)]
         return spellings(seen) | {fold(row): row for table in self.tables for row in table.rows}
 
     @cached_property

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from parsers.house.words import plain
 from parsers.layouts.frames import Frame, frame_of
-from parsers.names import fold, nearest, straighten
+from parsers.names import fold, nearest
 from parsers.values import is_blank
 from parsers.wikitables import Page, Row, scan
 from parsers.wikitext import visible
@@ -40,7 +41,7 @@ class HouseRow:
     @cached_property
     def cells(self) -> dict[str, str]:
         """What a reader sees in each cell that is not blank."""
-        shown = ((header, straighten(_shown(source).replace("×", "*"))) for header, source in self.sources)
+        shown = ((header, plain(_shown(source))) for header, source in self.sources)
         return {header: text for header, text in shown if not is_blank(text)}
 
     def __getitem__(self, header: str) -> str:
