@@ -139,6 +139,9 @@ class Cycle:
     def play_resumes(self, at: datetime) -> datetime:
         return play_resumes(at, self.config.game.hiatus, self.declarations)
 
+    def in_hiatus(self, at: datetime) -> bool:
+        return self.play_resumes(at) > at
+
     @cached_property
     def retired(self) -> bool:
         return self.ledger.cells.get(RETIRED) is not None

@@ -1,5 +1,6 @@
 """Ruling on moves and deadlines, and on those that were held."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from bot.cycle import wording
@@ -8,7 +9,7 @@ from bot.cycle.context import WATCH, Cycle, log
 from bot.cycle.rolling import dice_for
 from bot.cycle.writing import carry_out
 from bot.engine.judge import judge, judge_deadline
-from bot.engine.moves import Move, next_move
+from bot.engine.moves import Move, moves_in, next_move
 from bot.engine.ruling import Ruling, tracker_edits
 from bot.engine.state import OPEN, Message
 from bot.ledger.records import Entry, Item
@@ -19,14 +20,19 @@ from parsers.tracker import Address, Unreadable
 
 
 def find_move(cycle: Cycle, item: Item) -> Move | None:
-    """The item's next move, if it is in a place where moves count."""
+    message = _message(cycle, item)
+    return next_move(cycle.state(), message, item.offset) if message else None
+
+
+def _message(cycle: Cycle, item: Item) -> Message | None:
+    """The item as the engine takes it, if it may hold moves and is in a place where they count."""
     if cycle.retired or cycle.ledger.category(item.post) in VOTABLE:
         return None
     if not may_hold_moves(read_speech(item.html).to_search, cycle.rulebook.rules.phrases):
         return None
     if (record := cycle.ledger.thread(item.post)) is None:
         return None
-    message = Message(
+    return Message(
         author=item.author.name,
         player=cycle.accounts.player_of(item.author),
         time=item.time,
@@ -34,9 +40,8 @@ def find_move(cycle: Cycle, item: Item) -> Move | None:
         post=item.post,
         is_post=item.kind == "post",
         post_html=record.post.html,
-        in_hiatus=cycle.play_resumes(item.time) > item.time,
+        in_hiatus=cycle.in_hiatus(item.time),
     )
-    return next_move(cycle.state(), message, item.offset)
 
 
 def hear_move(cycle: Cycle, item: Item) -> None:
@@ -145,7 +150,7 @@ def hear_edit(cycle: Cycle, item: Item) -> None:
     ref = cycle.ledger.ref_for(item.key)
     if original is None or cycle.ledger.count_notices(ref):
         return
-    if _moves_in(cycle, original, item.was) != _moves_in(cycle, original, item.html):
+    if _signatures(cycle, original, item.was) != _signatures(cycle, original, item.html):
         text = (
             f"{item.author.name} has edited a message since the bot read it, and its moves are now different. "
             "The edit does not count: any ruling on the old text stands. To make a move, write a new message."
@@ -153,14 +158,7 @@ def hear_edit(cycle: Cycle, item: Item) -> None:
         cycle.notify(ref, item.post, text, original, rationed=True)
 
 
-def _moves_in(cycle: Cycle, original: Item, html: str) -> list[str]:
-    moves: list[Move] = []
-    while len(moves) < 50:
-        offset = moves[-1].found.end if moves else 0
-        move = find_move(
-            cycle, Item(original.key, original.kind, original.post, original.author, original.time, html, offset=offset)
-        )
-        if move is None or move.found.end <= offset:
-            break
-        moves.append(move)
+def _signatures(cycle: Cycle, original: Item, html: str) -> list[str]:
+    message = _message(cycle, replace(original, html=html))
+    moves = moves_in(cycle.state(), message) if message else ()
     return [move.signature + ("?" if move.found.problem else "") for move in moves]

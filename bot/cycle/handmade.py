@@ -11,7 +11,7 @@ from bot.cycle import wording
 from bot.cycle.board import has_result, value_in
 from bot.cycle.context import Cycle
 from bot.engine.judge import judge
-from bot.engine.moves import Move, next_move
+from bot.engine.moves import Move, moves_in
 from bot.engine.ruling import Change, Die, Ruling, folded, tracker_edits
 from bot.engine.state import Message, State
 from bot.ledger.records import Entry
@@ -29,11 +29,11 @@ def check_summary(cycle: Cycle, revision: Revision, player: str, before: Tracker
     summary = re.sub(r"/\*.*?\*/", "", revision.summary)
     if cycle.retired or _NOT_A_MOVE.match(summary):
         return
-    message = Message(
-        revision.user, player, cycle.now, html.escape(summary), in_hiatus=cycle.play_resumes(cycle.now) > cycle.now
-    )
+    message = Message(revision.user, player, cycle.now, html.escape(summary), in_hiatus=cycle.in_hiatus(cycle.now))
     state = replace(cycle.state(), tracker=before, reported_dice=False)
-    moves = list(islice(_moves(state, message), 20))
+    # One that is a post is ruled on there; and a summary is a note, so one that is malformed is no move.
+    named = moves_in(state, message, in_summary=True)
+    moves = [move for move in named if not move.action.starts and not move.found.problem]
     awaited = [
         entry for entry in cycle.ledger.entries("advised", "disputed", "held") if fold(entry.who) == fold(player)
     ]
@@ -58,15 +58,6 @@ def check_summary(cycle: Cycle, revision: Revision, player: str, before: Tracker
             link = cycle.referee.wiki.diff_url(revision.id)
             for post in cycle.standing_posts[:1]:
                 cycle.notify(entry.ref, post, f"{finding} The edit is left as it is: {link}", by=player)
-
-
-def _moves(state: State, message: Message) -> Iterator[Move]:
-    offset = 0
-    while (move := next_move(state, message, offset, in_summary=True)) and move.found.end > offset:
-        # One that is a post is ruled on there; and a summary is a note, so one that is malformed is no move.
-        if not move.action.starts and not move.found.problem:
-            yield move
-        offset = move.found.end
 
 
 class _Pending:

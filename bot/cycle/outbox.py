@@ -25,7 +25,7 @@ def queue_reminders(cycle: Cycle) -> None:
             continue
         ref, item = cycle.ledger.ref_for(f"{post}|reminder"), cycle.ledger.item(post)
         is_brief = item is not None and item.time >= deadline - lead
-        if not is_brief and cycle.play_resumes(cycle.now) == cycle.now and not cycle.ledger.count_notices(ref):
+        if not is_brief and not cycle.in_hiatus(cycle.now) and not cycle.ledger.count_notices(ref):
             kind, cells = describe_event(cycle.state(), post)
             standing = ", ".join(f"{column} {value}" for column, value in cells.items())
             text = f"Reminder: this {kind} ends at {when(cycle.play_resumes(deadline))}. As it stands: {standing}."

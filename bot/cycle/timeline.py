@@ -53,7 +53,7 @@ def advance(cycle: Cycle) -> None:
 
 def _retry(cycle: Cycle, ref: str) -> None:
     entry = cycle.ledger.entry(ref)
-    is_paused = cycle.retired or cycle.play_resumes(cycle.now) > cycle.now
+    is_paused = cycle.retired or cycle.in_hiatus(cycle.now)
     if entry and entry.stage == "saving":
         carry_out(cycle, entry)
     elif entry and entry.stage in ("held", "disputed") and (entry.awaits_answer or not is_paused):

@@ -82,6 +82,14 @@ def misread_examples(state: State, action: Action) -> Iterator[str]:
             yield f'The example "{example}" is malformed. {fault}'
 
 
+def moves_in(state: State, message: Message, *, in_summary: bool = False) -> Iterator[Move]:
+    """Each move of a message, all read on the same state."""
+    offset = 0
+    while (move := next_move(state, message, offset, in_summary=in_summary)) and move.found.end > offset:
+        yield move
+        offset = move.found.end
+
+
 def _malformed(move: Move, problem: str) -> Move:
     return replace(move, found=replace(move.found, problem=problem, correction=None), obstacle=None)
 
