@@ -2,7 +2,8 @@
 
 from bot.cycle import wording
 from bot.cycle.context import Cycle
-from bot.engine.ruling import HIDDEN, Change, is_hidden
+from bot.engine.audience import PUBLIC
+from bot.engine.ruling import HIDDEN, Change, folded, is_hidden
 from bot.engine.state import when
 from bot.ledger.records import Entry
 from parsers.speech import read_speech
@@ -26,18 +27,27 @@ def standing_of(entry: Entry) -> str:
 def explain(cycle: Cycle, entry: Entry, *, secrets: bool = False) -> list[str]:
     """Lines for people. Of a ruling that read a secret they show only the tracker changes, unless `secrets`."""
     ruling, item = entry.ruling, entry.item
+    # Older rulings have secrets among the cells seen, and a column may have become secret since.
+    were_secret = {folded(change.address) for change in ruling.changes if change.secret}
+
+    def is_shown(address: Address) -> bool:
+        is_public = cycle.rulebook.rules.audience_of(address) == PUBLIC and folded(address) not in were_secret
+        return _is_plain(address) and (secrets or is_public)
+
     lines = [f"{entry.ref} is {standing_of(entry)}: {entry.label}. Judged as of {when(entry.time)}."]
     if item and entry.kind == "move":
         lines.append(f"Message: {wording.quoted(read_speech(item.html).text)}, {when(item.time)}. {item.url}".strip())
     if ruling.secret and not secrets:
         lines.append("It read a secret, so only its tracker changes are shown.")
     else:
-        seen = [f"{_name(address)} = {value or '-'}" for address, value in ruling.seen if _is_plain(address)]
+        cells = ruling.seen + (ruling.seen_secrets if secrets else [])
+        seen = [f"{_name(address)} = {value or '-'}" for address, value in cells if is_shown(address)]
         lines += [f"It saw: {'; '.join(seen)}."] if seen else []
         lines += [f"Passed, so not said: {text}" if passed else f"Failed: {text}" for passed, text in ruling.checks]
         lines += [f"Working: {' '.join(ruling.lines)}"] if ruling.lines else []
         lines += [f"Secret roll: {roll}." for roll in ruling.rolls if roll.die.secret]
-        remembered = [_remembered(change) for change in ruling.changes if _is_remembered(change, secrets)]
+        hidden = [change for change in ruling.changes if is_hidden(change.address) and change.address.column]
+        remembered = [_remembered(change) for change in hidden if is_shown(change.address)]
         lines += [f"Remembered: {'; '.join(remembered)}."] if remembered else []
     lines += filter(None, [wording.describe_rolls(ruling)])
     lines.append(f"Changes: {wording.describe_changes(ruling.visible) or 'none to the tracker.'}")
@@ -51,11 +61,6 @@ def explain(cycle: Cycle, entry: Entry, *, secrets: bool = False) -> list[str]:
 def _is_plain(address: Address) -> bool:
     """Whether a cell means something to a player: the engine's own tables begin in lower case."""
     return not (is_hidden(address) and address.table[1:2].islower())
-
-
-def _is_remembered(change: Change, secrets: bool) -> bool:
-    address = change.address
-    return is_hidden(address) and _is_plain(address) and bool(address.column) and (secrets or not change.secret)
 
 
 def _name(address: Address) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from bot.engine.audience import PUBLIC
 from bot.engine.dice import Dice, low_dice
 from bot.engine.ruling import HIDDEN, Change, Die, Rejected, Roll, Ruling, cell_name, folded, is_hidden
 from bot.engine.state import Message, State
@@ -168,5 +169,7 @@ class Draft:
 
     def finish(self) -> Ruling:
         self.ruling.changes = [change for change in self._changes.values() if change.before != change.after]
-        self.ruling.seen = list(self._seen.items())
+        audience_of = self.state.rules.audience_of
+        self.ruling.seen = [cell for cell in self._seen.items() if audience_of(cell[0]) == PUBLIC]
+        self.ruling.seen_secrets = [cell for cell in self._seen.items() if audience_of(cell[0]) != PUBLIC]
         return self.ruling

@@ -191,6 +191,7 @@ def _refusal(verdict: Verdict, draft: Draft, pack: Pack, reasons: list[str]) -> 
         in_game_terms(draft, pack, list(dict.fromkeys(reasons))),
         checks=tried.checks,
         seen=tried.seen,
+        seen_secrets=tried.seen_secrets,
         secret=tried.secret,
         suggestions=in_game_terms(draft, pack, tried.suggestions),
     )

@@ -69,6 +69,7 @@ class Pack:
         self._checks: list[Callable[[Any], Iterable[str]]] = []
         self._reports: list[Callable[[Any], Iterable[str]]] = []
         self._periods: list[str] = []  # single values that start the periods of limits which a rule counts itself
+        self._values: list[Column[Any]] = []  # hidden single values that are not on its Game
         self._guarded = False  # from outside the project, so it runs under a watchdog
 
     def action(

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
+from bot.engine.audience import EMPEROR, PUBLIC, Audience, only
 from bot.engine.draft import Draft
 from bot.engine.game import Game
 from bot.engine.glossary import VERBATIM, Glossary
 from bot.engine.limits import NAMED_LIMITS, Limit, start_period
 from bot.engine.pack import Action, Pack
-from bot.engine.rows import Event, Player, Record, Row
+from bot.engine.rows import Event, Player, Record, Row, columns_of
+from bot.engine.ruling import HIDDEN, is_hidden
 from bot.engine.settings import settings_of
 from parsers.names import NameIndex, fold
 from parsers.phrases import Phrase
@@ -94,6 +96,28 @@ class Rules:
             if action.starts and issubclass(action.starts, Event) and action.starts._key == kind:
                 return action, action.starts
         return None
+
+    def audience_of(self, address: Address) -> Audience:
+        """Who may see a cell. A hidden one that no rule declares any longer may have been a secret."""
+        if not is_hidden(address):
+            return PUBLIC
+        audience = self._hidden_columns.get((fold(address.table), fold(address.column)), EMPEROR)
+        return only(address.row) if audience.kind == "player" else audience
+
+    @cached_property
+    def _hidden_columns(self) -> dict[tuple[str, str], Audience]:
+        """By folded table and column. Where two packs declare one cell, it is secret if either says so."""
+        declared = [
+            (table._key, column, only("") if issubclass(table, Player) else EMPEROR)
+            for table in self.tables
+            for column in columns_of(table).values()
+        ]
+        for pack in self.packs:
+            declared += [("", column, EMPEROR) for column in [*columns_of(pack._game).values(), *pack._values]]
+        return {
+            (fold(HIDDEN + key), fold(column._header)): keeper if column._secret else PUBLIC
+            for key, column, keeper in sorted(declared, key=lambda each: each[1]._secret)
+        }
 
     def lock_on(self, draft: Draft, address: Address) -> str | None:
         for pack in self.packs:

@@ -93,6 +93,7 @@ class Ruling:
     suggestions: list[str] = field(default_factory=list)  # phrases to copy
     path: list[str] = field(default_factory=list)  # grid cells travelled through
     ends_event: bool = False
+    seen_secrets: list[tuple[Address, str | None]] = field(default_factory=list)  # kept apart from `seen`
 
     @property
     def visible(self) -> list[Change]:

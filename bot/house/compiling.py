@@ -8,7 +8,7 @@ from bot.house.actions import HouseRule, check_markup
 from bot.house.declarations import declare
 from bot.house.layout import Layout
 from bot.house.trust import Tracked, skeleton
-from bot.house.world import HouseGame, World
+from bot.house.world import HouseGame, World, column_for
 from parsers.house.page import HouseRow
 from parsers.house.syntax import Mistake
 from parsers.names import fold
@@ -77,6 +77,7 @@ def _pack(layout: Layout, declarations: tuple[HouseRow, ...], actions: tuple[tup
         layout = declare(layout, declaration)
     world = _world(layout)
     pack = Pack("house", HouseGame, list(world.classes.values()))
+    pack._values = [column_for(field, field.holds) for field in world.singles.fields if field.hidden]
     for key, row, mistake in actions:
         try:
             rule, name = HouseRule(row, world), f"house.{key}"
