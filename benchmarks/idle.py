@@ -11,7 +11,7 @@ import tomli_w
 from benchmarks.measuring import Figure, Run, run_process
 from benchmarks.playing import TRACKER, YEAR, Table
 from benchmarks.village import Village
-from bot.sites.blogserver import BlogServer
+from bot.sites.embedded.blog_server import BlogServer
 from bot.sites.protocols import Revision
 from tests.live import NOMICBOT
 from tests.servers.mediawiki import MediaWikiServer

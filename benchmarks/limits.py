@@ -14,8 +14,8 @@ from benchmarks.playing import TRACKER, Table
 from benchmarks.village import Village, player_names, tracker_text
 from bot.errors import Trouble
 from bot.replay.case import read_cases
-from bot.sites.blognomic import BlogNomic
-from bot.sites.blogserver import BlogServer
+from bot.sites.blognomic.adapter import BlogNomic
+from bot.sites.embedded.blog_server import BlogServer
 from bot.sites.protocols import Revision
 
 MOVE = "I travel to Forest. "

@@ -12,7 +12,7 @@ from bot.cycle.poll import poll
 from bot.cycle.referee import Referee
 from bot.ledger.ledger import Ledger
 from bot.replay.cells import with_cells
-from bot.sites.memory import Clock, MemoryBlog, MemoryWiki
+from bot.sites.embedded.memory import Clock, MemoryBlog, MemoryWiki
 from parsers.tracker import Address, Tracker
 
 TRACKER = "Gamestate"

@@ -39,7 +39,7 @@ def has_ledger(config_path: Path) -> bool:
 
 
 def open_wiki(config: Config) -> Wiki:
-    from bot.sites.mediawiki import MediaWiki
+    from bot.sites.mediawiki.adapter import MediaWiki
 
     return MediaWiki(
         config.wiki.api,
@@ -56,10 +56,10 @@ def open_blog(config: Config) -> Blog:
     blog, timeout, margin = config.blog, config.bot.timeout.total_seconds(), config.bot.margin.total_seconds()
     password = os.environ.get("NOMICBOT_BLOG_PASSWORD")
     if blog.kind == "wordpress":
-        from bot.sites.wordpress import WordPress
+        from bot.sites.wordpress.adapter import WordPress
 
         return WordPress(blog.url, blog.user, password, allow_http=blog.allow_http, timeout=timeout, margin=margin)
-    from bot.sites.blognomic import BlogNomic
+    from bot.sites.blognomic.adapter import BlogNomic
 
     return BlogNomic(
         blog.url,

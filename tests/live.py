@@ -10,9 +10,9 @@ from pathlib import Path
 
 import tomli_w
 
-from bot.sites.blogserver import BlogServer
-from bot.sites.memory import Clock, MemoryBlog
-from parsers.speech import read_speech
+from bot.sites.embedded.blog_server import BlogServer
+from bot.sites.embedded.memory import Clock, MemoryBlog
+from parsers.blog.speech import read_speech
 
 NOMICBOT = str(Path(sys.executable).with_name("nomicbot"))
 _numbers = count(1)

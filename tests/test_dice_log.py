@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from bot.dice.chain import CHAIN_DAYS, KeyChain, face
 from bot.dice.log import LoggedRoll, extend_log, read_entry
 from bot.dice.verify import verify_page, verify_text
-from bot.sites.memory import Clock, MemoryWiki
+from bot.sites.embedded.memory import Clock, MemoryWiki
 from bot.sites.protocols import Missing
 
 TITLE = "User:RefBot/Dice/Quiet Village"

@@ -9,9 +9,9 @@ import pytest
 from bot.config.files import MAX_FILE_TABLES
 from bot.errors import UsageError
 from bot.replay.case import read_cases
-from bot.sites.blognomic import BlogNomic
-from bot.sites.blogserver import BlogServer
-from parsers.speech import MAX_MARKUP, MAX_MESSAGE, MAX_NESTING
+from bot.sites.blognomic.adapter import BlogNomic
+from bot.sites.embedded.blog_server import BlogServer
+from parsers.blog.speech import MAX_MARKUP, MAX_MESSAGE, MAX_NESTING
 from tests.play import Play
 
 TRAVEL = "I travel to Forest."
@@ -51,7 +51,7 @@ def test_a_move_beyond_a_limit_is_rejected_and_not_overlooked(padding, limit):
     assert limit in game.said(move)
 
 
-@pytest.mark.parametrize("limits", [{"parsers.blogsoup.MAX_TAGS": 150}, {"parsers.blogsoup.MAX_THREAD": 20_000}])
+@pytest.mark.parametrize("limits", [{"parsers.blog.soup.MAX_TAGS": 150}, {"parsers.blog.soup.MAX_THREAD": 20_000}])
 def test_a_huge_thread_is_cut_short_and_no_comment_is_half_read(monkeypatch, limits):
     for name, value in (limits | {"bot.sites.http.MAX_REPLY_BYTES": 50_000}).items():
         monkeypatch.setattr(name, value)
@@ -65,8 +65,8 @@ def test_a_huge_thread_is_cut_short_and_no_comment_is_half_read(monkeypatch, lim
 
 
 def test_a_long_wordpress_thread_is_cut_short_at_its_true_activity(monkeypatch, wordpress):
-    monkeypatch.setattr("bot.sites.wordpress.MAX_THREAD", 1)
-    monkeypatch.setattr("bot.sites.wordpress._PAGE_SIZE", 2)
+    monkeypatch.setattr("bot.sites.wordpress.adapter.MAX_THREAD", 1)
+    monkeypatch.setattr("bot.sites.wordpress.adapter._PAGE_SIZE", 2)
     post, blog = wordpress.add_post("Fern", "Long", "Talk here."), wordpress.adapter()
     for number in range(5):
         wordpress.add_comment(post, "Alder", f"Comment {number}.")

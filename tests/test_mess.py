@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.sites.blognomic import BlogNomic
-from bot.sites.blogserver import BlogServer
-from parsers.messages import Author
-from parsers.wikitables import MAX_CELLS, MAX_NESTING, MAX_PAGE_CHARACTERS, MAX_TABLES
+from bot.sites.blognomic.adapter import BlogNomic
+from bot.sites.embedded.blog_server import BlogServer
+from parsers.blog.messages import Author
+from parsers.wiki.tables import MAX_CELLS, MAX_NESTING, MAX_PAGE_CHARACTERS, MAX_TABLES
 from tests.live import LiveGame
 from tests.play import PICK, TRACKER, Play, page
 

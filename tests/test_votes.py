@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.votes import Tally, VoteRules, count_votes
-from parsers.messages import Author, Comment, Post
+from parsers.blog.messages import Author, Comment, Post
 
 BEGINS = datetime(2024, 3, 4, 10, tzinfo=UTC)
 ROSTER = ["Alder", "Birch", "Cedar", "Dunn", "Fern"]

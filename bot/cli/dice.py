@@ -40,7 +40,7 @@ def verify(
 
 def _named_log(api: str, page: str | None) -> tuple["Wiki", str]:
     from bot.config.model import api_url
-    from bot.sites.mediawiki import MediaWiki
+    from bot.sites.mediawiki.adapter import MediaWiki
 
     if not page:
         raise UsageError('--api needs the log\'s title too, as in --page "User:RefBot/Dice/Quiet Village".')

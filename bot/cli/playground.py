@@ -15,7 +15,7 @@ def playground(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes any free one.")] = 8642,
 ) -> None:
     """Try the bot in your browser, on an embedded blog and wiki."""
-    from bot.playground.server import HOST, first_visit, open_server
+    from bot.web.playground.server import HOST, first_visit, open_server
 
     visit = first_visit(game)
     server = open_server(visit, port)

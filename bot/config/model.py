@@ -86,7 +86,7 @@ def _terms(terms: dict[str, str]) -> dict[str, str]:
 
 
 def _selectors(selectors: dict[str, str]) -> dict[str, str]:
-    from parsers.blogpages import Layout
+    from parsers.blog.pages import Layout
 
     known = [field.name for field in fields(Layout)]
     for key, value in selectors.items():

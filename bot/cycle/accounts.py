@@ -5,7 +5,7 @@ from functools import cached_property
 
 from bot.config.model import Config
 from bot.ledger.ledger import Ledger
-from parsers.messages import Author
+from parsers.blog.messages import Author
 from parsers.names import fold
 from parsers.tracker import Address
 

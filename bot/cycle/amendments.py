@@ -8,7 +8,7 @@ from bot.cycle.citations import Citation, only_cited_numbers_differ, tokens
 from bot.cycle.renames import Rename
 from bot.ledger.ledger import Ledger
 from parsers.names import fold, straighten
-from parsers.wikitext import sections, visible
+from parsers.wiki.text import sections, visible
 
 
 @dataclass(slots=True)

@@ -15,7 +15,7 @@ from bot.ledger.ledger import REF_PATTERN, Ledger
 from bot.sites.protocols import Revision
 from parsers.names import fold
 from parsers.tracker import Address, Shape, Tracker, Unreadable
-from parsers.values import same_value
+from parsers.tracker.values import same_value
 
 _LONG_PAGE = 100_000  # characters; once read, a page takes up to a hundred bytes for each
 _parse_short, _parse_long = lru_cache(maxsize=16)(Tracker), lru_cache(maxsize=2)(Tracker)

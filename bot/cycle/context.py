@@ -18,7 +18,7 @@ from bot.engine.state import OPEN, State
 from bot.errors import UsageError
 from bot.ledger.records import Entry, Finding, Item, Notice
 from bot.sites.protocols import Latest, Missing, Thread
-from parsers.messages import DECLARATION, Post
+from parsers.blog.messages import DECLARATION, Post
 from parsers.names import fold
 from parsers.tracker import Address, Unreadable
 

@@ -13,9 +13,9 @@ from bot.engine.moves import Move, moves_in, next_move
 from bot.engine.ruling import Ruling, tracker_edits
 from bot.engine.state import OPEN, Message
 from bot.ledger.records import Entry, Item
-from parsers.messages import VOTABLE
-from parsers.phrases import may_hold_moves
-from parsers.speech import read_speech
+from parsers.blog.messages import VOTABLE
+from parsers.blog.speech import read_speech
+from parsers.phrases.finding import may_hold_moves
 from parsers.tracker import Address, Unreadable
 
 

@@ -8,7 +8,7 @@ from bot.cycle.roster import note_roster
 from bot.cycle.threads import REREAD, take_in
 from bot.ledger.records import ThreadRecord
 from bot.sites.protocols import Missing, Survey
-from parsers.messages import DECLARATION, VOTABLE
+from parsers.blog.messages import DECLARATION, VOTABLE
 
 WATCH_VOTES = timedelta(days=28)  # for a proposal that stays open
 _OVERLAP = timedelta(minutes=2)  # post times are only good to the minute

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
 
 from bot.config.model import hiatus_days
-from parsers.messages import Post
+from parsers.blog.messages import Post
 
 FOREVER = datetime.max.replace(tzinfo=UTC)
 

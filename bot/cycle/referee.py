@@ -10,7 +10,7 @@ from bot.engine.dice import Dice
 from bot.ledger.ledger import Ledger
 from bot.ledger.records import ThreadRecord
 from bot.sites.protocols import Blog, Wiki
-from parsers.messages import Comment
+from parsers.blog.messages import Comment
 
 
 @dataclass

@@ -6,7 +6,7 @@ from datetime import datetime
 from bot.cycle.context import Cycle
 from bot.ledger.records import Item, ItemKind
 from bot.sites.protocols import Survey
-from parsers.messages import Author
+from parsers.blog.messages import Author
 
 
 def _is_older_than_roster(cycle: Cycle, survey: Survey) -> bool:

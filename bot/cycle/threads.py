@@ -12,8 +12,8 @@ from bot.cycle.hiatus import FOREVER
 from bot.ledger.ledger import AT_ONCE, REF_PATTERN
 from bot.ledger.records import Item, ThreadRecord
 from bot.sites.protocols import Thread
-from parsers.messages import DECLARATION, Comment
-from parsers.speech import MAX_MARKUP, shortened
+from parsers.blog.messages import DECLARATION, Comment
+from parsers.blog.speech import MAX_MARKUP, shortened
 
 REREAD = timedelta(minutes=15)  # to catch edits; also how long a stale copy of a thread may hold things up
 _MARKER = re.compile(rf"\[ref(?:\s|&nbsp;)+({REF_PATTERN}(?:/\d+)?)\]")

@@ -14,7 +14,7 @@ from bot.desk.commands import obey_comment
 from bot.desk.secrets import apply_private
 from bot.ledger.ledger import AT_ONCE
 from bot.ledger.records import Item
-from parsers.messages import ASCENSION
+from parsers.blog.messages import ASCENSION
 
 # The order within one second.
 _WIKI, _BLOG, _DEADLINE = range(3)

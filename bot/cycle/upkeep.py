@@ -10,8 +10,8 @@ from bot.engine.ruling import Change, Ruling, tracker_edits
 from bot.ledger.records import Entry, Item
 from parsers.names import fold
 from parsers.tracker import Address, Tracker, Unreadable
-from parsers.values import is_blank, read_number
-from parsers.wikitext import visible
+from parsers.tracker.values import is_blank, read_number
+from parsers.wiki.text import visible
 
 IDLE = "@idle"  # by player: the wikitext of their row's cells, as a JSON object by column
 

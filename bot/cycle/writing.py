@@ -13,7 +13,7 @@ from bot.ledger.ledger import AT_ONCE
 from bot.ledger.records import Entry
 from bot.sites.protocols import Conflict, Revision, SiteError, UnknownOutcome
 from parsers.tracker import Tracker, Unreadable
-from parsers.wikitext import escape_summary
+from parsers.wiki.text import escape_summary
 
 MAX_SAVE_TRIES = 8  # in one poll, each on a newer revision
 

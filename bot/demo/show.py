@@ -16,10 +16,10 @@ from bot.replay.case import Step
 from bot.replay.cells import changed_cells
 from bot.replay.runner import ListedDice
 from bot.replay.sandbox import BOT, Sandbox
-from bot.sites.blognomic import BlogNomic
-from bot.sites.blogserver import BlogServer
+from bot.sites.blognomic.adapter import BlogNomic
+from bot.sites.embedded.blog_server import BlogServer
+from parsers.blog.speech import read_speech
 from parsers.names import grid_axes
-from parsers.speech import read_speech
 from parsers.tracker import Address, Tracker
 
 _UNTIL_NEXT_POLL = timedelta(minutes=1)  # the blog dates a post only to the minute

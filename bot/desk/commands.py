@@ -11,8 +11,8 @@ from bot.desk.explain import explain
 from bot.desk.overrides import Declined
 from bot.ledger.ledger import AT_ONCE
 from bot.ledger.records import Item
+from parsers.blog.speech import read_speech
 from parsers.names import did_you_mean, nearest
-from parsers.speech import read_speech
 from parsers.tracker import Address
 
 MAX_COMMANDS = 10  # in one comment

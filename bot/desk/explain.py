@@ -6,7 +6,7 @@ from bot.engine.audience import PUBLIC
 from bot.engine.ruling import HIDDEN, Change, folded, is_hidden
 from bot.engine.state import when
 from bot.ledger.records import Entry
-from parsers.speech import read_speech
+from parsers.blog.speech import read_speech
 from parsers.tracker import Address
 
 _STAGES = {

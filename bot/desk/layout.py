@@ -9,7 +9,7 @@ from urllib.parse import quote
 from bot.desk.status import Case, Note, OpenEvent, Status
 from bot.engine.state import when
 from bot.votes import Tally
-from parsers.wikitext import escape, tidy
+from parsers.wiki.text import escape, tidy
 
 _MODES = {"referee": "referees", "advise": "advises on"}
 _AMBER, _RED, _GREEN = "#fef6e7", "#fee7e6", "#e6f4ea"

@@ -15,7 +15,7 @@ from bot.engine.ruling import Change, is_hidden
 from bot.engine.state import OPEN, POST_COLUMN
 from bot.ledger.ledger import AT_ONCE
 from bot.ledger.records import Entry
-from parsers.speech import read_speech
+from parsers.blog.speech import read_speech
 from parsers.tracker import Address
 
 

@@ -19,7 +19,7 @@ from bot.sites.protocols import Conflict, Missing, Revision, SiteError, UnknownO
 from parsers.names import fold
 from parsers.terms import Renaming
 from parsers.tracker import Tracker, Unreadable
-from parsers.wikitext import escape_summary
+from parsers.wiki.text import escape_summary
 
 
 @dataclass(frozen=True)

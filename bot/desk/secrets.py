@@ -12,10 +12,9 @@ from bot.engine.rows import Player, columns_of
 from bot.engine.ruling import HIDDEN
 from bot.errors import UsageError
 from bot.ledger.records import Item
-from parsers import values
-from parsers.messages import Author
+from parsers.blog.messages import Author
 from parsers.names import fold
-from parsers.tracker import Address
+from parsers.tracker import Address, values
 
 
 def secret_columns(cycle: Cycle) -> dict[str, tuple[type[Player], Column[Any]]]:

@@ -8,7 +8,7 @@ from bot.cycle.context import Cycle
 from bot.cycle.gather import WATCH_VOTES
 from bot.desk.players import voters
 from bot.votes import Tally, VoteRules, count_votes
-from parsers.messages import PROPOSAL, VOTABLE, Comment, Post
+from parsers.blog.messages import PROPOSAL, VOTABLE, Comment, Post
 
 
 def _proposals(cycle: Cycle) -> list[Post]:

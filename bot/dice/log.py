@@ -80,16 +80,16 @@ class LoggedRoll:
         return line
 
 
-Entry = Commitment | RevealedKey | LoggedRoll
+LogLine = Commitment | RevealedKey | LoggedRoll
 
 
 def log_title(bot: str, tracker: str) -> str:
     return f"User:{bot}/Dice/{tracker}"
 
 
-def read_entry(line: str) -> Entry | None:
+def read_entry(line: str) -> LogLine | None:
     """The entry that is written exactly so, if there is one."""
-    entry: Entry | None = None
+    entry: LogLine | None = None
     with suppress(ValueError, OverflowError):  # an impossible date, face or character
         if found := _ROLL.fullmatch(line):
             day, ref, position, sides, face, options, who, posted = found.groups()

@@ -8,10 +8,9 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
 from bot.engine.draft import Draft
 from bot.engine.ruling import Change, Kind, cell_name
 from bot.engine.state import POST_COLUMN
-from parsers import values
 from parsers.names import fold
 from parsers.terms import plural
-from parsers.tracker import Address, Unreadable
+from parsers.tracker import Address, Unreadable, values
 
 T = TypeVar("T")
 UNLIMITED = 10**12

@@ -10,11 +10,11 @@ from bot.engine.rows import Event, GridCell, Record, Row, columns_of
 from bot.engine.ruling import HIDDEN, Rejected
 from bot.engine.settings import Setting
 from bot.engine.state import OPEN
+from parsers.blog.speech import read_speech
 from parsers.names import NameIndex, fold
-from parsers.speech import read_speech
 from parsers.tracker import Address, Unreadable
-from parsers.wikilists import list_entries
-from parsers.wikitext import sections
+from parsers.wiki.lists import list_entries
+from parsers.wiki.text import sections
 
 if TYPE_CHECKING:
     from bot.engine.pack import Pack

@@ -11,9 +11,9 @@ from bot.engine.pack import Action, ListOf, OneOf, SlotType
 from bot.engine.rows import Event, Player, Row
 from bot.engine.state import Message, State
 from bot.engine.watchdog import RULE_ERRORS, describe_error
-from parsers.phrases import MAX_MOVES, Found, Phrase, find_moves, may_hold_moves, mentions
-from parsers.slots import ListSlot, NameSlot, NumberSlot, Slot, TextSlot
-from parsers.speech import read_speech
+from parsers.blog.speech import read_speech
+from parsers.phrases.finding import MAX_MOVES, Found, Phrase, find_moves, may_hold_moves, mentions
+from parsers.phrases.slots import ListSlot, NameSlot, NumberSlot, Slot, TextSlot
 from parsers.tracker import Unreadable
 
 MAX_PLACES = 6

@@ -12,7 +12,7 @@ from bot.engine.game import Game
 from bot.engine.limits import NAMED_LIMITS, Limit
 from bot.engine.rows import Event, Player, Row
 from bot.engine.settings import Setting
-from parsers.phrases import Phrase
+from parsers.phrases.finding import Phrase
 
 F = TypeVar("F", bound=Callable[..., Any])
 Who = Literal["player", "emperor", "anyone"]

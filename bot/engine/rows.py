@@ -9,9 +9,8 @@ from bot.engine.draft import Draft
 from bot.engine.glossary import Glossary
 from bot.engine.ruling import HIDDEN
 from bot.engine.state import OPEN
-from parsers import values
 from parsers.names import fold
-from parsers.tracker import Address, Shape
+from parsers.tracker import Address, Shape, values
 
 
 def columns_of(owner: type) -> dict[str, Column[Any]]:

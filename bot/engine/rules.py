@@ -15,7 +15,7 @@ from bot.engine.rows import Event, Player, Record, Row, columns_of
 from bot.engine.ruling import HIDDEN, is_hidden
 from bot.engine.settings import settings_of
 from parsers.names import NameIndex, fold
-from parsers.phrases import Phrase
+from parsers.phrases.finding import Phrase
 from parsers.tracker import Address, Shape, Unreadable
 
 

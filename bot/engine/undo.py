@@ -8,10 +8,9 @@ from bot.engine.dice import low_dice
 from bot.engine.draft import Draft
 from bot.engine.ruling import Change, Ruling, cell_name, is_hidden
 from bot.engine.state import OPEN, State
-from parsers import values
-from parsers.marks import marked, top_of, unmarked
 from parsers.names import fold
-from parsers.tracker import Unreadable
+from parsers.tracker import Unreadable, values
+from parsers.tracker.marks import marked, top_of, unmarked
 
 
 def reverse(changes: Sequence[Change], state: State) -> Ruling:

@@ -23,7 +23,7 @@ from bot.house.world import World
 from parsers.house.page import FLAW, HouseRow
 from parsers.house.syntax import Mistake, Node, Start, parse
 from parsers.names import did_you_mean, fold
-from parsers.slots import excerpt
+from parsers.phrases.slots import excerpt
 from parsers.tracker import Address, Unreadable
 
 _WHO: dict[str, Who] = {"player": "player", "emperor": "emperor", "anyone": "anyone", "anybody": "anyone"}

@@ -16,7 +16,7 @@ from bot.house.scope import Term, constant
 from bot.house.values import NEVER, Amount, NoRow, Value, as_list, as_number, as_time, shown
 from parsers.house.syntax import NOTHING, Mistake, Node
 from parsers.names import fold
-from parsers.slots import excerpt
+from parsers.phrases.slots import excerpt
 
 MAX_POWER = 60
 _SECONDS = {"minute": 60, "hour": 3600, "day": 86_400, "week": 604_800}

@@ -12,7 +12,7 @@ from bot.house.scope import Term, Test, constant
 from bot.house.values import NoRow, Value, as_list, as_number, as_time, count_in, is_true, same, shown
 from parsers.house.syntax import NOTHING, Mistake, Node
 from parsers.names import fold
-from parsers.slots import excerpt
+from parsers.phrases.slots import excerpt
 
 _OF_TIME = {">=": "no earlier than", "<=": "no later than", ">": "later than", "<": "earlier than"}
 _TRUTHS = {"flag": ("yes", "no"), "number": ("more than 0", "0")}

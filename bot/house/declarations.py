@@ -6,11 +6,11 @@ from decimal import Decimal
 
 from bot.house.layout import Field, Holds, Layout, Table
 from bot.house.world import World
-from parsers import values
 from parsers.house.page import HouseRow
 from parsers.house.syntax import Mistake
 from parsers.names import did_you_mean, fold
-from parsers.slots import excerpt
+from parsers.phrases.slots import excerpt
+from parsers.tracker import values
 
 _TYPES: dict[str, Holds] = {
     "number": "number",

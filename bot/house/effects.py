@@ -5,16 +5,16 @@ from dataclasses import replace
 from bot.engine.ruling import Rejected
 from bot.house.calculations import calculate
 from bot.house.layout import PLACES, Field, Table
-from bot.house.play import Cell, Play
+from bot.house.play import Play, PlayedCell
 from bot.house.scope import Term, constant, thing_name
 from bot.house.subjects import Subjects, for_all, in_turn, says_they
 from bot.house.transfers import TIMES, Effect, within_bound
 from bot.house.values import MAX_ITEMS, Ref, Value, as_decimal, as_list, as_number, count_in, is_plural, same, shown
 from parsers.house.syntax import NOTHING, Mistake, Node
 from parsers.names import fold
-from parsers.slots import excerpt
+from parsers.phrases.slots import excerpt
 from parsers.tracker import Address
-from parsers.values import is_blank
+from parsers.tracker.values import is_blank
 
 MAX_SAID = 50  # sentences in one notice
 
@@ -175,7 +175,7 @@ class Effects(Subjects):
         return term
 
     @staticmethod
-    def _cells(term: Term, play: Play) -> list[Cell]:
+    def _cells(term: Term, play: Play) -> list[PlayedCell]:
         return term.cells(play) if term.cells else []
 
     def _bounded(self, term: Term, node: Node) -> Term:
@@ -375,6 +375,6 @@ class Effects(Subjects):
                     blank = {"number": shown(as_number(field.default)), "flag": "no"}.get(field.holds, "-")
                     play.draft.put(Address(table.name, title, field.name), blank)
             for (field, _), value in zip(given, values, strict=True):
-                Cell(play, row, field).write(value)
+                PlayedCell(play, row, field).write(value)
 
         return run

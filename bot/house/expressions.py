@@ -13,7 +13,7 @@ from bot.house.scope import Kind, Scope, Term, Test, constant, thing_name
 from bot.house.values import MAX_ITEMS, NoRow, Ref, Value, as_list, as_number, as_time, count_in, is_plural, same, shown
 from parsers.house.syntax import Mistake, Node, parse
 from parsers.names import did_you_mean, fold
-from parsers.slots import excerpt
+from parsers.phrases.slots import excerpt
 from parsers.tracker import Address
 
 MAX_TEXT = 1000  # characters, in a text with values put in

@@ -10,7 +10,7 @@ from bot.house.play import Play
 from bot.house.scope import Term, Test, constant, thing_name
 from bot.house.values import NoRow, Ref, Value, as_counts, as_number, count_in, is_true, shown
 from parsers.house.syntax import NOTHING, Mistake, Node
-from parsers.slots import excerpt
+from parsers.phrases.slots import excerpt
 
 ORDER = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq, "!=": operator.ne}
 OPPOSITE = {">=": "<", "<=": ">", ">": "<=", "<": ">=", "=": "!=", "!=": "="}

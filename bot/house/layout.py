@@ -11,10 +11,9 @@ from bot.engine import columns
 from bot.engine.rows import Record, columns_of
 from bot.engine.rules import Rules
 from bot.house.values import is_plural, read_time, spellings
-from parsers import values
-from parsers.marks import unmarked
 from parsers.names import fold
-from parsers.tracker import Address, Tracker, Unreadable
+from parsers.tracker import Address, Tracker, Unreadable, values
+from parsers.tracker.marks import unmarked
 
 Holds = Literal["number", "text", "flag", "list", "counts", "time", "any"]  # "any": all its cells are blank
 _SCALARS: tuple[Holds, ...] = ("number", "flag", "time")

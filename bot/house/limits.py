@@ -7,7 +7,7 @@ from bot.engine.limits import Limit
 from bot.house.world import World
 from parsers.house.syntax import Mistake
 from parsers.names import did_you_mean, fold
-from parsers.slots import excerpt
+from parsers.phrases.slots import excerpt
 
 MAX_TIMES = 1000
 _HOURS = {"minute": 1 / 60, "hour": 1, "day": 24, "week": 168}

@@ -9,14 +9,14 @@ from bot.engine.game import Game
 from bot.engine.pack import ListOf, OneOf, SlotType
 from bot.house.declarations import read_options, read_range
 from bot.house.layout import Field, Table
-from bot.house.play import Cell, Play
+from bot.house.play import Play, PlayedCell
 from bot.house.scope import Kind
 from bot.house.values import Ref, as_counts
 from bot.house.world import World
 from parsers.house.syntax import Mistake
 from parsers.names import did_you_mean, fold
-from parsers.slots import excerpt
-from parsers.templates import Phrase
+from parsers.phrases.slots import excerpt
+from parsers.phrases.templates import Phrase
 from parsers.tracker import Unreadable
 
 MAX_PHRASE = 500  # characters
@@ -96,5 +96,5 @@ def _seen_in(game: Game, world: World, table: Table, field: Field) -> list[str]:
     rows: list[Ref | None] = [*play.rows(table)] if table.name else [None]
     for row in rows:
         with suppress(Unreadable):
-            names += as_counts(Cell(play, row, field).read())
+            names += as_counts(PlayedCell(play, row, field).read())
     return list({fold(name): name for name in reversed(names)}.values())

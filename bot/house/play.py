@@ -32,10 +32,9 @@ from bot.house.values import (
     write_time,
 )
 from bot.house.world import World, column_for
-from parsers import values
 from parsers.names import fold, inflections
-from parsers.slots import excerpt
-from parsers.tracker import Address, Unreadable
+from parsers.phrases.slots import excerpt
+from parsers.tracker import Address, Unreadable, values
 
 MAX_STEPS = 100_000  # rows looked at and cells read, in one move
 
@@ -46,8 +45,8 @@ class Play:
         self.me = Ref(actor, world.players.name)
         self.named: dict[str, Value] = {}
         self.memos: dict[object, Value] = {}  # what must not be worked out twice, as it may hold a die
-        self._before: dict[Cell, Value] | None = None  # within `together`, what changed cells held at its start
-        self._just_changed: set[Cell] = set()
+        self._before: dict[PlayedCell, Value] | None = None  # within `together`, what changed cells held at its start
+        self._just_changed: set[PlayedCell] = set()
         self._steps = 0
 
     def step(self, count: int = 1) -> None:
@@ -66,13 +65,13 @@ class Play:
             yield subject
         self._before = None
 
-    def will_change(self, cell: "Cell") -> None:
+    def will_change(self, cell: "PlayedCell") -> None:
         if self._before is not None and cell.field.name:
             self._just_changed.add(whole := cell.of(""))
             with suppress(Unreadable):
                 self._before.setdefault(whole, whole.read())
 
-    def recall(self, cell: "Cell") -> Value:
+    def recall(self, cell: "PlayedCell") -> Value:
         if not self._before or (whole := cell.of("")) not in self._before or whole in self._just_changed:
             return cell.read()
         return count_in(self._before[whole], cell.thing) if cell.thing else self._before[whole]
@@ -119,28 +118,32 @@ class Play:
         what = f"The {having[0].name} table has" if having else "The tracker has"
         raise NoRow(f"{what} no row for {excerpt(shown(value))}.")
 
-    def cell(self, owner: Value, name: str) -> "Cell":
+    def cell(self, owner: Value, name: str) -> "PlayedCell":
         """The column `name` of a row, or else the row's amount of that thing."""
         is_free = isinstance(name, FreeText)
         row = self.row(owner, "" if is_free else name)
         table = self.world.table(row.table)
         if not is_free and (field := table.field(name)):
-            return Cell(self, row, field)
-        lists = (Cell(self, row, field, name) for field in table.fields if field.is_collection and not field.secret)
+            return PlayedCell(self, row, field)
+        lists = (
+            PlayedCell(self, row, field, name) for field in table.fields if field.is_collection and not field.secret
+        )
         home = self.world.listed_in(table, name) or next((cell.field for cell in lists if cell.read()), None)
-        return Cell(self, row, home or self.world.inventory(table) or Field(""), name)
+        return PlayedCell(self, row, home or self.world.inventory(table) or Field(""), name)
 
-    def cells_of(self, row: Ref) -> Iterator["Cell"]:
+    def cells_of(self, row: Ref) -> Iterator["PlayedCell"]:
         """Those that may hold names."""
         fields = self.world.table(row.table).fields
         return (
-            Cell(self, row, each) for each in fields if each.holds not in ("number", "flag", "time") and not each.hidden
+            PlayedCell(self, row, each)
+            for each in fields
+            if each.holds not in ("number", "flag", "time") and not each.hidden
         )
 
     def mentions(self, row: Ref, name: Value) -> bool:
         return any(self._names(cell, name) for cell in self.cells_of(row))
 
-    def _names(self, cell: "Cell", name: Value) -> bool:
+    def _names(self, cell: "PlayedCell", name: Value) -> bool:
         return bool(same(held := self.recall(cell), name) or count_in(held, name))
 
     def owns(self, holder: Ref, thing: Value) -> bool:
@@ -171,7 +174,7 @@ def _covers(key: str, number: Amount) -> bool:
 
 
 @dataclass(frozen=True)
-class Cell:
+class PlayedCell:
     """A cell of a row, or a single value. With a `thing`, it is the amount of that thing in the cell."""
 
     play: Play
@@ -183,7 +186,7 @@ class Cell:
         name = self.thing or self.field.name
         return f"{self.row}'s {name}" if self.row else f"the {name} in {self.field.name}" if self.thing else name
 
-    def of(self, thing: str) -> "Cell":
+    def of(self, thing: str) -> "PlayedCell":
         return replace(self, thing=thing)
 
     @property

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, NoReturn
 
 from bot.house.layout import Field, Table
-from bot.house.play import Cell, Play
+from bot.house.play import Play, PlayedCell
 from bot.house.values import FreeText, NoRow, Ref, Value, as_list, is_plural, same, shown
 from bot.house.world import World
 from parsers.house.syntax import Mistake, Node
 from parsers.names import did_you_mean, fold, nearest
-from parsers.slots import excerpt
+from parsers.phrases.slots import excerpt
 
 Kind = Literal["number", "text", "flag", "list", "counts", "time", "span", "row", "any"]
 Test = Callable[[Play], list[str]]  # gives a sentence for each way in which it fails
@@ -28,7 +28,7 @@ class Term:
     many: bool = False  # it gives a list of values of its kind
     table: Table | None = None  # of its rows
     field: Field | None = None
-    cells: Callable[[Play], list[Cell]] | None = None  # where it is kept, if it can be changed
+    cells: Callable[[Play], list[PlayedCell]] | None = None  # where it is kept, if it can be changed
     literal: str | None = None  # the name, if it is only a name
     is_plain: bool = False  # its value says all there is to say about it, as for a number or a slot
 
@@ -191,7 +191,7 @@ class Scope(ABC):
             return self.owned(row_in_hand, name)
         # A table that is down to one row reads as single values too.
         if (field := world.singles.field(name)) and (fold(field.name) == fold(name) or not world.noun(name)):
-            return self.kept(lambda play: [Cell(play, None, field)], field, name)
+            return self.kept(lambda play: [PlayedCell(play, None, field)], field, name)
         return None
 
     def _rows_in_hand(self) -> list[Term]:
@@ -200,7 +200,9 @@ class Scope(ABC):
     def all_rows(self, table: Table, text: str) -> Term:
         return Term("row", lambda play: play.rows(table), text, many=True, table=table)
 
-    def kept(self, cells: Callable[[Play], list[Cell]], field: Field | None, text: str, *, many: bool = False) -> Term:
+    def kept(
+        self, cells: Callable[[Play], list[PlayedCell]], field: Field | None, text: str, *, many: bool = False
+    ) -> Term:
         def run(play: Play) -> Value:
             play.memos[cells] = cells(play)  # for its label
             found = [play.recall(cell) for cell in play.memos[cells]]
@@ -232,7 +234,7 @@ class Scope(ABC):
         if not field and not bound and fold(name) not in world.things:
             self.unknown(name, "a column")
 
-        def cells(play: Play) -> list[Cell]:
+        def cells(play: Play) -> list[PlayedCell]:
             header = name if field or not bound else thing_name(bound.run(play))
             return [play.cell(row, header) for row in owner.each(play)]
 

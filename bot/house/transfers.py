@@ -9,12 +9,12 @@ from itertools import pairwise
 from bot.house.calculations import in_points
 from bot.house.conditions import Conditions
 from bot.house.layout import Field
-from bot.house.play import Cell, Play
+from bot.house.play import Play, PlayedCell
 from bot.house.scope import Term, constant, thing_name
 from bot.house.values import Amount, Value, as_counts, as_list, as_number
 from parsers.house.syntax import NOTHING, Mistake, Node
 from parsers.names import fold
-from parsers.slots import excerpt
+from parsers.phrases.slots import excerpt
 
 Effect = Callable[[Play], None]
 _ON_LISTS = ("add", "remove", "move")  # to these a cell of text is a list; to others it names a row
@@ -218,7 +218,7 @@ class Transfers(Conditions):
                 raise Mistake(f"The bot cannot tell where a {table.name} keeps {excerpt(thing.literal)}.{advice}")
 
 
-def _pockets(play: Play, party: Term, goods: Goods, thing: str, *, is_list: bool) -> list[Cell]:
+def _pockets(play: Play, party: Term, goods: Goods, thing: str, *, is_list: bool) -> list[PlayedCell]:
     """The cells in which a party keeps a thing."""
     if not party.cells:
         holders = party.each(play)

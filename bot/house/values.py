@@ -12,10 +12,9 @@ from typing import Any, Self
 
 from bot.engine.ruling import Rejected
 from bot.engine.state import when
-from parsers import values
 from parsers.names import fold, inflections
-from parsers.slots import excerpt
-from parsers.tracker import Unreadable
+from parsers.phrases.slots import excerpt
+from parsers.tracker import Unreadable, values
 
 # A whole number is an int, and one with decimals a Fraction, even 2.0. Counts are a dict, and a blank is "".
 Value = Any

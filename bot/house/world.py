@@ -7,9 +7,9 @@ from typing import Any
 
 from bot.engine import columns
 from bot.engine.game import Game
+from bot.engine.marked import Marked
 from bot.engine.rows import Player, Row
 from bot.house.layout import INVENTORIES, Field, Holds, Layout, Table
-from bot.house.marked import Marked
 from bot.house.values import spellings
 from parsers.house.words import Vocabulary
 from parsers.names import fold

@@ -12,7 +12,7 @@ from bot.engine.ruling import Die
 from bot.ledger.cells import Cells
 from bot.ledger.database import connect, dump, load, trouble_with
 from bot.ledger.records import Entry, HandEdit, Item, Notice, Stage, StoredRoll, ThreadRecord
-from parsers.messages import Author
+from parsers.blog.messages import Author
 
 T = TypeVar("T")
 _REF_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # none that look alike

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from bot.engine.ruling import Roll, Ruling, Verdict
-from parsers.messages import Author, Post
+from parsers.blog.messages import Author, Post
 
 
 @dataclass(slots=True)

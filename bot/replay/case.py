@@ -13,7 +13,7 @@ from bot.config.model import AnyCase, Mode, Name, OneOrMore
 from bot.config.packs import BUILT_IN, Packs, load_packs
 from bot.engine.ruling import Verdict
 from bot.errors import UsageError
-from parsers.messages import Status
+from parsers.blog.messages import Status
 from parsers.names import fold
 
 TRACKER = "Gamestate"

@@ -9,8 +9,8 @@ from bot.engine.ruling import cell_name, folded
 from bot.errors import UsageError
 from parsers.names import did_you_mean, fold
 from parsers.tracker import Address, Markup, Tracker, Unreadable
-from parsers.values import is_blank
-from parsers.wikitext import escape
+from parsers.tracker.values import is_blank
+from parsers.wiki.text import escape
 
 
 def _columns(tracker: Tracker) -> Iterator[tuple[str, str]]:

@@ -13,7 +13,7 @@ from bot.errors import Trouble, UsageError
 from bot.replay.case import LoadedCase
 from bot.replay.cells import differences
 from bot.replay.sandbox import Sandbox
-from parsers.messages import VOTABLE
+from parsers.blog.messages import VOTABLE
 from parsers.names import fold
 
 

@@ -17,7 +17,7 @@ from bot.ledger.ledger import Ledger
 from bot.ledger.records import Entry, Notice
 from bot.replay.case import TRACKER, LoadedCase, Step
 from bot.replay.cells import with_cells
-from bot.sites.memory import Clock, MemoryBlog, MemoryWiki
+from bot.sites.embedded.memory import Clock, MemoryBlog, MemoryWiki
 from parsers.names import did_you_mean, fold
 from parsers.tracker import Tracker, Unreadable
 

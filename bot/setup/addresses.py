@@ -13,9 +13,9 @@ from requests import Response
 from bot.config.model import api_url, blog_url, web_address
 from bot.errors import Trouble, UsageError
 from bot.sites.http import Session, is_loopback
-from bot.sites.mediawiki import MediaWiki
+from bot.sites.mediawiki.adapter import MediaWiki
 from bot.sites.protocols import LoginFailed, SiteError
-from bot.sites.wordpress import WordPress
+from bot.sites.wordpress.adapter import WordPress
 
 _TIMEOUT = 30.0
 _STILL_TELLING = (400, 401, 403, 404)  # a site's own error page names its API too

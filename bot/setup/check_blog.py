@@ -9,11 +9,11 @@ from bot.config.model import Config
 from bot.cycle.context import WATCH
 from bot.engine.state import when
 from bot.setup.checklist import Checklist, listed
-from bot.sites.blognomic import BlogNomic
+from bot.sites.blognomic.adapter import BlogNomic
 from bot.sites.protocols import Missing, SiteError, Survey, Thread
-from bot.sites.wordpress import FLOOD_WAIT, WordPress
-from parsers.messages import Author, Comment, Post
-from parsers.speech import read_speech
+from bot.sites.wordpress.adapter import FLOOD_WAIT, WordPress
+from parsers.blog.messages import Author, Comment, Post
+from parsers.blog.speech import read_speech
 
 _NEVER = datetime(2999, 1, 1, tzinfo=UTC)  # a survey from then reads the least that it can
 _LOOK_BACK = (WATCH, timedelta(days=90), timedelta(days=1000))

@@ -15,10 +15,10 @@ from bot.engine.watchdog import RULE_ERRORS, describe_error, watched
 from bot.setup.checklist import Checklist, listed
 from bot.setup.needs import Need, needs_of, rows_in, unreadable_cells
 from bot.setup.template import assignment
-from bot.sites.mediawiki import MediaWiki
+from bot.sites.mediawiki.adapter import MediaWiki
 from parsers.names import did_you_mean, fold, nearest
 from parsers.tracker import Unreadable
-from parsers.wikitext import sections
+from parsers.wiki.text import sections
 
 
 def check_game(out: Checklist, cycle: Cycle, wiki: MediaWiki) -> None:

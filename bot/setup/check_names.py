@@ -4,8 +4,8 @@ from bot.config.model import Config
 from bot.setup.check_blog import BlogSeen
 from bot.setup.checklist import Checklist, listed
 from bot.setup.template import assignment
-from bot.sites.mediawiki import MediaWiki
-from parsers.messages import Author
+from bot.sites.mediawiki.adapter import MediaWiki
+from parsers.blog.messages import Author
 from parsers.names import did_you_mean, fold, nearest
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from bot.cycle.referee import Referee
 from bot.cycle.stop import Stopped, check_stop_page
 from bot.setup.checklist import Checklist, listed
-from bot.sites.mediawiki import MediaWiki
+from bot.sites.mediawiki.adapter import MediaWiki
 from bot.sites.protocols import Conflict, Missing
 
 # The two edits are far apart, so that MediaWiki could merge them.

@@ -23,10 +23,10 @@ from bot.setup.check_wiki import check_rights, check_stale_save, check_stop
 from bot.setup.checklist import Checklist
 from bot.setup.needs import rows_in
 from bot.setup.template import assignment
-from bot.sites.blognomic import BlogNomic
-from bot.sites.mediawiki import MediaWiki
+from bot.sites.blognomic.adapter import BlogNomic
+from bot.sites.mediawiki.adapter import MediaWiki
 from bot.sites.protocols import LoginFailed, SiteError
-from bot.sites.wordpress import WordPress
+from bot.sites.wordpress.adapter import WordPress
 from bot.startup import ledger_path, load_config, open_blog, open_wiki
 from parsers.names import fold
 

@@ -12,10 +12,10 @@ from bot.engine.rules import Rules, shapes_of, tracker_tables
 from bot.engine.state import State
 from bot.ledger.ledger import Ledger
 from bot.setup.needs import Need, key_header, needs_of
-from parsers.layouts.shapes import NAME_HEADERS, stem
 from parsers.names import fold
 from parsers.terms import Renaming, plural
 from parsers.tracker import Tracker
+from parsers.tracker.shapes import NAME_HEADERS, stem
 
 
 @dataclass

@@ -14,8 +14,8 @@ from bot.errors import Trouble, UsageError
 from bot.setup.addresses import FoundBlog, find_blog, find_wiki
 from bot.setup.fitting import Fit, fitting_packs
 from bot.setup.template import Answers, config_text
-from bot.sites.blognomic import BlogNomic
-from bot.sites.mediawiki import MediaWiki
+from bot.sites.blognomic.adapter import BlogNomic
+from bot.sites.mediawiki.adapter import MediaWiki
 from bot.sites.protocols import LoginFailed, Missing, SiteError
 from parsers.names import did_you_mean
 from parsers.tracker import Tracker

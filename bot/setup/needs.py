@@ -12,10 +12,9 @@ from bot.engine.pack import Pack
 from bot.engine.rows import GridCell, Link, Row, shown_columns
 from bot.engine.rules import shapes_of, tracker_tables
 from bot.engine.state import State
-from parsers import values
-from parsers.layouts.shapes import stem
 from parsers.names import fold, nearest
-from parsers.tracker import Address, Tracker, Unreadable
+from parsers.tracker import Address, Tracker, Unreadable, values
+from parsers.tracker.shapes import stem
 
 _SAME_WORD = 80  # out of 100: as alike as a misspelling is
 

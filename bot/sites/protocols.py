@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Protocol
 
 from bot.errors import Trouble
-from parsers.messages import Author, Comment, Post
+from parsers.blog.messages import Author, Comment, Post
 
 TRY_LATER = "the next run will try again"  # the fix for a failure that passes by itself
 

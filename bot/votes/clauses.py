@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from parsers.sentences import sentence_end
+from parsers.phrases.sentences import sentence_end
 
 # A quotation is replaced by its number between these marks, so that no word inside it is read as part of a clause.
 _QUOTED = r"‹\d+›"

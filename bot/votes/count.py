@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from bot.votes.clauses import find_conditions, find_riders
 from bot.votes.tally import State, Tally, VoteRules
-from parsers.messages import PROPOSAL, Author, Comment, Post
+from parsers.blog.messages import PROPOSAL, Author, Comment, Post
+from parsers.blog.speech import read_speech
 from parsers.names import fold, lower
-from parsers.speech import read_speech
 
 FOR, AGAINST, DEFERENTIAL, VETO = "for", "against", "deferential", "veto"
 

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Literal
 
 from parsers.house.words import plain
-from parsers.layouts.frames import Frame, frame_of
 from parsers.names import fold, nearest
-from parsers.values import is_blank
-from parsers.wikitables import Page, Row, scan
-from parsers.wikitext import visible
+from parsers.tracker.frames import Frame, frame_of
+from parsers.tracker.values import is_blank
+from parsers.wiki.tables import Row, ScannedPage, scan
+from parsers.wiki.text import visible
 
 Kind = Literal["action", "declaration"]
 FLAW = "Flaw"  # stands in for a cell, where the row's own markup is broken
@@ -96,7 +96,7 @@ def _header(typed: str, known: dict[str, tuple[str, ...]]) -> str | None:
     return spellings.get(fold(typed)) or spellings.get(nearest(typed, spellings, 82) or "")
 
 
-def _rows(page: Page, frame: Frame, kind: Kind, headers: list[str | None]) -> Iterator[HouseRow]:
+def _rows(page: ScannedPage, frame: Frame, kind: Kind, headers: list[str | None]) -> Iterator[HouseRow]:
     for row in frame.body:
         sources: dict[str, str] = {}
         for header, cell in zip(headers, row.slots, strict=False):
@@ -109,7 +109,7 @@ def _rows(page: Page, frame: Frame, kind: Kind, headers: list[str | None]) -> It
             yield found
 
 
-def _flaw(page: Page, row: Row, width: int) -> str:
+def _flaw(page: ScannedPage, row: Row, width: int) -> str:
     if len(row.slots) > width:
         return "it has more cells than the table has headers"
     before_pipes = (page.text[cell.opens : cell.start] for cell in row.cells)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from parsers.house.keywords import KEYWORDS
 from parsers.house.words import Vocabulary, Words, plain
 from parsers.names import did_you_mean
-from parsers.slots import excerpt
+from parsers.phrases.slots import excerpt
 
 if TYPE_CHECKING:
     from lark import Lark, Token

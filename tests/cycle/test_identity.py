@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 
 from bot.cycle.context import MAX_NOTICES_AN_HOUR
-from parsers.messages import Author
-from parsers.phrases import MAX_MOVES
-from parsers.speech import MAX_MESSAGE
+from parsers.blog.messages import Author
+from parsers.blog.speech import MAX_MESSAGE
+from parsers.phrases.finding import MAX_MOVES
 from tests.play import Play
 
 TRAVEL = "I travel to Forest"

@@ -9,7 +9,7 @@ import pytest
 from bot.desk.layout import status_text
 from bot.desk.status import MAX_LISTED, MAX_RULINGS, status_of
 from bot.sites.protocols import Moderated, SiteError
-from parsers.wikitext import visible
+from parsers.wiki.text import visible
 from tests.play import Play, page
 
 STATUS, STOP = "User:RefBot/Status", "User:RefBot/Stop"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from bot.cycle.poll import poll
 from bot.cycle.referee import Referee
 from bot.ledger.ledger import Ledger
-from bot.sites.memory import MemoryWiki
+from bot.sites.embedded.memory import MemoryWiki
 from tests.faults.game import Game, same_dice_keys
 
 

@@ -13,9 +13,9 @@ from bot.cycle.writing import text_diff
 from bot.desk.secrets import queue_private
 from bot.dice.verify import verify_page
 from bot.replay.case import TRACKER
-from bot.sites.memory import Clock, MemoryBlog
+from bot.sites.embedded.memory import Clock, MemoryBlog
 from bot.sites.protocols import Missing
-from parsers.speech import read_speech
+from parsers.blog.speech import read_speech
 from tests.play import CASES, PAGES, page
 
 BEGINS = datetime(2040, 1, 2, 10, tzinfo=UTC)

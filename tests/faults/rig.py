@@ -13,9 +13,9 @@ from bot.cycle.referee import Referee
 from bot.cycle.writing import MAX_SAVE_TRIES
 from bot.ledger.ledger import Ledger
 from bot.schedule import Poller
-from bot.sites.blognomic import BlogNomic
-from bot.sites.blogserver import BlogServer
-from bot.sites.mediawiki import MediaWiki
+from bot.sites.blognomic.adapter import BlogNomic
+from bot.sites.embedded.blog_server import BlogServer
+from bot.sites.mediawiki.adapter import MediaWiki
 from bot.startup import sole_runner, turn
 from tests.faults.game import SCRIBBLE, Game, same_dice_keys
 from tests.faults.processes import Killed

@@ -11,7 +11,7 @@ from pathlib import Path
 from bot.ledger.database import SCHEMA_VERSION
 from bot.ledger.ledger import Ledger
 from bot.replay.sandbox import BOT
-from bot.sites.memory import MemoryBlog, MemoryWiki
+from bot.sites.embedded.memory import MemoryBlog, MemoryWiki
 from tests.play import Play, page
 
 HERE = Path(__file__).parent

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.packs.challenges.dynasties import Dynasty, spellings_of
-from parsers.wikilists import list_entries
+from parsers.wiki.lists import list_entries
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from bot.dice.verify import verify_page
 from bot.replay.case import TRACKER
 from bot.sites.protocols import SiteError
 from parsers.tracker import Address, Tracker
-from parsers.values import is_blank, read_counts, read_list
+from parsers.tracker.values import is_blank, read_counts, read_list
 from tests.packs.games import CONTESTANTS, MOVES, PRODUCTION, RAIDS, Seeded, few, games
 
 seeds = st.integers(0, 2)

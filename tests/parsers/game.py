@@ -1,7 +1,7 @@
 """A small game's phrases and names, for the tests of phrase matching."""
 
-from parsers.phrases import Found, Phrase, find_moves
-from parsers.slots import ListSlot, NameSlot, NumberSlot, Slot, TextSlot
+from parsers.phrases.finding import Found, Phrase, find_moves
+from parsers.phrases.slots import ListSlot, NameSlot, NumberSlot, Slot, TextSlot
 
 PLAYERS = ["Alder", "Birch", "Birch Jr", "Cy", "There", "404", "Dr. Elm", "Ash, Esq.", "Who?", "O'Hara", "R&D", "^_^"]
 PLAYERS += ["Up to Eleven", "Up", "What If", "Yew!"]

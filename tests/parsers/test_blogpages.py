@@ -7,9 +7,9 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parsers.blogpages import Form, Layout, Page, PageError, decode
-from parsers.messages import Author
-from parsers.speech import read_speech
+from parsers.blog.messages import Author
+from parsers.blog.pages import BlogPage, Form, Layout, PageError, decode
+from parsers.blog.speech import read_speech
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 FRONT, POST, LOGGED_IN = (
@@ -24,8 +24,8 @@ def at(*parts: int) -> datetime:
     return datetime(2024, *parts, tzinfo=UTC)
 
 
-def read(html: str, single: bool = True, now: datetime | None = None, **changes: str) -> Page:
-    return Page(html, URL, now or at(12, 31), Layout.changed(changes), single)
+def read(html: str, single: bool = True, now: datetime | None = None, **changes: str) -> BlogPage:
+    return BlogPage(html, URL, now or at(12, 31), Layout.changed(changes), single)
 
 
 def test_the_front_page():

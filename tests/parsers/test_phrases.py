@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parsers.phrases import MAX_FALSE_STARTS, MAX_MOVES, Phrase, find_moves, may_hold_moves, mentions
-from parsers.slots import NameSlot, Slot
-from parsers.speech import read_speech
+from parsers.blog.speech import read_speech
+from parsers.phrases.finding import MAX_FALSE_STARTS, MAX_MOVES, Phrase, find_moves, may_hold_moves, mentions
+from parsers.phrases.slots import NameSlot, Slot
 from tests.parsers.game import PHRASES, PLAYERS, move, moves
 
 WHOLE = [

@@ -1,7 +1,7 @@
 import pytest
 
-from parsers.sentences import Passage
-from parsers.slots import ListSlot, NameSlot, NumberSlot, Slot
+from parsers.phrases.sentences import Passage
+from parsers.phrases.slots import ListSlot, NameSlot, NumberSlot, Slot
 
 
 def values(slot: Slot, text: str) -> list[object]:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parsers.speech import MAX_MARKUP, MAX_MESSAGE, MAX_NESTING, read_speech
+from parsers.blog.speech import MAX_MARKUP, MAX_MESSAGE, MAX_NESTING, read_speech
 
 TYPOGRAPHY = json.loads((Path(__file__).parents[1] / "samples" / "typography.json").read_text(encoding="utf-8"))
 

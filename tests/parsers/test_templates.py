@@ -1,6 +1,6 @@
 import pytest
 
-from parsers.phrases import Phrase
+from parsers.phrases.finding import Phrase
 
 SAIL = Phrase("I sail to {cell}[ via {path}][defusing:, defusing any Mine]")
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parsers.tracker import Address, Markup, Tracker, Unreadable
-from parsers.wikitext import tidy
+from parsers.wiki.text import tidy
 from tests.parsers.test_tracker import ASH, CHART, HEADER, TIME, VILLAGER, table, village
 from tests.parsers.wikisoup import CELLS, NAMES, soup, trackers
 

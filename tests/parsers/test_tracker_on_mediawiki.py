@@ -4,7 +4,7 @@ import requests
 from bs4 import BeautifulSoup
 
 from parsers.tracker import Address, Tracker
-from parsers.wikitext import escape
+from parsers.wiki.text import escape
 from tests.parsers.test_tracker import HEADER, VILLAGER, table
 from tests.parsers.wikisoup import CELLS, MARKS
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parsers import values
+from parsers.tracker import values
 
 
 @pytest.mark.parametrize("text", ["", " ", "-", "–", "—", "--", "None", "none", "N/A"])

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from parsers import wikitables
-from parsers.layouts.cells import cell_name, obstacle
-from parsers.wikitables import Unreadable, scan
+from parsers.tracker.cells import cell_name, obstacle
+from parsers.wiki import tables as wikitables
+from parsers.wiki.tables import Unreadable, scan
 from tests.parsers.wikisoup import soup
 
 SAMPLES = json.loads((Path(__file__).parents[1] / "samples" / "tables.json").read_text(encoding="utf-8"))["tables"]

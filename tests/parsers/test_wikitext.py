@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parsers.wikitext import escape, link_targets, sections, tidy, visible
+from parsers.wiki.text import escape, link_targets, sections, tidy, visible
 from tests.parsers.wikisoup import soup
 
 

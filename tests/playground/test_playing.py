@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from bot.config.files import read_duration
 from bot.config.packs import BUILT_IN
 from bot.demo.samples import GAMES
-from bot.playground.edits import replacement
-from bot.playground.saving import spelt_duration
+from bot.web.playground.edits import replacement
+from bot.web.playground.saving import spelt_duration
 from tests.playground.user import CASES, User, words
 
 FIGHT = "I pick a fight to move Birch to Forest"

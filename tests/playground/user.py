@@ -6,10 +6,10 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 
-from bot.playground.app import create_app
-from bot.playground.server import first_visit
 from bot.replay.case import read_cases
 from bot.replay.runner import run_case
+from bot.web.playground.app import create_app
+from bot.web.playground.server import first_visit
 
 CASES = Path(__file__).parent.parent / "cases"
 

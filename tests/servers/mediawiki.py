@@ -12,7 +12,7 @@ import requests
 from tests.servers.throwaway import ThrowawayServer
 
 if TYPE_CHECKING:
-    from bot.sites.mediawiki import MediaWiki
+    from bot.sites.mediawiki.adapter import MediaWiki
 
 
 class MediaWikiServer(ThrowawayServer):
@@ -29,7 +29,7 @@ class MediaWikiServer(ThrowawayServer):
         self._sessions: dict[str, requests.Session] = {}
 
     def adapter(self, **options: Any) -> "MediaWiki":
-        from bot.sites.mediawiki import MediaWiki
+        from bot.sites.mediawiki.adapter import MediaWiki
 
         return MediaWiki(self.api, **{"user": self.user, "password": self.password, "margin": 0.0, **options})
 

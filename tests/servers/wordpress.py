@@ -11,7 +11,7 @@ import requests
 from tests.servers.throwaway import ThrowawayServer
 
 if TYPE_CHECKING:
-    from bot.sites.wordpress import WordPress
+    from bot.sites.wordpress.adapter import WordPress
 
 
 class WordPressServer(ThrowawayServer):
@@ -31,7 +31,7 @@ class WordPressServer(ThrowawayServer):
         return self.passwords[self.user]
 
     def adapter(self, user: str = "RefBot", **options: Any) -> "WordPress":
-        from bot.sites.wordpress import WordPress
+        from bot.sites.wordpress.adapter import WordPress
 
         return WordPress(self.url, user, **{"password": self.passwords.get(user, ""), "margin": 0.0, **options})
 

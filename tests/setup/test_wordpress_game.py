@@ -3,7 +3,7 @@
 import pytest
 
 from bot.setup.addresses import FoundBlog, find_blog
-from parsers.speech import read_speech
+from parsers.blog.speech import read_speech
 from parsers.tracker import Address, Tracker
 from tests.live import nomicbot, wait_until
 from tests.play import PICK, page

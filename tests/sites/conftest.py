@@ -4,9 +4,9 @@ from uuid import uuid4
 
 import pytest
 
-from bot.sites.blognomic import BlogNomic
-from bot.sites.blogserver import BlogServer
-from bot.sites.memory import Clock, MemoryBlog
+from bot.sites.blognomic.adapter import BlogNomic
+from bot.sites.embedded.blog_server import BlogServer
+from bot.sites.embedded.memory import Clock, MemoryBlog
 
 
 @pytest.fixture

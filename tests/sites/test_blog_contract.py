@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from bs4 import BeautifulSoup
 
-from bot.sites.memory import MemoryBlog
+from bot.sites.embedded.memory import MemoryBlog
 from bot.sites.plaintext import WORD_JOINER
 from bot.sites.protocols import Missing
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 
 from bot.errors import UsageError
-from bot.sites import blogtheme
+from bot.sites.embedded import blog_theme
 from bot.sites.protocols import Moderated, Refused, SiteError, UnknownOutcome
-from parsers.messages import Author
+from parsers.blog.messages import Author
 
 TERMS = "<html><body><div id='main2'><h1>Terms</h1><p>Accept them to go on.</p></div></body></html>"
 
@@ -120,13 +120,13 @@ def test_one_login_serves_until_it_expires(server, connect, post):
 def test_a_form_that_expires_in_hand_is_fetched_again(server, connect, post, monkeypatch):
     blog = connect()
     blog.log_in()
-    real_form = blogtheme.comment_form
+    real_form = blog_theme.comment_form
 
     def stale_form(slug, _token):
-        monkeypatch.setattr(blogtheme, "comment_form", real_form)
+        monkeypatch.setattr(blog_theme, "comment_form", real_form)
         return real_form(slug, "stale")
 
-    monkeypatch.setattr(blogtheme, "comment_form", stale_form)
+    monkeypatch.setattr(blog_theme, "comment_form", stale_form)
     blog.comment(post, "Hello")
     assert (server.logins, shown(server, post)) == (2, ["<p>Hello</p>"])
 
@@ -142,7 +142,7 @@ def test_a_wrong_password_is_tried_once_and_never_shown(server, connect, post):
 
 def test_the_password_does_not_go_to_a_form_on_another_host(server, connect, clock):
     with type(server)(server.blog) as other:
-        server.interstitial = blogtheme.login_form("x").replace('action="/"', f'action="{other.url}/"')
+        server.interstitial = blog_theme.login_form("x").replace('action="/"', f'action="{other.url}/"')
         with pytest.raises(SiteError, match="sends its forms to"):
             connect().log_in()
         assert other.requests == []
@@ -183,7 +183,7 @@ def test_a_dropped_comment_is_sent_only_once(server, connect, post):
 def test_a_strange_answer_to_a_comment_leaves_it_in_doubt(server, connect, post, monkeypatch):
     blog = connect()
     blog.log_in()
-    monkeypatch.setattr(blogtheme, "message", lambda _text: TERMS)
+    monkeypatch.setattr(blog_theme, "message", lambda _text: TERMS)
     server.moderated = True
     with pytest.raises(UnknownOutcome, match="Accept them"):
         blog.comment(post, "Hello")

@@ -13,7 +13,7 @@ from bot.errors import UsageError
 from bot.sites.account import Account
 from bot.sites.http import MAX_REPLY_BYTES, Session, site_root
 from bot.sites.protocols import SiteError, UnknownOutcome
-from bot.sites.wordpress import WordPress
+from bot.sites.wordpress.adapter import WordPress
 
 
 def reply(status=200, body=b"", **headers) -> bytes:

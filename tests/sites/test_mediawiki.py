@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 import requests
 
-from bot.sites.mediawiki import MediaWiki
+from bot.sites.mediawiki.adapter import MediaWiki
 from bot.sites.protocols import Missing, SiteError, UnknownOutcome
 
 ON_EDIT = "if (($_POST['action'] ?? '') === 'edit')"
@@ -36,7 +36,7 @@ def test_latest_takes_more_titles_than_one_request_can(wiki, title):
 
 
 def test_history_goes_on_past_one_batch(mediawiki, wiki, title, monkeypatch):
-    monkeypatch.setattr("bot.sites.mediawiki._BATCH", 2)
+    monkeypatch.setattr("bot.sites.mediawiki.adapter._BATCH", 2)
     for text in "abcd":
         mediawiki.edit(title, text)
     assert [each.text for each in wiki.history(title, 0)] == ["old", *"abcd"]

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.sites.memory import MemoryBlog, MemoryWiki
+from bot.sites.embedded.memory import MemoryBlog, MemoryWiki
 
 
 def test_a_survey_holds_only_what_is_new_or_watched(clock):

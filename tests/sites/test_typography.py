@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.sites.embedded.typography import typeset
 from bot.sites.plaintext import WORD_JOINER, for_expressionengine, for_wordpress
-from bot.sites.typography import typeset
 
 SAMPLES = json.loads((Path(__file__).parents[1] / "samples/typography.json").read_text(encoding="utf-8"))
 # The embedded blog makes no links, colours, attributes or highlighted code.

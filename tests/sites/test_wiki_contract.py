@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.sites.memory import MemoryWiki
+from bot.sites.embedded.memory import MemoryWiki
 from bot.sites.protocols import Conflict, Missing
 
 TABLE = "{|\n" + "\n".join(f"|-\n| Player {number} || 10" for number in range(12)) + "\n|}"

@@ -1,0 +1,1 @@
+"""BlogNomic's blog, or another on ExpressionEngine."""

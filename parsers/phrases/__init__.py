@@ -1,0 +1,1 @@
+"""Finding the phrases of moves in an author's words."""

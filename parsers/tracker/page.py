@@ -1,0 +1,380 @@
+"""The Tracker: reading and changing a page's cells by their addresses."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from parsers.names import did_you_mean, fold
+from parsers.tracker import splices
+from parsers.tracker.cells import cell_text, obstacle
+from parsers.tracker.shapes import Shape
+from parsers.tracker.sheets import NamedRow, Place, Sheet
+from parsers.tracker.splices import Markup, Splice
+from parsers.tracker.survey import Survey
+from parsers.wiki.tables import Cell, Unreadable, scan
+from parsers.wiki.text import tidy, visible
+
+MAX_PROBLEMS = 100
+
+_HARMLESS = re.compile(r"[\w .,()/+-]*")
+
+
+class Address(NamedTuple):
+    """A cell. With no column it is the row itself; with no table and row, a single value."""
+
+    table: str
+    row: str
+    column: str
+
+
+class Tracker:
+    """One revision of a page. It never changes, and nothing is parsed until it is asked for."""
+
+    def __init__(self, text: str, shapes: tuple[Shape, ...] = ()) -> None:
+        self._text = text
+        self._shapes = shapes
+        self._values: dict[Address, str | None] = {}  # those read so far
+        self._sound_sheets: dict[str, list[Sheet]] = {}
+
+    @property
+    def text(self) -> str:
+        return self._text
+
+    @property
+    def tables(self) -> list[str]:
+        return [same[0].name for same in self._survey.sheets.values()]
+
+    @property
+    def labels(self) -> list[str]:
+        return [same[0].name for same in self._survey.labels.values()]
+
+    @property
+    def problems(self) -> list[str]:
+        """What a player should mend: broken tables and rows, duplicate rows, a page past the limits."""
+        return [self._parsed[1]] if self._parsed[1] else list(islice(self._problems(), MAX_PROBLEMS))
+
+    def titles(self, table: str) -> list[str]:
+        """The table's captions and nearest headings."""
+        sheets = self._survey.sheets.get(fold(table), ())
+        return list(dict.fromkeys(title for sheet in sheets for title in sheet.frame.titles))
+
+    def columns(self, table: str) -> list[str]:
+        names = (header.name for sheet in self._sheets(table) for header in sheet.columns.values())
+        return list({fold(name): name for name in names}.values())
+
+    def rows(self, table: str) -> list[str]:
+        names: dict[str, str] = {}
+        for sheet in self._sheets(table):
+            for folded, same in sheet.entries.items():
+                names.setdefault(folded, same[0].name)
+        return list(names.values())
+
+    def get(self, address: Address) -> str | None:
+        """The visible text, or None if the row is absent."""
+        if address not in self._values:
+            self._values[address] = self._look_up(address)
+        return self._values[address]
+
+    def _look_up(self, address: Address) -> str | None:
+        if address.table and not address.column:
+            entry = self._entry(self._sheets(address.table), address.row)
+            return entry.name if entry else None
+        where = self._locate(address)
+        return None if where is None else self._read(address, _cell_at(where))
+
+    def source(self, address: Address) -> str | None:
+        """The cell's wikitext, or None if the row is absent."""
+        if address.table and not address.column:
+            if not (entry := self._entry(self._sheets(address.table), address.row)):
+                return None
+            return self._text[entry.key_cell.start : entry.key_cell.end].strip() if entry.key_cell else entry.name
+        if (where := self._locate(address)) is None:
+            return None
+        return self._text[cell.start : cell.end].strip() if (cell := _cell_at(where)) else ""
+
+    def edit(self, changes: Mapping[Address, str | None]) -> "Tracker":
+        """The page with these cells changed, and these rows added (a string) or removed (None)."""
+        tracker, removed = self, set()
+        rows = {address: value for address, value in changes.items() if address.table and not address.column}
+        # Adding first leaves the old rows as a model of the table's style.
+        for address, value in sorted(rows.items(), key=lambda change: change[1] is None):
+            tracker = tracker._without_row(address) if value is None else tracker._with_row(address, value)
+            if value is None:
+                removed.add(_folded(address))
+        return tracker._with_cells(
+            {
+                address: value
+                for address, value in changes.items()
+                if address not in rows and _folded(address._replace(column="")) not in removed
+            }
+        )
+
+    def changed(self, other: "Tracker") -> set[Address]:
+        """The cells and rows that read differently in `other`, or can be read in only one of the two."""
+        if self._text == other._text and self._shapes == other._shapes:
+            return set()
+        untouched = {row for row, typed in self._typed_rows.items() if other._typed_rows.get(row) == typed}
+        mine, theirs = self._snapshot(untouched), other._snapshot(untouched)
+        return {
+            address
+            for key, (address, _) in (theirs | mine).items()
+            if key not in mine or key not in theirs or mine[key][1] != theirs[key][1]
+        }
+
+    @cached_property
+    def _parsed(self) -> tuple[Survey, str]:
+        """The page's layout; or an empty one, and the limit that the page is past."""
+        try:
+            return Survey(scan(self._text), self._shapes), ""
+        except Unreadable as error:
+            return Survey(scan(""), ()), str(error)
+
+    @property
+    def _survey(self) -> Survey:
+        return self._parsed[0]
+
+    @cached_property
+    def _typed_rows(self) -> dict[tuple[str, str], list[object]]:
+        """By folded table and name, all that a row's reading depends on. Only for tables whose rows stand alone."""
+        typed: dict[tuple[str, str], list[object]] = {}
+        for table, sheets in self._survey.sheets.items():
+            frames = [sheet.frame for sheet in sheets]
+            if any(frame.table.problem or any(row.problem for row in frame.head) for frame in frames):
+                continue
+            if all(sheet.has_own_rows for sheet in sheets) and not any(r.spread for f in frames for r in f.body):
+                layout = [(sheet.key, sheet.columns, sheet.frame.width) for sheet in sheets]
+                for number, sheet in enumerate(sheets):
+                    for name, same in sheet.entries.items():
+                        typed.setdefault((table, name), [layout]).extend(
+                            (number, self._text[row.body : row.end], row.masked, row.problem) for _, row, _, _ in same
+                        )
+        return typed
+
+    def _snapshot(self, skipped: set[tuple[str, str]]) -> dict[Address, tuple[Address, str | None]]:
+        """Every address outside the skipped rows by its folded form, with its value, or None if it is unreadable."""
+        addresses = [Address("", "", label) for label in self.labels]
+        for table in self.tables:
+            with suppress(Unreadable):
+                columns = ["", *self.columns(table)]
+                rows = (row for row in self.rows(table) if (fold(table), fold(row)) not in skipped)
+                addresses += (Address(table, row, column) for row in rows for column in columns)
+        snapshot: dict[Address, tuple[Address, str | None]] = {}
+        for address in addresses:
+            try:
+                snapshot[_folded(address)] = address, self._look_up(address)
+            except Unreadable:
+                snapshot[_folded(address)] = address, None
+        return snapshot
+
+    def _problems(self) -> Iterator[str]:
+        for table in self.tables:
+            try:
+                sheets = self._sheets(table)
+            except Unreadable as error:
+                yield str(error)
+                continue
+            for row in self.rows(table):
+                try:
+                    self._entry(sheets, row)
+                except Unreadable as error:
+                    yield str(error)
+            for broken, cause in (doubt for sheet in sheets for doubt in sheet.doubtful_rows):
+                line = self._text.count("\n", 0, broken.body) + 1
+                yield f"The row at line {line}, in the {table} table, cannot be read: {cause}."
+
+    def _sheets(self, table: str) -> list[Sheet]:
+        if table in self._sound_sheets:
+            return self._sound_sheets[table]
+        sheets = self._survey.sheets.get(fold(table))
+        if not sheets:
+            raise Unreadable(self._parsed[1] or f"There is no {table} table.{did_you_mean(table, self.tables)}")
+        for sheet in sheets:
+            if cause := sheet.frame.table.problem or next((row.problem for row in sheet.frame.head if row.problem), ""):
+                raise Unreadable(f"The {sheet.name} table cannot be read: {cause}.")
+        self._sound_sheets[table] = sheets
+        return sheets
+
+    def _entry(self, sheets: list[Sheet], row: str) -> NamedRow | None:
+        folded = fold(row)
+        having = [sheet for sheet in sheets if folded in sheet.entries]
+        if not having:
+            self._check_absent(sheets, row)
+            return None
+        first = having[0].entries[folded][0]
+        is_repeated = len(having) > 1 and len({frozenset(sheet.columns.values()) for sheet in having}) < len(having)
+        if is_repeated or any(len(sheet.entries[folded]) > 1 for sheet in having):
+            raise Unreadable(f"{first.name} has more than one row in the {having[0].name} table.")
+        return first
+
+    def _check_absent(self, sheets: list[Sheet], row: str) -> None:
+        for sheet in sheets:
+            for broken, cause in sheet.doubtful_rows:
+                if re.search(rf"(?<!\w){re.escape(fold(row))}(?!\w)", self._text[broken.body : broken.end].lower()):
+                    raise Unreadable(f"{row}'s row in the {sheet.name} table cannot be read: {cause}.")
+
+    def _locate(self, address: Address) -> Cell | Place | None:
+        if not address.table:
+            return self._locate_label(address)
+        sheets = self._sheets(address.table)
+        columns = [(sheet, column) for sheet in sheets for column in sheet.find_columns(address.column)]
+        if not columns:
+            hint = did_you_mean(address.column, self.columns(address.table))
+            raise Unreadable(f"The {sheets[0].name} table has no {address.column} column.{hint}")
+        if not self._entry(sheets, address.row):
+            return None
+        row = fold(address.row)
+        found = [(sheet, sheet.place(entry, n)) for sheet, n in columns for entry in sheet.entries.get(row, ())]
+        if not found:
+            raise _refusal(address, "read", "the table that has this column lacks the row")
+        sheet, place = found[0]
+        if any(other.row is not place.row or _cell_at(other) is not _cell_at(place) for _, other in found[1:]):
+            raise _refusal(address, "read", "more than one column has that name")
+        if cause := sheet.flaw(place.row):
+            raise _refusal(address, "read", cause)
+        return place
+
+    def _locate_label(self, address: Address) -> Cell | Place:
+        same = self._survey.labels.get(fold(address.column))
+        if not same:
+            hint = did_you_mean(address.column, self.labels)
+            raise Unreadable(self._parsed[1] or f"The page has no value labelled {address.column}.{hint}")
+        where = same[0].where
+        if len(same) > 1:
+            raise _refusal(address, "read", "it is on the page more than once")
+        if isinstance(where, Place) and where.row.problem:
+            raise _refusal(address, "read", where.row.problem)
+        return where
+
+    def _read(self, address: Address, cell: Cell | None) -> str:
+        page = self._survey.page
+        text = cell_text(page, cell)
+        if cell and (cause := obstacle(page, cell, text)):
+            raise _refusal(address, "read", cause)
+        return text
+
+    def _spliced(self, edits: list[Splice]) -> "Tracker":
+        return Tracker(splices.apply(self._text, edits), self._shapes)
+
+    def _with_cells(self, changes: Mapping[Address, str | None]) -> "Tracker":
+        page = self._survey.page
+        edits: dict[int, Splice] = {}
+        to_check = {}
+        for address, value in changes.items():
+            where = self._locate(address)
+            if where is None:
+                if value is None:
+                    continue
+                raise _refusal(address, "changed", "there is no such row")
+            cell = _cell_at(where)
+            value = "-" if value is None else value
+            shown = _shown(value)
+            if self._read(address, cell) == shown and (not isinstance(value, Markup) or value == self.source(address)):
+                continue
+            if cell is None:
+                assert isinstance(where, Place)
+                longer = self._spliced([splices.lengthen_row(page, where)])
+                if not _cell_at(longer._locate(address)):
+                    raise _refusal(address, "changed", "its row is too short")
+                return longer._with_cells(changes)
+            if cell.rowspan > 1 or cell.colspan > 1:
+                raise _refusal(address, "changed", "its cell spans several rows or columns")
+            edit = splices.set_cell(page, cell, value)
+            if edits.setdefault(cell.start, edit) != edit:
+                raise _refusal(address, "changed", "it was given two values at once")
+            # Plain words for plain words cannot upset a table, and that saves parsing the page again.
+            if not (address.table and _is_harmless(edit.text) and _is_harmless(self._text[cell.opens : cell.end])):
+                to_check[address] = value
+        edited = self._spliced(list(edits.values())) if edits else self
+        for address, value in to_check.items():
+            _check_reads_back(edited, address, _shown(value))
+            if isinstance(value, Markup) and edited._outline != self._outline:
+                raise _refusal(address, "changed", "its markup would add or hide other cells")
+            # Single values may share a line, where only their bold keeps them apart.
+            if not address.table and not self._survey.labels.keys() <= edited._survey.labels.keys():
+                raise _refusal(address, "changed", "that would hide another value on its line")
+        return edited
+
+    @cached_property
+    def _outline(self) -> list[list[int]]:
+        return [[len(row.cells) for row in table.rows] for table in self._survey.page.tables]
+
+    def _with_row(self, address: Address, name: str) -> "Tracker":
+        sheets = self._sheets(address.table)
+        if self._entry(sheets, address.row):
+            return self
+        if not isinstance(name, Markup) and fold(name) != fold(address.row):
+            name = address.row
+        shown = _shown(name).replace("\n", " ")
+        # Of joined tables, each that has columns of its own needs the row; one that only has more rows does not.
+        edits: list[Splice] = []
+        covered: set[str] = set()
+        for sheet in reversed(sheets):
+            columns = {fold(header.name) for header in sheet.columns.values()}
+            if not edits or len(columns - covered) > len(columns & covered):
+                _require_own_rows(sheet, address)
+                edits.append(splices.add_row(sheet, name, shown))
+                covered |= columns
+        edited = self._spliced(edits)
+        _check_reads_back(edited, address, shown)
+        self._check_other_rows(edited, address)
+        return edited
+
+    def _without_row(self, address: Address) -> "Tracker":
+        sheets = self._sheets(address.table)
+        if not self._entry(sheets, address.row):
+            return self
+        edits = []
+        for sheet in sheets:
+            for entry in sheet.entries.get(fold(address.row), ()):
+                _require_own_rows(sheet, address)
+                if cause := sheet.flaw(entry.row):
+                    raise _refusal(address, "removed", cause)
+                edits.append(splices.remove_row(self._survey.page, entry.row))
+        edited = self._spliced(edits)
+        self._check_other_rows(edited, address)
+        return edited
+
+    def _check_other_rows(self, edited: "Tracker", address: Address) -> None:
+        """Spans can make other rows shift when one comes or goes."""
+        is_plain = not any(row.spread for sheet in self._sheets(address.table) for row in sheet.frame.body)
+        table, row, _ = _folded(address)
+        if is_plain and len(self.rows(table)) - len(edited.rows(table)) in (-1, 1):
+            return
+        if any(fold(other.table) == table and fold(other.row) != row for other in self.changed(edited)):
+            raise _refusal(address, "changed", "that would shift the cells of other rows")
+
+
+def _cell_at(where: Cell | Place | None) -> Cell | None:
+    return where.row.at(where.column) if isinstance(where, Place) else where
+
+
+def _shown(value: str) -> str:
+    return visible(value, inline=True) if isinstance(value, Markup) else tidy(value)
+
+
+def _is_harmless(source: str) -> bool:
+    return "__" not in source and bool(_HARMLESS.fullmatch(source.rstrip()))
+
+
+def _folded(address: Address) -> Address:
+    return Address(fold(address.table), fold(address.row), fold(address.column))
+
+
+def _check_reads_back(edited: Tracker, address: Address, shown: str) -> None:
+    with suppress(Unreadable):
+        if edited.get(address) == shown:
+            return
+    raise _refusal(address, "changed", "the page would not read back as it should")
+
+
+def _require_own_rows(sheet: Sheet, address: Address) -> None:
+    if not sheet.has_own_rows:
+        raise _refusal(address, "added or removed", "the table is a grid, or has its names across the top")
+
+
+def _refusal(address: Address, verb: str, cause: str) -> Unreadable:
+    cell = f"{address.row}'s {address.column or 'row'} in the {address.table} table"
+    return Unreadable(f"{cell if address.table else address.column} cannot be {verb}: {cause}.")

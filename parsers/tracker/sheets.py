@@ -1,0 +1,151 @@
+"""A table as named rows and columns, whether it is ordinary, transposed or a grid."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from parsers.names import fold
+from parsers.tracker.cells import cell_name
+from parsers.tracker.frames import Frame, Header
+from parsers.tracker.values import is_blank
+from parsers.wiki.mask import COMMENT, TEMPLATE
+from parsers.wiki.tables import Cell, Row, is_mistaken_break
+
+_LETTERS = re.compile(r"[A-Za-z]{1,2}")
+_DIGITS = re.compile(r"[0-9]{1,4}")
+_WRAPPED_CELLS = re.compile(rf"\n[ \t{COMMENT}]*+[^|!\n][^\n]*?\|\|")
+
+
+class NamedRow(NamedTuple):
+    """A named row of a sheet. `column` is where it lies in `row` if the sheet is transposed or a grid."""
+
+    name: str
+    row: Row
+    column: int
+    key_cell: Cell | None
+
+
+class Place(NamedTuple):
+    """Where a value belongs. A short row may have no cell there."""
+
+    row: Row
+    column: int
+    width: int
+
+
+@dataclass(eq=False)
+class Sheet:
+    name: str
+    frame: Frame
+    key: int
+    columns: dict[int, Header] = field(init=False)
+
+    def __post_init__(self) -> None:
+        headers = enumerate(self.frame.headers)
+        self.columns = {column: header for column, header in headers if header.name and column != self.key}
+
+    @cached_property
+    def entries(self) -> dict[str, list[NamedRow]]:
+        """The rows by folded name, in order; more than one under a name is a duplicate."""
+        entries: dict[str, list[NamedRow]] = {}
+        for entry in self._read_entries():
+            entries.setdefault(fold(entry.name), []).append(entry)
+        return entries
+
+    @property
+    def has_own_rows(self) -> bool:
+        """Whether each entry is a row of the wikitext, which can be added or removed."""
+        return not self.frame.transposed
+
+    def find_columns(self, name: str) -> list[int]:
+        return self._columns_by_spelling.get(fold(name), [])
+
+    @cached_property
+    def _columns_by_spelling(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for column, header in self.columns.items():
+            for spelling in header.spellings:
+                found.setdefault(spelling, []).append(column)
+        return found
+
+    def place(self, entry: NamedRow, column: int) -> Place:
+        if self.frame.transposed:
+            return Place(self.frame.lines[column], entry.column, self.frame.width)
+        return Place(entry.row, column, self.frame.width)
+
+    @cached_property
+    def doubtful_rows(self) -> list[tuple[Row, str]]:
+        """Rows in which a name may be hiding, with the cause."""
+        page, doubts = self.frame.page, []
+        for row in self.frame.body:
+            key = row.at(self.key) if self.has_own_rows else None
+            if key and not cell_name(page, key) and TEMPLATE in page.masked[key.start : key.end]:
+                doubts.append((row, "its name is made by a template"))
+            elif cause := self.flaw(row):
+                doubts.append((row, cause))
+        return doubts
+
+    def flaw(self, row: Row) -> str:
+        """Why the row's cells may not be under their own headers; or nothing."""
+        page, width = self.frame.page, self.frame.width
+        if len(row.slots) > width and any(not is_blank(cell_name(page, cell)) for cell in row.slots[width:]):
+            return row.problem or "the row has more cells than the table has headers"
+        if len(row.slots) < width and _WRAPPED_CELLS.search(row.masked):
+            return row.problem or "it has || on a line that does not start with |"
+        return row.problem
+
+    def _read_entries(self) -> list[NamedRow]:
+        page, key = self.frame.page, self.key
+        if self.frame.transposed:
+            line = self.frame.lines[key]
+            found = [NamedRow(cell_name(page, cell), line, column, cell) for column, cell in enumerate(line.slots)][1:]
+        else:
+            rows = (row for row in self.frame.body if not (row.problem and is_mistaken_break(row.attributes)))
+            found = [NamedRow(cell_name(page, cell := row.at(key)), row, key, cell) for row in rows]
+        repeated_header = self.frame.headers[key].name
+        return [
+            entry
+            for entry in found
+            if entry.name not in ("", "-", "–", "—")
+            and not (entry.name == repeated_header and entry.key_cell and entry.key_cell.is_header)
+        ]
+
+
+@dataclass(eq=False)
+class Grid(Sheet):
+    """Letters one way and numbers the other. Each square is a row, and what is in it the only column."""
+
+    contents: str = "Contents"
+
+    def __post_init__(self) -> None:
+        self.columns = {1: Header(self.contents, frozenset((fold(self.contents),)))}
+
+    @property
+    def has_own_rows(self) -> bool:
+        return False
+
+    def place(self, entry: NamedRow, column: int) -> Place:
+        return Place(entry.row, entry.column, self.frame.width)
+
+    def _read_entries(self) -> list[NamedRow]:
+        tops = [(column, header.name) for column, header in enumerate(self.frame.headers) if column and header.name]
+        sides = ((row, cell_name(self.frame.page, row.at(0))) for row in self.frame.body)
+        return [
+            NamedRow(side + top if top.isdigit() else top + side, row, column, None)
+            for row, side in sides
+            if side
+            for column, top in tops
+        ]
+
+
+def is_grid(frame: Frame) -> bool:
+    tops = [header.name for header in frame.headers[1:] if header.name]
+    for across, down in ((_LETTERS, _DIGITS), (_DIGITS, _LETTERS)):
+        if len(tops) > 1 and all(map(across.fullmatch, tops)):
+            sides = list(filter(None, (cell_name(frame.page, row.at(0)) for row in frame.body)))
+            letters = tops if across is _LETTERS else sides
+            # Short headers such as HP and XP are no grid: its letters run in order.
+            in_order = len(letters) > 1 and abs(ord(letters[0][-1]) - ord(letters[1][-1])) == 1
+            return in_order and all(map(down.fullmatch, sides)) and bool(sides)
+    return False

@@ -1,0 +1,1 @@
+"""Wikitext: its visible text, sections, lists and tables."""
