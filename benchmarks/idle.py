@@ -62,9 +62,9 @@ def _after_a_year(mediawiki: MediaWikiServer, folder: Path) -> Table:
     mediawiki.set_clock(table.clock.now)
     for title in village.pages:
         mediawiki.edit(title, table.wiki.text(title), "Admin")
-        table.referee.ledger.set_fact(f"page:{title}", Revision, mediawiki.adapter().read(title))
-    table.referee.ledger.commit()
-    table.referee.ledger.close()
+        table.services.ledger.set_fact(f"page:{title}", Revision, mediawiki.adapter().read(title))
+    table.services.ledger.commit()
+    table.services.ledger.close()
     return table
 
 

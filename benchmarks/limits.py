@@ -25,7 +25,7 @@ _FULL_PAGE = 2_000_000
 def _last_word(table: Table) -> str:
     table.take({"by": "Fern", "text": "That is all."})
     table.poll()
-    notices = table.referee.ledger.notices("seen", "unseen")
+    notices = table.services.ledger.notices("seen", "unseen")
     return f"{len(notices)} notices, the last: {notices[-1].text}" if notices else "Nothing."
 
 
@@ -70,12 +70,12 @@ def _comments(folder: Path, piece: str, times: int = 1, *, count: int = 1, serve
     if not served:
         return _last_word(table)
     post = table.blog.add_post("Fern", "More actions", "Here too.")
-    table.clock.advance(table.referee.config.bot.every)
+    table.clock.advance(table.services.config.bot.every)
     table.blog.add_comment(post, "Birch1", MOVE)
     with BlogServer(table.blog) as server:
-        table.referee.blog = BlogNomic(server.url, table.blog.user, server.password, margin=0)
+        table.services.blog = BlogNomic(server.url, table.blog.user, server.password, margin=0)
         said = _last_word(table)
-    warnings = [line for line in table.wiki.text(table.referee.status_page).splitlines() if "new thread" in line]
+    warnings = [line for line in table.wiki.text(table.services.status_page).splitlines() if "new thread" in line]
     return " ".join([*warnings, said])
 
 

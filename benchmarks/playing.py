@@ -1,4 +1,4 @@
-"""The invented game on the in-process sites, refereed by the real cycle with its ledger in a file."""
+"""The invented game on the in-process sites, refereed by real polls with its ledger in a file."""
 
 from collections import Counter, deque
 from datetime import UTC, datetime, timedelta
@@ -8,10 +8,10 @@ from benchmarks.village import EMPEROR, PACKS, Step, Village
 from bot.config.files import read_duration
 from bot.config.model import Config
 from bot.config.packs import load_packs
-from bot.cycle.poll import poll
-from bot.cycle.referee import Referee
+from bot.game.services import Services
 from bot.ledger.ledger import Ledger
 from bot.replay.cells import with_cells
+from bot.service.poll import run_poll
 from bot.sites.embedded.memory import Clock, MemoryBlog, MemoryWiki
 from parsers.tracker import Address, Tracker
 
@@ -38,13 +38,13 @@ class Table:
         self.config["game"]["standing"] = [self.standing]
         packs = load_packs(PACKS, {}, folder, lambda keys, cause: cause)
         ledger = Ledger(folder / "nomicbot.sqlite")
-        self.referee = Referee(Config.model_validate(self.config), packs, self.blog, self.wiki, ledger)
+        self.services = Services(Config.model_validate(self.config), packs, self.blog, self.wiki, ledger)
         self.expected: Counter[str] = Counter()
         self._steps, self._posts, self._open = 0, {}, deque()
         self.poll()
 
     def poll(self) -> None:
-        poll(self.referee)
+        run_poll(self.services)
 
     def take(self, step: Step) -> None:
         self._steps += 1
@@ -66,7 +66,7 @@ class Table:
         """Poll for the last time, and check that every move got its verdict, its edit and its notice."""
         self.clock.advance(timedelta(minutes=1))
         self.poll()
-        ledger, tracker = self.referee.ledger, Tracker(self.wiki.text(TRACKER))
+        ledger, tracker = self.services.ledger, Tracker(self.wiki.text(TRACKER))
         verdicts = Counter(entry.verdict for entry in ledger.recent_entries() if entry.kind == "move")
         places = {name: tracker.get(Address("Villager", name, "Location")) for name in self.village.names}
         notices = sum(each.author.is_bot for post in self.blog.posts for each in self.blog.thread(post).comments)

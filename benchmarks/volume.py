@@ -28,7 +28,7 @@ def _history(work: str, folder: Path, every: timedelta) -> Iterator[Figure]:
     table = Table(village, folder)
     polled = table.clock.now
     with progress_bars() as progress:
-        table.referee.progress = progress
+        table.services.progress = progress
         for done, step in enumerate(village.history(POSTS, COMMENTS, YEARS * YEAR), 1):
             table.take(step)
             progress("Playing", done, POSTS + COMMENTS + COMMENTS // 100)

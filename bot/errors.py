@@ -1,4 +1,8 @@
-"""Failures that the user is told about in one message, never with a traceback."""
+"""How the user hears of trouble: in one message or a line of the log, never with a traceback."""
+
+import logging
+
+log = logging.getLogger("nomicbot")
 
 
 class Trouble(Exception):
@@ -9,5 +13,15 @@ class Trouble(Exception):
 
 class UsageError(Trouble):
     """A bad command line, config or case file."""
+
+    exit_status = 2
+
+
+class Declined(Trouble):
+    """A command cannot be carried out, and has changed nothing."""
+
+
+class UnknownName(Declined):
+    """A command names a ruling or a rule that there is none of."""
 
     exit_status = 2

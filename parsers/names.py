@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’‚‛′ʼ", "'")
@@ -39,10 +40,15 @@ def fold(name: str) -> str:
 
 def nearest(word: str, names: Iterable[str], cutoff: int = 60) -> str | None:
     """The name that `word` most resembles, if any scores `cutoff` out of 100."""
-    from rapidfuzz import fuzz, process
-
-    best = process.extractOne(word, list(names), scorer=fuzz.ratio, processor=fold, score_cutoff=cutoff)
+    best = _best_match(word, list(names), processor=fold, score_cutoff=cutoff)
     return best[0] if best else None
+
+
+def _best_match(word: str, names: list[str], **options: Any) -> tuple[str, float, int] | None:
+    from rapidfuzz import fuzz, process  # noqa: PLC0415 - it would add a tenth to an idle run, which matches nothing
+
+    best: tuple[str, float, int] | None = process.extractOne(word, names, scorer=fuzz.ratio, **options)
+    return best
 
 
 def nearest_square(word: str, names: Iterable[str]) -> str | None:
@@ -64,9 +70,7 @@ def grid_axes(squares: Sequence[str]) -> tuple[list[str], list[str]]:
 
 def likeness(word: str, folded_names: Iterable[str]) -> float:
     """How much `word` resembles the nearest of the names, out of 100."""
-    from rapidfuzz import fuzz, process
-
-    best = process.extractOne(" ".join(lower(word).split()), list(folded_names), scorer=fuzz.ratio)
+    best = _best_match(" ".join(lower(word).split()), list(folded_names))
     return best[1] if best else 0
 
 
@@ -118,3 +122,9 @@ class NameIndex:
             if word.start() >= covered and (found := next(self.at(text, word.start()), None)):
                 name, covered = found
                 yield name, word.start(), covered
+
+
+def listed(items: Sequence[str], separator: str = ", ", most: int = 10) -> str:
+    """The items, cut short after the `most` that are worth reading."""
+    more = [f"and {len(items) - most} more"] if len(items) > most else []
+    return separator.join([*items[:most], *more])

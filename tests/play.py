@@ -4,8 +4,8 @@ from pathlib import Path
 
 from bot.config.model import Config
 from bot.config.packs import load_packs
-from bot.cycle.board import value_in
-from bot.cycle.context import Cycle
+from bot.game.cells import value_in
+from bot.game.view import GameView
 from bot.replay.case import TRACKER, Case, LoadedCase, Step
 from bot.replay.cells import resolve
 from bot.replay.runner import ListedDice
@@ -43,8 +43,8 @@ class Play(Sandbox):
         self.poll()
 
     def configure(self, **tables):
-        old = self.referee.config.model_dump()
-        self.referee.config = Config.model_validate(old | {name: old[name] | new for name, new in tables.items()})
+        old = self.services.config.model_dump()
+        self.services.config = Config.model_validate(old | {name: old[name] | new for name, new in tables.items()})
 
     def do(self, by=None, text=None, **keys):
         """Take a step, as a case file writes it, and give its number."""
@@ -68,8 +68,8 @@ class Play(Sandbox):
         return value_in(self.tracker, address)
 
     @property
-    def cycle(self):
-        return Cycle(self.referee)
+    def view(self):
+        return GameView(self.services)
 
     def bot_edits(self):
         return [revision for revision in self.wiki.history(TRACKER, 0) if revision.user == self.wiki.user]

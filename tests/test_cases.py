@@ -1,4 +1,4 @@
-"""Every case file, through the real cycle."""
+"""Every case of every case file, through real polls."""
 
 from pathlib import Path
 
@@ -9,10 +9,14 @@ from bot.replay.case import read_cases
 from bot.replay.runner import run_case
 
 FILES = sorted([*(Path(__file__).parent / "cases").glob("*.toml"), *GAMES.glob("*.toml")])
+CASES = [loaded for path in FILES for loaded in read_cases(path)]
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
-def test_cases_pass(path):
-    outcomes = [run_case(case) for case in read_cases(path)]
-    failures = [f"{outcome.title}: {failure}" for outcome in outcomes for failure in outcome.failures]
+def name_of(loaded):
+    return f"{loaded.path.parent.name}/{loaded.path.stem}: {loaded.case.title}"
+
+
+@pytest.mark.parametrize("loaded", CASES, ids=name_of)
+def test_case(loaded):
+    failures = run_case(loaded).failures
     assert not failures, "\n".join(failures)

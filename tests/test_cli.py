@@ -59,5 +59,5 @@ def test_a_damaged_record_asks_for_a_backup(tmp_path):
 def test_damage_is_found_even_where_nothing_has_read_yet(tmp_path):
     Ledger(path := tmp_path / "nomicbot.sqlite").close()
     path.write_bytes(path.read_bytes()[:-4096] + b"\xff" * 4096)
-    with closing(Ledger(path, copy=True)) as ledger, pytest.raises(UsageError, match="is damaged"):
+    with closing(Ledger(path, "copy")) as ledger, pytest.raises(UsageError, match="is damaged"):
         ledger.require_whole()

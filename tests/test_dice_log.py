@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from bot.dice.chain import CHAIN_DAYS, KeyChain, face
 from bot.dice.log import LoggedRoll, extend_log, read_entry
-from bot.dice.verify import verify_page, verify_text
+from bot.dice.verify import verify_text
+from bot.service.dice import verify_page
 from bot.sites.embedded.memory import Clock, MemoryWiki
 from bot.sites.protocols import Missing
 

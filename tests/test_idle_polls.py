@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import requests
 
-from bot.cycle.poll import poll
-from bot.startup import open_referee
+from bot.service.poll import run_poll
+from bot.service.startup import open_services
 from tests.live import LiveGame
 from tests.play import page
 
@@ -28,9 +28,9 @@ def assert_idle(monkeypatch):
         for number in range(-after_work, 4):
             wait() if wait else game.wait(minutes=1)
             sent.clear()
-            with monkeypatch.context() as patch, open_referee(game.folder / "config.toml") as referee:
+            with monkeypatch.context() as patch, open_services(game.folder / "config.toml") as services:
                 patch.setattr(requests.Session, "send", counted)
-                poll(referee)
+                run_poll(services)
             if number >= 0:
                 assert 2 <= len(sent) <= 3, [request.url for request in sent]
                 assert {request.method for request in sent} == {"GET"}

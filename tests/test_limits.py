@@ -85,7 +85,7 @@ def test_a_history_that_waits_in_a_file_gives_the_same_game(monkeypatch):
         return [game.verdict(1), game.verdict(4)], game.said(), game.tracker.text
 
     in_memory = played()
-    monkeypatch.setattr("bot.cycle.pages._MAX_IN_MEMORY", 0)
+    monkeypatch.setattr("bot.game.pages._MAX_IN_MEMORY", 0)
     assert played() == in_memory
     assert in_memory[0] == ["held", "accepted"]
 
@@ -96,12 +96,12 @@ def test_a_thread_that_grows_is_stored_as_if_read_afresh():
         for wait in ("1m", "1m", "0s", "0s", "20m"):
             game.do("Cedar", "I travel to Cellar.", wait=wait)
             if is_restarted:
-                game.referee.stored_threads.clear()
+                game.services.stored_threads.clear()
         game.blog.edit_comment(game.standing_post, 0, TRAVEL)
         game.do("Cedar", "Hello.")
         game.blog.delete_comment(game.standing_post, 2)
         game.do("Cedar", TRAVEL)
-        return game.referee.ledger.comments(game.standing_post), game.said()
+        return game.services.ledger.comments(game.standing_post), game.said()
 
     comments, said = played(is_restarted=False)
     assert (comments, said) == played(is_restarted=True)

@@ -1,4 +1,4 @@
-"""What people really type, end to end: through the blog's HTML, the scraper and the cycle."""
+"""What people really type, end to end: through the blog's HTML, the scraper and a poll."""
 
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
@@ -25,7 +25,7 @@ def scraped():
         def make(tracker=VILLAGE, server=None, **keys):
             play = Play(pages={TRACKER: tracker}, **keys)
             play.server = stack.enter_context(BlogServer(play.blog, **(server or {})))
-            play.referee.blog = BlogNomic(play.server.url, "RefBot", play.server.password, margin=0)
+            play.services.blog = BlogNomic(play.server.url, "RefBot", play.server.password, margin=0)
             return play
 
         yield make
@@ -131,7 +131,7 @@ def test_a_whole_fight_is_found_after_downtime_whatever_the_dates(scraped, begin
         play.do("Cedar", "Hello.", post="Chat", wait="12d", down=True)
     assert (loser(play), play.verdict(in_time), play.verdict(too_late)) == ("Alder", "accepted", "rejected")
     assert ("GET", f"/{begins[:4]}/{begins[5:7]}/") in play.server.requests
-    (ending,) = [entry for entry in play.referee.ledger.recent_entries() if entry.kind == "deadline"]
+    (ending,) = [entry for entry in play.services.ledger.recent_entries() if entry.kind == "deadline"]
     assert ending.time == datetime.fromisoformat(f"{begins}T22:01:59").replace(tzinfo=UTC) + timedelta(days=1)
 
 

@@ -5,8 +5,8 @@ import stat
 
 import pytest
 
-from bot.cycle.poll import poll
-from bot.startup import open_referee
+from bot.service.poll import run_poll
+from bot.service.startup import open_services
 from tests.live import LiveGame, wait_until
 from tests.play import PICK, page
 from tests.servers.throwaway import free_port
@@ -48,16 +48,16 @@ def test_a_hand_edit_between_the_read_and_the_save_survives(game, monkeypatch):
     game.run()
     game.say("Alder", "I travel to Forest")
     game.share_passwords(monkeypatch)
-    with open_referee(game.folder / "config.toml") as referee:
-        save, interruptions = referee.wiki.save, ["Branches"]
+    with open_services(game.folder / "config.toml") as services:
+        save, interruptions = services.wiki.save, ["Branches"]
 
         def save_after_a_human(title, *rest):
             if title == game.tracker and interruptions:
                 game.edit(interruptions.pop(), "Cudgel")
             return save(title, *rest)
 
-        monkeypatch.setattr(referee.wiki, "save", save_after_a_human)
-        poll(referee)
+        monkeypatch.setattr(services.wiki, "save", save_after_a_human)
+        run_poll(services)
     game.run()
     assert "Cudgel" in game.text
     assert "Forest          || 46" in game.text

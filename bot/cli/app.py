@@ -42,6 +42,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they would print local variables, passwords among them
 )
 
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"nomicbot {version('nomicbot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """The options that come before a command."""
+
+
 ConfigFile = Annotated[Path, typer.Option("--config", help="The game's config file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 DEFAULT_CONFIG = Path("config.toml")

@@ -1,11 +1,11 @@
 """`nomicbot rename`."""
 
-from contextlib import nullcontext
 from typing import Annotated
 
 import typer
 
 from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, printable, say, start_logging
+from bot.reports.diffs import changed_lines, marked
 
 _COLOURS = {"old": "red", "new": "green"}
 
@@ -19,13 +19,11 @@ def rename(
     apply: Annotated[bool, typer.Option("--apply", help="Save the pages. Without it, only show the diff.")] = False,
 ) -> None:
     """Change a term throughout the Ruleset, the tracker and the House Rules."""
-    from bot.desk.rename import apply_rename, cautions, plan_rename, terms_needed
-    from bot.startup import has_ledger, open_referee, turn
+    from bot.service.renaming import apply_rename, cautions, open_for_renaming, plan_rename, terms_needed
 
     start_logging()
-    writes_ledger = apply and has_ledger(config)
-    with open_referee(config, copy=not writes_ledger) as referee, turn(referee) if writes_ledger else nullcontext():
-        plan = plan_rename(referee, old, new, plural)
+    with open_for_renaming(config, to_save=apply) as services:
+        plan = plan_rename(services, old, new, plural)
         changes = plan.changes
         for title, (before, after) in changes.items():
             _show_diff(title, before, after)
@@ -34,17 +32,15 @@ def rename(
         if not changes:
             print(f'Nothing to change: "{plan.rename.old}" is not in {", ".join(plan.pages)}.')
         elif apply:
-            for title, revision in apply_rename(referee, plan):
-                print(f"Saved {title}: {referee.wiki.diff_url(revision.id)}")
+            for title, revision in apply_rename(services, plan):
+                print(f"Saved {title}: {services.wiki.diff_url(revision.id)}")
         else:
             print("Nothing is saved. To save this, run the same command with --apply.")
-        if advice := terms_needed(referee, plan):
+        if advice := terms_needed(services, plan):
             print(f"\n{advice}")
 
 
 def _show_diff(title: str, before: str, after: str) -> None:
-    from bot.desk.diffs import changed_lines, marked
-
     lines = list(changed_lines(before, after))
     typer.secho(f"{title}: {len(lines)} {'line changes' if len(lines) == 1 else 'lines change'}", bold=True)
     for number, pieces in lines:

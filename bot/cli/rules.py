@@ -1,12 +1,12 @@
 """`nomicbot rules`, and its commands `accept`, `try` and `new`."""
 
-import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, progress_bars, say
+from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, say
+from bot.cli.emperor import order
 
 rules = typer.Typer()
 app.add_typer(rules, name="rules")
@@ -19,12 +19,9 @@ def show(context: typer.Context, config: ConfigFile = DEFAULT_CONFIG) -> None:
     """List the actions and their state, with any changes that await acceptance. Or accept, try or start a rule."""
     context.obj = config
     if context.invoked_subcommand is None:
-        from bot.desk.afresh import game_on_the_wiki
-        from bot.desk.rules import describe_rules
-        from bot.startup import open_referee
+        from bot.service import questions
 
-        with open_referee(config, copy=True) as referee:
-            say(*describe_rules(game_on_the_wiki(referee)))
+        say(*questions.rules(config))
 
 
 @rules.command()
@@ -34,20 +31,7 @@ def accept(
     config: LaterConfig = None,
 ) -> None:
     """Trust a Ruleset section or a house rule as it now reads."""
-    from bot.cycle.context import Cycle
-    from bot.cycle.poll import poll
-    from bot.desk.overrides import accept_rule
-    from bot.startup import open_for_orders
-
-    def give(cycle: Cycle) -> None:
-        outcome = accept_rule(cycle, " ".join(name))
-        cycle.commit()
-        say(outcome)
-
-    with open_for_orders(config or context.obj) as referee, progress_bars() as referee.progress:
-        if any(page.ahead for page in poll(referee).pages.values()):
-            time.sleep(referee.config.bot.margin.total_seconds())  # the edit to accept may be past the horizon
-        poll(referee, give)
+    order(config or context.obj, "accept", " ".join(name))
 
 
 @rules.command("try")
@@ -58,12 +42,9 @@ def try_phrase(
     config: LaterConfig = None,
 ) -> None:
     """Show the ruling that a move would get now, with dummy dice. Nothing is changed."""
-    from bot.desk.afresh import game_on_the_wiki
-    from bot.desk.trial import try_move
-    from bot.startup import open_referee
+    from bot.service import questions
 
-    with open_referee(config or context.obj, copy=True) as referee:
-        say(*try_move(game_on_the_wiki(referee), player, " ".join(phrase)))
+    say(*questions.trial(config or context.obj, player, " ".join(phrase)))
 
 
 @rules.command()

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from bot.config.files import BadKey, Duration, Instant, Section, TomlFile, unknown_key
 from bot.errors import UsageError
+from bot.sites.registry import BLOG_KINDS
 from parsers.terms import Renaming
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -86,7 +87,7 @@ def _terms(terms: dict[str, str]) -> dict[str, str]:
 
 
 def _selectors(selectors: dict[str, str]) -> dict[str, str]:
-    from parsers.blog.pages import Layout
+    from parsers.blog.pages import Layout  # noqa: PLC0415 - only one kind of blog has selectors
 
     known = [field.name for field in fields(Layout)]
     for key, value in selectors.items():
@@ -97,6 +98,12 @@ def _selectors(selectors: dict[str, str]) -> dict[str, str]:
                 key, str(error).removeprefix(f"`{key}` ") if key in known else unknown_key(key, known)
             ) from None
     return selectors
+
+
+def _blog_kind(kind: str) -> str:
+    if kind not in BLOG_KINDS:
+        raise ValueError(f"must be {' or '.join(map(repr, sorted(BLOG_KINDS)))}")
+    return kind
 
 
 def _file(path: Path) -> Path:
@@ -144,7 +151,7 @@ class GameConfig(_ConfigSection):
 
 
 class BlogConfig(_ConfigSection):
-    kind: Annotated[Literal["blognomic", "wordpress"], AnyCase]
+    kind: Annotated[str, AnyCase, AfterValidator(_blog_kind)]
     url: Annotated[str, AfterValidator(blog_url)]
     user: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     allow_http: bool = False

@@ -11,9 +11,11 @@ from typing import Any
 
 from bot.config.files import read_text
 from bot.engine.game import Game
-from bot.engine.pack import Pack
-from bot.engine.settings import conform, settings_of
+from bot.engine.pack import Pack, PackSpec, spec_of
+from bot.engine.settings import conform
+from bot.engine.specs import settings_in
 from bot.errors import UsageError
+from bot.votes import VoteRules
 from parsers.names import did_you_mean
 
 PYTHON_PACKS = ("fights", "challenges", "raids", "mines")
@@ -25,7 +27,7 @@ Complain = Callable[[tuple[str, ...], str], str]
 
 @dataclass(frozen=True)
 class Packs:
-    python: Sequence[Pack]
+    python: Sequence[PackSpec]
     settings: Mapping[str, Mapping[str, Any]]  # only those that the user gave, by pack
 
 
@@ -33,25 +35,23 @@ def load_packs(
     names: Sequence[str], settings: Mapping[str, Mapping[str, Any]], folder: Path, complain: Complain
 ) -> Packs:
     """`complain` gets ("packs",) for a name, and (pack, key) for a setting."""
-    python: list[Pack] = []
+    python: list[PackSpec] = []
     defaults: dict[str, dict[str, Any]] = {}
     for name in dict.fromkeys(name.lower() if name.lower() in BUILT_IN else name for name in names):
         if name == "votes":
-            from bot.votes import VoteRules
-
             defaults[name] = asdict(VoteRules())
         elif name == "house":
             defaults[name] = _defaults(Game)
         elif name in PYTHON_PACKS or name.lower().endswith(".py"):
             pack = built_in(name) if name in PYTHON_PACKS else _from_file(folder / name)
-            if pack._name.lower() in defaults:
-                raise UsageError(complain(("packs",), f"has two packs called {pack._name}"))
+            if pack.name.lower() in defaults:
+                raise UsageError(complain(("packs",), f"has two packs called {pack.name}"))
             python.append(pack)
-            defaults[pack._name.lower()] = _defaults(pack._game)
+            defaults[pack.name.lower()] = _defaults(pack.game)
         else:
             hint = did_you_mean(name, BUILT_IN) or f" The packs are {', '.join(BUILT_IN)}, or the path of a .py file."
             raise UsageError(complain(("packs",), f'has "{name}", which is not a pack.{hint}'))
-    spellings = {pack._name.lower(): pack._name for pack in python}
+    spellings = {pack.name.lower(): pack.name for pack in python}
     checked = {}
     for name, given in settings.items():
         if name.lower() not in defaults:
@@ -62,13 +62,12 @@ def load_packs(
     return Packs(python, checked)
 
 
-def built_in(name: str) -> Pack:
-    pack: Pack = importlib.import_module(f"bot.packs.{name}").pack
-    return pack
+def built_in(name: str) -> PackSpec:
+    return spec_of(importlib.import_module(f"bot.packs.{name}").pack)
 
 
 def _defaults(game: type[Game]) -> dict[str, Any]:
-    return {name: setting._like for name, setting in settings_of(game).items()}
+    return {setting.name: setting.like for setting in settings_in(game)}
 
 
 def _checked(pack: str, key: str, value: Any, defaults: Mapping[str, Any], complain: Complain) -> Any:
@@ -78,15 +77,13 @@ def _checked(pack: str, key: str, value: Any, defaults: Mapping[str, Any], compl
     try:
         checked = conform(value, defaults[key])
         if pack.lower() == "votes":
-            from bot.votes import VoteRules
-
             VoteRules(**{key: checked})
     except ValueError as error:
         raise UsageError(complain((pack, key), str(error).removeprefix(f"{key} "))) from None
     return checked
 
 
-def _from_file(path: Path) -> Pack:
+def _from_file(path: Path) -> PackSpec:
     """Run a user's pack. It is their own code, named in their own config."""
     source = read_text(path)
     module = types.ModuleType(f"nomicbot_pack_{path.stem}")
@@ -101,5 +98,6 @@ def _from_file(path: Path) -> Pack:
     pack = getattr(module, "pack", None)
     if not isinstance(pack, Pack):
         raise UsageError(f'{path} must define `pack = Pack("name", ...)`.')
-    pack._guarded = True
-    return pack
+    spec = spec_of(pack)
+    spec.is_guarded = True
+    return spec

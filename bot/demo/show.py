@@ -9,13 +9,13 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from bot.cycle.board import value_in
 from bot.demo.samples import sample_game
-from bot.desk.tallies import open_tallies
+from bot.game.cells import value_in
 from bot.replay.case import Step
 from bot.replay.cells import changed_cells
 from bot.replay.runner import ListedDice
 from bot.replay.sandbox import BOT, Sandbox
+from bot.reports.tallies import open_tallies
 from bot.sites.blognomic.adapter import BlogNomic
 from bot.sites.embedded.blog_server import BlogServer
 from parsers.blog.speech import read_speech
@@ -27,26 +27,26 @@ _UNTIL_NEXT_POLL = timedelta(minutes=1)  # the blog dates a post only to the min
 
 def show_game(pack: str) -> None:
     loaded, console = sample_game(pack), Console(highlight=False)
-    sandbox = Sandbox(loaded, ListedDice(loaded.case.dice))
+    sandbox = Sandbox(loaded, ListedDice(loaded.case.dice, loaded.case.seed))
     console.rule(Text(loaded.case.title))
     console.print("The tracker before:", style="bold")
     _print_tracker(console, sandbox, sandbox.start)
     with BlogServer(sandbox.blog, password=secrets.token_hex(8)) as server:
-        sandbox.referee.blog = BlogNomic(server.url, BOT, server.password, margin=0)
-        cycle, shown = sandbox.poll(), 0
+        sandbox.services.blog = BlogNomic(server.url, BOT, server.password, margin=0)
+        view, shown = sandbox.poll(), 0
         console.print("The blog:", style="bold")
         for step in loaded.case.steps:
             sandbox.take(step)
             _print_message(console, f"{sandbox.clock.now:%a %H:%M} {_heading(sandbox, step)}", _words(step), "cyan", 0)
             sandbox.clock.advance(_UNTIL_NEXT_POLL)
-            cycle = sandbox.poll()
+            view = sandbox.poll()
             for notice in sandbox.notices()[shown:]:
                 _print_message(
                     console, f"{BOT} on {sandbox.blog.posts[notice.post].title}", notice.full_text, "green", 4
                 )
                 shown += 1
-    if cycle.config.game.uses("votes"):
-        for tally in open_tallies(cycle):
+    if view.config.game.uses("votes"):
+        for tally in open_tallies(view):
             _print_message(console, "The count", "\n".join(tally.describe()), "green", 0)
         return
     console.print("\nThe tracker after, with changed cells starred:", style="bold")

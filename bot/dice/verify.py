@@ -1,13 +1,12 @@
 """Checking a dice log, from nothing but what is public."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from bot.dice.chain import CHAIN_DAYS, face, previous_key
 from bot.dice.log import INTRODUCTION, Commitment, LoggedRoll, RevealedKey, read_entry
-from bot.sites.protocols import Wiki
 
 _Entries = list[tuple[int, LoggedRoll | RevealedKey]]  # each with its line number
 
@@ -38,27 +37,35 @@ def verify_text(text: str) -> Report:
     return report
 
 
-def verify_page(wiki: Wiki, title: str) -> Report:
+@dataclass(frozen=True)
+class LogEdit:
+    """One revision of the log's page."""
+
+    name: str  # as a report should cite it
+    user: str
+    time: datetime
+    text: str | None  # None if it is hidden
+
+
+def verify_history(current: str, history: Iterable[LogEdit]) -> Report:
     """Check a log, and that every edit of its page only added lines at the end."""
     report = Report()
-    current = wiki.read(title)
     published: dict[str, datetime] = {}  # when each line first appeared
     before, keeper = "", None
-    for revision in wiki.history(title, 0):
-        edit = f"Revision {revision.id} by {revision.user or 'a hidden user'} ({wiki.diff_url(revision.id)})"
+    for revision in history:
         if revision.text is None:
-            report.problems.append(f"{edit} is hidden, so what it changed cannot be checked.")
+            report.problems.append(f"{revision.name} is hidden, so what it changed cannot be checked.")
             continue
         text = revision.text.rstrip() + "\n"
         keeper = keeper or revision.user
         if not text.startswith(before):
-            report.problems.append(f"{edit} changed or removed what was already in the log.")
+            report.problems.append(f"{revision.name} changed or removed what was already in the log.")
         elif revision.user != keeper and text != before:
-            report.warnings.append(f"{edit} added to a log that {keeper} keeps.")
+            report.warnings.append(f"{revision.name} added to a log that {keeper} keeps.")
         for line in text.removeprefix(before).split("\n"):
             published.setdefault(line, revision.time)
         before = text
-    _check_log(current.text or "", published, report)
+    _check_log(current, published, report)
     return report
 
 

@@ -6,8 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
 
 from bot.engine.draft import Draft
+from bot.engine.hidden import POST_COLUMN, is_hidden
 from bot.engine.ruling import Change, Kind, cell_name
-from bot.engine.state import POST_COLUMN
 from parsers.names import fold
 from parsers.terms import plural
 from parsers.tracker import Address, Unreadable, values
@@ -44,6 +44,8 @@ class Column(Generic[T]):
     _kind: ClassVar[Kind] = "text"
     _low: Decimal | None = None
     _high: Decimal | None = None
+    _places = 0
+    _default = Decimal(0)
     _default_text = "-"
 
     def __init__(self, header: str = "", *, hidden: bool = False, secret: bool = False) -> None:
@@ -64,7 +66,7 @@ class Column(Generic[T]):
     def _text(self, owner: Owner) -> str:
         address = owner._address(self)
         text = owner._draft.read(address)
-        if text is None and not address.table.startswith("@"):
+        if text is None and not is_hidden(address):
             raise Unreadable(f'The {address.table} table has no row for "{address.row}".')
         return text or ""
 

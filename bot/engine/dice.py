@@ -5,7 +5,11 @@ from collections.abc import Callable, Sequence
 from bot.engine.ruling import Die, Rejected
 from parsers.names import fold
 
-Dice = Callable[[Die], int]  # gives a face from 1 to the die's sides
+Dice = Callable[[Die], int]  # gives a face from 1 to the die's sides, or raises NotYet
+
+
+class NotYet(BaseException):
+    """The face cannot be known yet, and the text says why. Not an Exception, so that no rule can catch it."""
 
 
 # Dummy dice, for trying a move out. Choices take turns, so that "roll again until" comes to an end.

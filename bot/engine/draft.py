@@ -1,12 +1,15 @@
 """A move in progress: what it has read, checked, rolled and written, none of it real yet."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
 from bot.engine.audience import PUBLIC
 from bot.engine.dice import Dice, low_dice
-from bot.engine.ruling import HIDDEN, Change, Die, Rejected, Roll, Ruling, cell_name, folded, is_hidden
+from bot.engine.hidden import HIDDEN, is_hidden
+from bot.engine.ruling import Change, Die, Rejected, Roll, Ruling, cell_name, folded
 from bot.engine.state import Message, State
 from parsers.names import fold
 from parsers.tracker import Address, Unreadable
@@ -50,6 +53,21 @@ class Draft:
     def past_rejecting(self) -> bool:
         """A rejection now would give a second chance with the dice, or give away a secret."""
         return self.ruling.secret or (self._binding and bool(self.ruling.rolls))
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """If the block raises, forget all that it wrote and said. Its rolls, and that it read a secret, stand."""
+        ruling = self.ruling
+        changes = copy(self._changes)
+        said = copy(ruling.lines), copy(ruling.announcements), copy(ruling.path), ruling.ends_event
+        failed = copy(self.failures), self._failed_a_condition, self._wrote_after_failure
+        try:
+            yield
+        except BaseException:
+            self._changes = changes
+            ruling.lines, ruling.announcements, ruling.path, ruling.ends_event = said
+            self.failures, self._failed_a_condition, self._wrote_after_failure = failed
+            raise
 
     def step(self) -> None:
         self._steps += 1

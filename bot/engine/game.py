@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
 
 from bot.engine.columns import Column
 from bot.engine.draft import Draft
+from bot.engine.hidden import HIDDEN, OPEN, hidden_table
 from bot.engine.rows import Event, GridCell, Record, Row, columns_of
-from bot.engine.ruling import HIDDEN, Rejected
+from bot.engine.ruling import Rejected
 from bot.engine.settings import Setting
-from bot.engine.state import OPEN
 from parsers.blog.speech import read_speech
 from parsers.names import NameIndex, fold
 from parsers.tracker import Address, Unreadable
@@ -17,7 +17,7 @@ from parsers.wiki.lists import list_entries
 from parsers.wiki.text import sections
 
 if TYPE_CHECKING:
-    from bot.engine.pack import Pack
+    from bot.engine.pack import PackSpec
 
 R = TypeVar("R", bound=Row)
 E = TypeVar("E", bound=Event)
@@ -33,10 +33,10 @@ class Game:
     daily_gap_hours = Setting(10)
     weekly_gap_hours = Setting(24)
 
-    def __init__(self, draft: Draft, pack: "Pack") -> None:
+    def __init__(self, draft: Draft, pack: "PackSpec") -> None:
         self._draft = draft
         self._pack = pack
-        self._settings = draft.state.rules.settings[pack._name]
+        self._settings = draft.state.rules.settings[pack.name]
 
     def _address(self, column: Column[Any]) -> Address:
         if column._hidden:
@@ -151,7 +151,7 @@ class Game:
 
     def remove(self, row: Row) -> None:
         """Take a row out, with its hidden cells."""
-        for table in dict.fromkeys([row._table(self._draft.state.rules.glossary), HIDDEN + row._key]):
+        for table in dict.fromkeys([row._table(self._draft.state.rules.glossary), hidden_table(row._key)]):
             self._draft.remove_row(table, row.name)
 
     def open(self, kind: type[E], hours: float, **cells: object) -> E:
@@ -168,7 +168,7 @@ class Game:
         """Close an Event and carry out its Ending Action."""
         self._draft.remove_row(OPEN, event.name)
         self._draft.ruling.ends_event = True
-        if ending := self._pack._endings.get(type(event)):
+        if ending := self._pack.endings.get(type(event)):
             ending(self, event)
 
     def named(self, kind: type[R]) -> list[R]:

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterable
 
 from bot.engine.draft import Draft
 from bot.engine.game import Game
+from bot.engine.hidden import OPEN, hidden_table, is_hidden
 from bot.engine.limits import start_period
-from bot.engine.pack import Pack
+from bot.engine.pack import PackSpec
 from bot.engine.rows import columns_of
-from bot.engine.ruling import HIDDEN, Change, is_hidden
-from bot.engine.state import OPEN, State
+from bot.engine.ruling import Ruling
+from bot.engine.state import State
 from bot.engine.watchdog import RULE_ERRORS, describe_error, watched
 from parsers.names import fold
 from parsers.tracker import Address, Unreadable
 
 
-def in_game_terms(draft: Draft, pack: Pack, lines: Iterable[str]) -> list[str]:
+def in_game_terms(draft: Draft, pack: PackSpec, lines: Iterable[str]) -> list[str]:
     rules = draft.state.rules
     words = rules.words(pack)
     names = tuple(draft.players) if words.has_terms else ()
@@ -22,24 +23,35 @@ def in_game_terms(draft: Draft, pack: Pack, lines: Iterable[str]) -> list[str]:
 
 
 def tidy_up(draft: Draft) -> None:
+    """Run the packs' `always` hooks. One that fails is no reason to hold a move, and runs again after the next."""
     rules = draft.state.rules
     for pack in rules.packs:
-        for tidy in pack._always:
+        for tidy in pack.always:
             try:
-                with watched(pack):
+                with draft.all_or_nothing(), watched(pack):
                     tidy(rules.game(draft, pack))
-            except RULE_ERRORS as error:  # it is tried again after the next change, and is no reason to hold this one
-                describe_error(pack, error)
+            except RULE_ERRORS as error:
+                draft.ruling.warnings.append(_failed_tidying(pack, error, is_secret=draft.ruling.secret))
 
 
-def after_hand_edit(state: State, labels_set: Iterable[str]) -> list[Change]:
-    """The hidden changes that follow from a hand edit, in which the Emperor set these single values."""
+def _failed_tidying(pack: PackSpec, error: BaseException, *, is_secret: bool) -> str:
+    if isinstance(error, Unreadable):
+        cause = f"A rule of the {pack.name} pack could not finish. {'' if is_secret else error}".strip()
+    else:
+        cause = describe_error(pack, error, secret=is_secret)
+    return f"{cause} It is the rule that runs after every change, and none of what it wrote is kept."
+
+
+def after_hand_edit(state: State, labels_set: Iterable[str]) -> Ruling:
+    """What follows from a hand edit in which the Emperor set these single values: only hidden changes."""
     draft = Draft(state)
     for label in labels_set:
         if fold(label) in state.rules.period_labels:
             start_period(draft, label)
     tidy_up(draft)
-    return [change for change in draft.finish().changes if is_hidden(change.address)]
+    ruling = draft.finish()
+    hidden = [change for change in ruling.changes if is_hidden(change.address)]
+    return Ruling("accepted", changes=hidden, warnings=ruling.warnings)
 
 
 def describe_event(state: State, post: str) -> tuple[str, dict[str, str]]:
@@ -47,13 +59,13 @@ def describe_event(state: State, post: str) -> tuple[str, dict[str, str]]:
     name, words = state.hidden.get(Address(OPEN, post, "kind")) or "", state.rules.glossary
     opener = state.rules.opener(name)
     columns = [column for column in columns_of(opener[1]).values() if not column._secret] if opener else []
-    stored = {column: state.hidden.get(Address(HIDDEN + name, post, column._header)) for column in columns}
+    stored = {column: state.hidden.get(Address(hidden_table(name), post, column._header)) for column in columns}
     return words.text(name), {
         words.text(column._header): text or column._default_text for column, text in stored.items()
     }
 
 
-def ask_packs(state: State, hooks: Callable[[Pack], list[Callable[[Game], Iterable[str]]]]) -> list[str]:
+def ask_packs(state: State, hooks: Callable[[PackSpec], list[Callable[[Game], Iterable[str]]]]) -> list[str]:
     """What the packs' checks or reports have to say about a state."""
     lines: list[str] = []
     for pack in state.rules.packs:

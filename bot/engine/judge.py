@@ -7,18 +7,21 @@ from dataclasses import replace
 from bot.engine.dice import Dice, high_dice, low_dice, reported_dice
 from bot.engine.draft import Draft
 from bot.engine.game import Game
+from bot.engine.hidden import OPEN
 from bot.engine.hooks import in_game_terms, tidy_up
 from bot.engine.limits import gap_for, use_limit
 from bot.engine.moves import Move, next_move, slot_value
-from bot.engine.pack import Action, Pack
+from bot.engine.pack import Action, PackSpec
 from bot.engine.rows import Event, Row
 from bot.engine.ruling import Rejected, Ruling, Verdict
-from bot.engine.state import OPEN, Message, State, when
+from bot.engine.state import Message, State, when
+from bot.engine.timers import Timer
 from bot.engine.watchdog import RULE_ERRORS, describe_error, watched
 from parsers.names import fold
 from parsers.tracker import Address, Unreadable
 
 Play = Callable[[Game], None]
+_TOO_LATE = "A condition failed too late for the move to be rejected."
 
 
 def judge(move: Move, state: State, dice: Dice, *, approved: bool = False, waive: bool = False) -> Ruling:
@@ -59,8 +62,9 @@ def _judge(move: Move, state: State, dice: Dice, approved: bool, waive: bool) ->
     return ruling
 
 
-def judge_deadline(post: str, state: State, dice: Dice, *, approved: bool = False) -> Ruling:
-    """End the Event on `post`, whose time is up."""
+def judge_timer(timer: Timer, state: State, dice: Dice, *, approved: bool = False) -> Ruling:
+    """End the Event whose time is up."""
+    post = timer.post
     name = state.hidden.get(Address(OPEN, post, "kind")) or ""
     if not (opener := state.rules.opener(name)):
         return Ruling("held", [f"No pack in the config knows what a {name} is."])
@@ -138,7 +142,7 @@ def _require_parties(game: Game, event: Event) -> None:
 
 
 def _rehearse_then_run(
-    pack: Pack, play: Play, state: State, dice: Dice, message: Message, waive: bool, skip_rehearsal: bool = False
+    pack: PackSpec, play: Play, state: State, dice: Dice, message: Message, waive: bool, skip_rehearsal: bool = False
 ) -> Ruling:
     """Try dummy dice first, so that a move that fails however they fall never sees a real one."""
     if not skip_rehearsal:
@@ -153,8 +157,8 @@ def _rehearse_then_run(
     return _run(pack, play, Draft(state, dice, message, binding=True, waive=waive))
 
 
-def _run(pack: Pack, play: Play, draft: Draft) -> Ruling:
-    state, obstacle = draft.state, None
+def _run(pack: PackSpec, play: Play, draft: Draft) -> Ruling:
+    state, obstacle, public_reason = draft.state, None, None
     try:
         with watched(pack):
             play(state.rules.game(draft, pack))
@@ -163,17 +167,16 @@ def _run(pack: Pack, play: Play, draft: Draft) -> Ruling:
     except Unreadable as error:
         obstacle = str(error)
     except RULE_ERRORS as error:
-        obstacle = describe_error(pack, error, secret=draft.ruling.secret)
+        obstacle, public_reason = describe_error(pack, error), describe_error(pack, error, secret=True)
         if draft.waived:
             draft.failures += draft.waived
     # With reported dice no roll of the bot's is at stake, and a missing face must be asked for.
     if draft.failures and draft.past_rejecting and (draft.ruling.secret or not state.reported_dice):
-        reasons = [] if draft.ruling.secret else draft.failures
-        return _refusal("held", draft, pack, ["A condition failed too late for the move to be rejected.", *reasons])
+        return _refusal("held", draft, pack, [_TOO_LATE, *draft.failures], _TOO_LATE)
     if draft.failures:
         return _refusal("rejected", draft, pack, draft.failures)
     if obstacle:
-        return _refusal("held", draft, pack, [obstacle])
+        return _refusal("held", draft, pack, [obstacle], public_reason)
     tidy_up(draft)
     ruling = draft.finish()
     if ruling.secret:
@@ -184,7 +187,10 @@ def _run(pack: Pack, play: Play, draft: Draft) -> Ruling:
     return ruling
 
 
-def _refusal(verdict: Verdict, draft: Draft, pack: Pack, reasons: list[str]) -> Ruling:
+def _refusal(
+    verdict: Verdict, draft: Draft, pack: PackSpec, reasons: list[str], public_reason: str | None = None
+) -> Ruling:
+    """A `public_reason` is one that gives nothing away, should the move have read a secret."""
     tried = draft.finish()
     return Ruling(
         verdict,
@@ -193,5 +199,6 @@ def _refusal(verdict: Verdict, draft: Draft, pack: Pack, reasons: list[str]) -> 
         seen=tried.seen,
         seen_secrets=tried.seen_secrets,
         secret=tried.secret,
+        public_lines=[public_reason] if public_reason and tried.secret else [],
         suggestions=in_game_terms(draft, pack, tried.suggestions),
     )

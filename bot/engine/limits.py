@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from bot.engine.columns import Column
 from bot.engine.draft import Draft
+from bot.engine.hidden import PERIODS, USES
 from bot.engine.ruling import Change
 from bot.engine.state import when
 from parsers.names import fold
@@ -14,9 +15,6 @@ from parsers.tracker import Address
 if TYPE_CHECKING:
     from bot.engine.game import Game
 
-# Each is a log: entries parted by spaces, oldest first.
-USES = "@limit"  # by player and action: "time/period"
-PERIODS = "@period"  # by single value: "time#number" for each time that it was set
 _KEPT = 10  # entries; more than one, since a move that was held is limited by its message's time
 
 
@@ -47,6 +45,16 @@ NAMED_LIMITS = {"none": None, "daily": daily, "weekly": weekly}  # what a Settin
 def once_per(period: str, starts_with: Column[Any]) -> Limit:
     """Once between two settings of a single value, by a move or by the Emperor's hand."""
     return Limit("value", f"a {period}", starts_with._header)
+
+
+def period_label(limit: Limit) -> str:
+    """The single value whose every setting starts one of the limit's periods, if there is one."""
+    return limit._label
+
+
+def with_remark(limit: Limit, remark: str) -> Limit:
+    """The same limit, with more words where it is described."""
+    return replace(limit, _name=f"{limit._name}{remark}".strip())
 
 
 def gap_for(limit: Limit, game: "Game") -> timedelta:

@@ -17,6 +17,7 @@ from parsers.phrases.slots import ListSlot, NameSlot, NumberSlot, Slot, TextSlot
 from parsers.tracker import Unreadable
 
 MAX_PLACES = 6
+_NOT_A_CHOICE = "The move cannot be read, and the bot cannot say more without giving away a secret."
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,11 @@ def _find(
             obstacles[index] = describe_error(actions[index].pack, error)
         return TextSlot()  # enough to tell a move from talk
 
-    return find_moves(text, phrases, slot_for), obstacles
+    found = find_moves(text, phrases, slot_for)
+    if draft.ruling.secret:  # some slot's choices are secret, so none may be suggested or quoted
+        found = [replace(each, problem=_NOT_A_CHOICE, correction=None) if each.problem else each for each in found]
+        obstacles = dict.fromkeys(obstacles, "The choices for this move cannot be worked out from a secret value.")
+    return found, obstacles
 
 
 @lru_cache(maxsize=64)

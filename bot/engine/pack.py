@@ -39,7 +39,7 @@ SlotType = type | OneOf | ListOf  # int, Decimal, str (free text) or a Row class
 
 @dataclass(frozen=True, eq=False)
 class Action:
-    pack: "Pack"
+    pack: "PackSpec"
     name: str  # what its limit is counted under
     phrase: str
     run: Callable[..., None]  # takes the game, the author, the Event if it is a Response, then the slots by name
@@ -55,22 +55,37 @@ class Action:
     aliases: tuple[str, ...] = ()  # other phrases, for edit summaries only
 
 
+@dataclass(eq=False)
+class PackSpec:
+    """A pack as the bot knows it. A `Pack` is how an author fills one in."""
+
+    name: str
+    game: type[Game] = Game
+    tables: list[type[Row]] = field(default_factory=list)  # the players' first
+    has_dice: bool = True
+    actions: list[Action] = field(default_factory=list)
+    endings: dict[type[Event], Callable[[Any, Any], None]] = field(default_factory=dict)
+    locks: list[tuple[Column[Any], Callable[[Any, Any], str | None]]] = field(default_factory=list)
+    always: list[Callable[[Any], None]] = field(default_factory=list)
+    checks: list[Callable[[Any], Iterable[str]]] = field(default_factory=list)
+    reports: list[Callable[[Any], Iterable[str]]] = field(default_factory=list)
+    # Single values that start the periods of limits which a rule counts itself.
+    periods: list[str] = field(default_factory=list)
+    hidden_values: list[Column[Any]] = field(default_factory=list)  # single values that are not on its Game
+    is_guarded: bool = False  # from outside the project, so it runs under a watchdog
+
+
+def spec_of(pack: "Pack") -> PackSpec:
+    return pack._spec
+
+
 class Pack:
     """`tables` are the Row classes that it uses, the players' first. With `dice=False` no dice log is started."""
 
     def __init__(
         self, name: str, game: type[Game] = Game, tables: Sequence[type[Row]] = (), *, dice: bool = True
     ) -> None:
-        self._name, self._game, self._tables, self._dice = name, game, list(tables), dice
-        self._actions: list[Action] = []
-        self._endings: dict[type[Event], Callable[[Any, Any], None]] = {}
-        self._locks: list[tuple[Column[Any], Callable[[Any, Any], str | None]]] = []
-        self._always: list[Callable[[Any], None]] = []
-        self._checks: list[Callable[[Any], Iterable[str]]] = []
-        self._reports: list[Callable[[Any], Iterable[str]]] = []
-        self._periods: list[str] = []  # single values that start the periods of limits which a rule counts itself
-        self._values: list[Column[Any]] = []  # hidden single values that are not on its Game
-        self._guarded = False  # from outside the project, so it runs under a watchdog
+        self._spec = PackSpec(name, game, list(tables), dice)
 
     def action(
         self,
@@ -104,15 +119,15 @@ class Pack:
                 )
             actor = _subclass(hints.get(names[1]), Row)
             if actor is None and who == "player":
-                actor = next((table for table in self._tables if issubclass(table, Player)), None)
+                actor = next((table for table in self._spec.tables if issubclass(table, Player)), None)
             on = _subclass(hints.get(names[2]), Event) if len(names) > 2 and names[2] not in parsed.slots else None
             slots = {name: _slot_type(name, hints[name]) for name in parsed.slots}
             used = [slot for slot in [actor, on, starts, *slots.values()] if _subclass(slot, Row)]
-            self._tables += [table for table in dict.fromkeys(used) if table not in self._tables]  # type: ignore[misc]
-            self._actions.append(
+            self._spec.tables += [table for table in dict.fromkeys(used) if table not in self._spec.tables]  # type: ignore[misc]
+            self._spec.actions.append(
                 Action(
-                    pack=self,
-                    name=f"{self._name}.{run.__name__}",
+                    pack=self._spec,
+                    name=f"{self._spec.name}.{run.__name__}",
                     phrase=phrase,
                     run=run,
                     slots=slots,
@@ -135,7 +150,7 @@ class Pack:
         """Declare an Ending Action, `(game, event)`. It runs on `game.end`, or at the deadline."""
 
         def register(run: F) -> F:
-            self._endings[event] = run
+            self._spec.endings[event] = run
             return run
 
         return register
@@ -144,24 +159,24 @@ class Pack:
         """Declare `(game, row)`, which gives the reason why no move of any pack may change that cell now, or None."""
 
         def register(reason: F) -> F:
-            self._locks.append((column, reason))
+            self._spec.locks.append((column, reason))
             return reason
 
         return register
 
     def always(self, tidy: F) -> F:
         """Declare `(game)`, which keeps hidden cells true after every move and hand edit."""
-        self._always.append(tidy)
+        self._spec.always.append(tidy)
         return tidy
 
     def check(self, problems: F) -> F:
         """Declare `(game)`, which yields a sentence for each thing in the tracker that the rules forbid."""
-        self._checks.append(problems)
+        self._spec.checks.append(problems)
         return problems
 
     def report(self, lines: F) -> F:
         """Declare `(game)`, which yields sentences for the status page."""
-        self._reports.append(lines)
+        self._spec.reports.append(lines)
         return lines
 
 

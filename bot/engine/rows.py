@@ -7,8 +7,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from bot.engine.columns import Column, Owner
 from bot.engine.draft import Draft
 from bot.engine.glossary import Glossary
-from bot.engine.ruling import HIDDEN
-from bot.engine.state import OPEN
+from bot.engine.hidden import OPEN, hidden_table
 from parsers.names import fold
 from parsers.tracker import Address, Shape, values
 
@@ -61,7 +60,7 @@ class Row:
 
     def _address(self, column: Column[Any]) -> Address:
         if column._hidden or isinstance(self, Record):
-            return Address(HIDDEN + self._key, self.name, column._header)
+            return Address(hidden_table(self._key), self.name, column._header)
         glossary = self._draft.state.rules.glossary
         return Address(self._table(glossary), self.name, self._header_of(column, glossary))
 
@@ -105,7 +104,7 @@ class Record(Row):
 
     @classmethod
     def _table(cls, glossary: Glossary) -> str:
-        return HIDDEN + cls._key
+        return hidden_table(cls._key)
 
 
 class Event(Record):

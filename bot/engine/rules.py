@@ -9,10 +9,10 @@ from bot.engine.audience import EMPEROR, PUBLIC, Audience, only
 from bot.engine.draft import Draft
 from bot.engine.game import Game
 from bot.engine.glossary import VERBATIM, Glossary
+from bot.engine.hidden import hidden_table, is_hidden
 from bot.engine.limits import NAMED_LIMITS, Limit, start_period
-from bot.engine.pack import Action, Pack
+from bot.engine.pack import Action, PackSpec
 from bot.engine.rows import Event, Player, Record, Row, columns_of
-from bot.engine.ruling import HIDDEN, is_hidden
 from bot.engine.settings import settings_of
 from parsers.names import NameIndex, fold
 from parsers.phrases.finding import Phrase
@@ -29,12 +29,12 @@ def _exact_index(names: tuple[str, ...]) -> NameIndex:
     return NameIndex(names, exact_case=True)
 
 
-def tracker_tables(pack: Pack) -> list[type[Row]]:
+def tracker_tables(pack: PackSpec) -> list[type[Row]]:
     """Its tables, but for those that only the ledger holds."""
-    return [table for table in pack._tables if not issubclass(table, Record)]
+    return [table for table in pack.tables if not issubclass(table, Record)]
 
 
-def shapes_of(packs: Sequence[Pack], glossary: Glossary) -> tuple[Shape, ...]:
+def shapes_of(packs: Sequence[PackSpec], glossary: Glossary) -> tuple[Shape, ...]:
     """What to look for in the tracker."""
     tables = [table for pack in packs for table in tracker_tables(pack)]
     shapes: dict[str, Shape] = {}
@@ -47,7 +47,7 @@ def shapes_of(packs: Sequence[Pack], glossary: Glossary) -> tuple[Shape, ...]:
 class Rules:
     def __init__(
         self,
-        packs: Sequence[Pack],
+        packs: Sequence[PackSpec],
         settings: Mapping[str, Mapping[str, Any]] | None = None,
         glossary: Glossary = VERBATIM,
         untrusted: Mapping[str, str] | None = None,
@@ -56,28 +56,28 @@ class Rules:
         """`settings` override each pack's defaults. `untrusted` says why, by folded title of Ruleset section."""
         self.packs, self.glossary, self.untrusted = packs, glossary, untrusted or {}
         self.settings = {
-            pack._name: {name: glossary.value(each._default) for name, each in settings_of(pack._game).items()}
-            | {name: glossary.since_config.value(each) for name, each in (settings or {}).get(pack._name, {}).items()}
+            pack.name: {name: glossary.value(each._default) for name, each in settings_of(pack.game).items()}
+            | {name: glossary.since_config.value(each) for name, each in (settings or {}).get(pack.name, {}).items()}
             for pack in packs
         }
-        self.actions = [action for pack in packs for action in pack._actions]
+        self.actions = [action for pack in packs for action in pack.actions]
         self.phrases = [self.phrase(action, action.phrase) for action in self.actions]
-        self.tables = [table for pack in packs for table in pack._tables]
+        self.tables = [table for pack in packs for table in pack.tables]
         players = next((table for table in self.tables if issubclass(table, Player)), None)
         self.players_table = players._table(glossary) if players else players_table
         limits = (self.limit(action) for action in self.actions)
         self.period_labels = {fold(limit._label) for limit in limits if limit and limit._label}
-        self.period_labels |= {fold(label) for pack in packs for label in pack._periods}
+        self.period_labels |= {fold(label) for pack in packs for label in pack.periods}
 
-    def words(self, pack: Pack) -> Glossary:
-        return VERBATIM if pack._game._verbatim else self.glossary
+    def words(self, pack: PackSpec) -> Glossary:
+        return VERBATIM if pack.game._verbatim else self.glossary
 
     def phrase(self, action: Action, template: str) -> Phrase:
         return _phrase(self.words(action.pack).template(template))
 
     def limit(self, action: Action) -> Limit | None:
         if isinstance(action.limit, str):
-            return NAMED_LIMITS[self.settings[action.pack._name][action.limit]]
+            return NAMED_LIMITS[self.settings[action.pack.name][action.limit]]
         return action.limit and replace(action.limit, _label=self.words(action.pack).header(action.limit._label))
 
     def sections(self, action: Action) -> list[str]:
@@ -87,8 +87,8 @@ class Rules:
         """Why the action's rule texts are not trusted, if they are not."""
         return [self.untrusted[fold(title)] for title in self.sections(action) if fold(title) in self.untrusted]
 
-    def game(self, draft: Draft, pack: Pack) -> Game:
-        return pack._game(draft, pack)
+    def game(self, draft: Draft, pack: PackSpec) -> Game:
+        return pack.game(draft, pack)
 
     def opener(self, kind: str) -> tuple[Action, type[Event]] | None:
         """The action that starts the Events of this name, and their class."""
@@ -113,15 +113,15 @@ class Rules:
             for column in columns_of(table).values()
         ]
         for pack in self.packs:
-            declared += [("", column, EMPEROR) for column in [*columns_of(pack._game).values(), *pack._values]]
+            declared += [("", column, EMPEROR) for column in [*columns_of(pack.game).values(), *pack.hidden_values]]
         return {
-            (fold(HIDDEN + key), fold(column._header)): keeper if column._secret else PUBLIC
+            (fold(hidden_table(key)), fold(column._header)): keeper if column._secret else PUBLIC
             for key, column, keeper in sorted(declared, key=lambda each: each[1]._secret)
         }
 
     def lock_on(self, draft: Draft, address: Address) -> str | None:
         for pack in self.packs:
-            for column, reason in pack._locks:
+            for column, reason in pack.locks:
                 game = self.game(draft, pack)
                 owner: Row | Game = column._owner(draft, address.row) if issubclass(column._owner, Row) else game
                 locked = owner._address(column)

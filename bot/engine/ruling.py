@@ -6,18 +6,14 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
+from bot.engine.audience import EMPEROR, PUBLIC, Audience
+from bot.engine.hidden import is_hidden
 from parsers.names import fold
 from parsers.tracker import Address, Markup
 
 Verdict = Literal["accepted", "rejected", "held", "ignored"]
 # How a change is undone: text is restored, amounts go back by their difference, a log loses what it gained.
 Kind = Literal["text", "number", "counts", "log"]
-
-HIDDEN = "@"  # starts the name of each table that is kept in the ledger, not on the wiki
-
-
-def is_hidden(address: Address) -> bool:
-    return address.table.startswith(HIDDEN)
 
 
 @lru_cache(maxsize=4096)
@@ -94,6 +90,13 @@ class Ruling:
     path: list[str] = field(default_factory=list)  # grid cells travelled through
     ends_event: bool = False
     seen_secrets: list[tuple[Address, str | None]] = field(default_factory=list)  # kept apart from `seen`
+    public_lines: list[str] = field(default_factory=list)  # shown in place of `lines` that are secret
+    warnings: list[str] = field(default_factory=list)  # for the status page: what went wrong on the side
+
+    @property
+    def audience(self) -> Audience:
+        """Who may see its working: its lines, checks, suggestions, path and the cells that it saw."""
+        return EMPEROR if self.secret else PUBLIC
 
     @property
     def visible(self) -> list[Change]:

@@ -5,14 +5,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
 
+from bot.engine.ruling import Change
 from parsers.names import fold
 from parsers.tracker import Address, Tracker, Unreadable
 
 if TYPE_CHECKING:
     from bot.engine.rules import Rules
-
-OPEN = "@open"  # a row for each open Event, named by its post, with the columns "kind" and "deadline"
-POST_COLUMN = "@post"  # hidden cells in a column of this name keep their post watched
 
 
 class HiddenCells(Protocol):
@@ -25,6 +23,11 @@ class HiddenCells(Protocol):
         """One row's values by column."""
 
 
+def row_removal(hidden: HiddenCells, table: str, row: str) -> list[Change]:
+    """The changes that take out all of a hidden row."""
+    return [Change(Address(table, row, column), value, None) for column, value in hidden.cells(table, row).items()]
+
+
 @dataclass(frozen=True)
 class State:
     now: datetime
@@ -32,7 +35,7 @@ class State:
     tracker: Tracker
     hidden: HiddenCells
     emperor: str
-    # A wiki page's text as of a time (None: now). Raises Unreadable if there is no such page.
+    # A wiki page's text as of a time (None: as of `now`). Raises Unreadable if there is no such page.
     page: Callable[[str, datetime | None], str]
     elsewhere: Mapping[str, Tracker] = field(default_factory=dict)  # read-only tables, by folded name
     disputed: Mapping[Address, str] = field(default_factory=dict)  # the held move's ref, by folded address

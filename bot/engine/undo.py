@@ -6,8 +6,9 @@ from decimal import Decimal
 
 from bot.engine.dice import low_dice
 from bot.engine.draft import Draft
-from bot.engine.ruling import Change, Ruling, cell_name, is_hidden
-from bot.engine.state import OPEN, State
+from bot.engine.hidden import OPEN, is_hidden
+from bot.engine.ruling import Change, Ruling, cell_name
+from bot.engine.state import State
 from parsers.names import fold
 from parsers.tracker import Unreadable, values
 from parsers.tracker.marks import marked, top_of, unmarked
@@ -24,6 +25,8 @@ def reverse(changes: Sequence[Change], state: State) -> Ruling:
             current = draft.read(change.address)
             restored = _restored(change, current)
         except (Unreadable, ValueError) as error:
+            if change.secret and change.after is not None:
+                continue  # the newer secret stands, since a refusal would show that there is one
             hidden = change.secret or is_hidden(change.address)
             what = "Something that the bot remembers of it has changed again" if change.secret else str(error)
             obstacles.append(what.rstrip(".") + (": undo the later ruling first." if hidden else "."))
@@ -71,6 +74,4 @@ def _restored(change: Change, current: str | None) -> str | None:
         return values.write_counts(counts, like=current)
     if is_hidden(change.address) and _same(current, change.before):
         return current
-    if change.secret and change.after is not None:
-        return current  # the newer secret stands, since a refusal would show that there is one
     raise ValueError(f"{name} has changed again, from {change.after or 'nothing'} to {current or 'nothing'}")

@@ -9,7 +9,7 @@ from types import FrameType
 from typing import Any
 
 from bot.engine.draft import Runaway
-from bot.engine.pack import Pack
+from bot.engine.pack import PackSpec
 from bot.errors import Trouble
 
 MAX_LINES = 3_000_000  # of Python, in one move of a pack from outside the project
@@ -17,9 +17,9 @@ RULE_ERRORS = (Exception, Runaway, SystemExit)
 
 
 @contextmanager
-def watched(pack: Pack) -> Iterator[None]:
+def watched(pack: PackSpec) -> Iterator[None]:
     """Stop an outside pack's loop even if it never touches the game. Counting, not timing, keeps rulings repeatable."""
-    if not pack._guarded:
+    if not pack.is_guarded:
         yield
         return
     lines, last = 0, -1
@@ -44,12 +44,12 @@ def watched(pack: Pack) -> Iterator[None]:
         sys.settrace(previous)
 
 
-def describe_error(pack: Pack, error: BaseException, *, secret: bool = False) -> str:
+def describe_error(pack: PackSpec, error: BaseException, *, secret: bool = False) -> str:
     """A sentence on a rule's own failure. A site's trouble is not the rule's, and is raised again."""
     if isinstance(error, Trouble):
         raise error
     if isinstance(error, Runaway):
-        return f"A rule of the {pack._name} pack was stopped because {error}."
+        return f"A rule of the {pack.name} pack was stopped because {error}."
     package = Path(__file__).parent.parent
     frames = [
         frame
@@ -58,4 +58,4 @@ def describe_error(pack: Pack, error: BaseException, *, secret: bool = False) ->
     ]
     place = f" at line {frames[-1].lineno} of {Path(frames[-1].filename).name}" if frames else ""
     detail = "" if secret else f": {str(error)[:200]}"
-    return f"A rule of the {pack._name} pack failed{place} ({type(error).__name__}{detail})."
+    return f"A rule of the {pack.name} pack failed{place} ({type(error).__name__}{detail})."

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from bot.engine.game import Game
+from bot.engine.hidden import LAST_DONE
 from bot.engine.limits import gap_for, use_limit
-from bot.engine.pack import Action, ListOf, Pack, Who
+from bot.engine.pack import Action, ListOf, PackSpec, Who
 from bot.engine.rows import Row
 from bot.house.effects import Effects, Stop
-from bot.house.expressions import LAST_DONE
 from bot.house.limits import Allowance, read_limits
 from bot.house.phrases import Slot, read_phrase
 from bot.house.play import Play
@@ -53,10 +53,10 @@ class HouseRule:
 
     def check(self, *, spelling: bool) -> None:
         check_markup(self.row)
-        self.action(Pack("house"), "")
+        self.action(PackSpec("house"), "")
         self._compile(spelling)
 
-    def held(self, pack: Pack, name: str, reason: str) -> Action:
+    def held(self, pack: PackSpec, name: str, reason: str) -> Action:
         """An action whose every move waits for the row to be mended."""
 
         def run(*arguments: object, **slots: object) -> None:
@@ -64,7 +64,7 @@ class HouseRule:
 
         return Action(pack, name, self.phrase.template, run, {slot.key: slot.type for slot in self.slots}, who="anyone")
 
-    def action(self, pack: Pack, name: str) -> Action:
+    def action(self, pack: PackSpec, name: str) -> Action:
         def run(game: Game, actor: Row | str, /, **values: object) -> None:
             self._play(Play(game, self._world, str(actor), name), values)
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from bot.engine.pack import Pack
+from bot.engine.limits import period_label
+from bot.engine.pack import PackSpec
 from bot.house.actions import HouseRule, check_markup
 from bot.house.declarations import declare
 from bot.house.layout import Layout
@@ -52,7 +53,7 @@ def _settle(row: Tracked, check: Callable[[HouseRow, bool], None]) -> None:
     row.stands = not row.mistake or (row.good is not None and not mistake_in(row.good))
 
 
-def pack_of(rows: Sequence[Tracked], layout: Layout) -> Pack:
+def pack_of(rows: Sequence[Tracked], layout: Layout) -> PackSpec:
     actions = tuple(
         (row.key, row.good, "") if row.stands and row.good else (row.key, row.trusted, row.mistake)
         for row in rows
@@ -72,18 +73,21 @@ def _world(layout: Layout) -> World:
 
 
 @lru_cache(maxsize=4)
-def _pack(layout: Layout, declarations: tuple[HouseRow, ...], actions: tuple[tuple[str, HouseRow, str], ...]) -> Pack:
+def _pack(
+    layout: Layout, declarations: tuple[HouseRow, ...], actions: tuple[tuple[str, HouseRow, str], ...]
+) -> PackSpec:
     for declaration in declarations:
         layout = declare(layout, declaration)
     world = _world(layout)
-    pack = Pack("house", HouseGame, list(world.classes.values()))
-    pack._values = [column_for(field, field.holds) for field in world.singles.fields if field.hidden]
+    pack = PackSpec("house", HouseGame, list(world.classes.values()))
+    pack.hidden_values = [column_for(field, field.holds) for field in world.singles.fields if field.hidden]
     for key, row, mistake in actions:
         try:
             rule, name = HouseRule(row, world), f"house.{key}"
         except Mistake:
             continue  # there is no phrase to listen for
         held = f'The house rule "{row.title}" has a mistake. {mistake}'
-        pack._actions.append(rule.held(pack, name, held) if mistake else rule.action(pack, name))
-        pack._periods += [] if mistake else [each.limit._label for each in rule.allowances if each.limit._label]
+        pack.actions.append(rule.held(pack, name, held) if mistake else rule.action(pack, name))
+        labels = [] if mistake else [period_label(each.limit) for each in rule.allowances]
+        pack.periods += filter(None, labels)
     return pack

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
 
+from bot.engine.hidden import LAST_DONE
 from bot.engine.ruling import Rejected
 from bot.house.layout import Field, Table
 from bot.house.play import Play
@@ -17,7 +18,6 @@ from parsers.phrases.slots import excerpt
 from parsers.tracker import Address
 
 MAX_TEXT = 1000  # characters, in a text with values put in
-LAST_DONE = "@house done"  # by player and action; the row "" is for everybody
 Keep = Callable[[Play, Ref], bool]
 _NAMES = {"text": "text", "flag": "yes or no", "time": "a time", "span": "a length of time", "row": "a row"}
 

@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 from bot.engine import columns
-from bot.engine.rows import Record, columns_of
+from bot.engine.rows import Record
 from bot.engine.rules import Rules
+from bot.engine.specs import ColumnSpec, TableSpec, tracker_columns_in
 from bot.house.values import is_plural, read_time, spellings
 from parsers.names import fold
 from parsers.tracker import Address, Tracker, Unreadable, values
@@ -164,18 +165,18 @@ def _guess(name: str, texts: Sequence[str], old: Field | None) -> Field:
 def with_packs(tables: Iterable[Table], rules: Rules) -> tuple[Table, ...]:
     """What the Python packs declare of a column outranks a guess."""
     by_name = {fold(table.name): table for table in tables}
-    owners: list[tuple[str, type]] = [("", pack._game) for pack in rules.packs]
-    owners += [(kind._table(rules.glossary), kind) for kind in rules.tables if not issubclass(kind, Record)]
+    owners: list[tuple[str, type]] = [("", pack.game) for pack in rules.packs]
+    owners += [(TableSpec(kind).name(rules.glossary), kind) for kind in rules.tables if not issubclass(kind, Record)]
     for name, owner in owners:
-        for column in columns_of(owner).values():
+        for column in tracker_columns_in(owner):
             table = by_name.get(fold(name))
-            if table and not column._hidden and (field := table.field(rules.glossary.header(column._header))):
+            if table and (field := table.field(rules.glossary.header(column.header))):
                 by_name[fold(name)] = table.having(_as_declared(field, column))
     return tuple(by_name.values())
 
 
-def _as_declared(field: Field, column: columns.Column[Any]) -> Field:
-    if isinstance(column, columns.Number | columns.Decimals):
-        return Field(field.name, "number", column._places, column._low, column._high, str(column._default))
+def _as_declared(field: Field, spec: ColumnSpec) -> Field:
+    if isinstance(spec.column, columns.Number | columns.Decimals):
+        return Field(field.name, "number", spec.places, spec.low, spec.high, str(spec.default))
     kinds: dict[type, Holds] = {columns.Flag: "flag", columns.Names: "list", columns.Counts: "counts"}
-    return replace(field, holds=kinds.get(type(column), "text"))
+    return replace(field, holds=kinds.get(type(spec.column), "text"))

@@ -1,9 +1,9 @@
 """A row's Limit cell."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from bot.engine.limits import Limit
+from bot.engine.limits import Limit, with_remark
 from bot.house.world import World
 from parsers.house.syntax import Mistake
 from parsers.names import did_you_mean, fold
@@ -59,7 +59,7 @@ def _allowance(typed: str, slots: list[str], world: World) -> Allowance:
     limit = _limit(text, typed, world)
     if each or shared:
         whose = f" for each {each[1]}" if each else ""
-        limit = replace(limit, _name=f"{limit._name}{whose}{f' (shared as {shared})' if shared else ''}".strip())
+        limit = with_remark(limit, whose + (f" (shared as {shared})" if shared else ""))
     return Allowance(limit.communal if is_communal else limit, each[1] if each else "", shared)
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
 
-from bot.engine.columns import Column, Owner
+from bot.engine.columns import Owner
 from bot.engine.draft import Runaway
 from bot.engine.game import Game
 from bot.engine.rows import Row
 from bot.engine.ruling import Rejected
+from bot.engine.specs import ColumnSpec, draft_of
 from bot.house.declarations import read_range
 from bot.house.layout import PLACES, Field, Holds, Table
 from bot.house.values import (
@@ -41,7 +41,7 @@ MAX_STEPS = 100_000  # rows looked at and cells read, in one move
 
 class Play:
     def __init__(self, game: Game, world: World, actor: str, action: str) -> None:
-        self.game, self.draft, self.world, self.action = game, game._draft, world, action
+        self.game, self.draft, self.world, self.action = game, draft_of(game), world, action
         self.me = Ref(actor, world.players.name)
         self.named: dict[str, Value] = {}
         self.memos: dict[object, Value] = {}  # what must not be worked out twice, as it may hold a die
@@ -193,18 +193,18 @@ class PlayedCell:
     def _owner(self) -> Owner:
         return self.play.engine_row(self.row) if self.row else self.play.game
 
-    def _column(self, holds: Holds) -> Column[Any]:
+    def _column(self, holds: Holds) -> ColumnSpec:
         self.play.step()
-        column, owner = column_for(self.field, holds), self._owner
+        column, owner = ColumnSpec(column_for(self.field, holds)), self._owner
         if self.field.hidden and self.field.default and holds != "number":
-            address = owner._address(column)
+            address = column.address(owner)
             if self.play.draft.read(address) is None:
                 self.play.draft.put(address, self.field.default)
         return column
 
     def _text(self) -> str:
         self.play.draft.ruling.secret |= self.field.secret
-        return self._column("text")._text(self._owner)
+        return self._column("text").text(self._owner)
 
     def _collection(self, *, counted: bool = False) -> Holds:
         """Whether the cell is to be read and written as "2 Wood" or as "Wood, Wood"."""
@@ -226,9 +226,9 @@ class PlayedCell:
                 else 0
             )
         if self.field.is_collection:
-            held = self._column(holds := self._collection())._load(self._owner)
+            held = self._column(holds := self._collection()).read(self._owner)
             return dict(held) if holds == "counts" else list(map(str, held))
-        value = self._column(holds)._load(self._owner)
+        value = self._column(holds).read(self._owner)
         if holds == "time" and value:
             try:
                 return as_time(str(value))
@@ -237,7 +237,7 @@ class PlayedCell:
         return as_number(value) if holds == "number" else value if holds == "flag" else str(value)
 
     def amount(self) -> Amount:
-        return as_number(self.read() if self.thing else self._column("number")._load(self._owner))
+        return as_number(self.read() if self.thing else self._column("number").read(self._owner))
 
     def add(self, amount: Amount, *, strictly: bool = False, counted: bool = False) -> Amount:
         """Change an amount, and give the change that was made. A loss stops at the floor, or `strictly` is refused."""
@@ -253,7 +253,7 @@ class PlayedCell:
         if self.thing:
             self._set_count(int(had), int(wanted), counted)
         else:
-            self._column("number").__set__(self._owner, as_decimal(as_number(wanted), self.field.places))
+            self._column("number").write(self._owner, as_decimal(as_number(wanted), self.field.places))
         return self.amount() - had
 
     def _set_count(self, had: int, count: int, counted: bool) -> None:
@@ -264,7 +264,7 @@ class PlayedCell:
         thing = self._spelt(self.thing) if count > had else self.thing
         holds = self._collection(counted=counted)
         column = self._column(holds)
-        held = column._load(self._owner)
+        held = column.read(self._owner)
         thing = next((str(name) for name in held if same(str(name), self.thing)), thing)
         if holds == "counts":
             held[thing] = count
@@ -272,7 +272,7 @@ class PlayedCell:
         names = list(map(str, held)) + as_list({thing: max(count - had, 0)})
         for _ in range(had - count):
             names.remove(next(name for name in names if same(name, self.thing)))
-        column.__set__(self._owner, names)
+        column.write(self._owner, names)
 
     def _spelt(self, name: str) -> str:
         """As the game spells it. A name that the cell may not hold rejects the move."""
@@ -291,18 +291,18 @@ class PlayedCell:
         if self.thing or field.holds == "number":
             self.add(as_number(as_decimal(as_number(value), field.places)) - self.amount())
         elif field.holds == "flag":
-            self._column("flag").__set__(self._owner, is_true(value))
+            self._column("flag").write(self._owner, is_true(value))
         elif field.holds == "counts" or (isinstance(value, dict) and field.holds != "list"):
-            self._column("counts").__set__(self._owner, as_counts(value))
+            self._column("counts").write(self._owner, as_counts(value))
         elif field.holds == "list" or isinstance(value, list):
             names = [self._spelt(item if isinstance(item, str) else shown(item)) for item in as_list(value)]
-            self._column("list").__set__(self._owner, names)
+            self._column("list").write(self._owner, names)
         elif isinstance(value, datetime):
-            self._column("text").__set__(
+            self._column("text").write(
                 self._owner, value.isoformat() if field.hidden else write_time(value, self._text())
             )
         else:
-            self._column("text").__set__(
+            self._column("text").write(
                 self._owner, value != "" and self._spelt(value if isinstance(value, str) else shown(value))
             )
 

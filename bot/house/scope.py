@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, NoReturn
 
+from rapidfuzz.distance import OSA
+
 from bot.house.layout import Field, Table
 from bot.house.play import Play, PlayedCell
 from bot.house.values import FreeText, NoRow, Ref, Value, as_list, is_plural, same, shown
@@ -284,8 +286,6 @@ class Scope(ABC):
 
 def _one_slip_from(name: str, known: Iterable[str]) -> str | None:
     """In a short name, one wrong letter is too great a share for `nearest`."""
-    from rapidfuzz.distance import OSA
-
     alike = (each for each in known if fold(each)[:1] == fold(name)[:1] and OSA.distance(fold(each), fold(name)) == 1)
     return next(alike, None) if len(name) > 3 else None
 

@@ -9,6 +9,7 @@ from bot.engine import columns
 from bot.engine.game import Game
 from bot.engine.marked import Marked
 from bot.engine.rows import Player, Row
+from bot.engine.specs import with_default_text
 from bot.house.layout import INVENTORIES, Field, Holds, Layout, Table
 from bot.house.values import spellings
 from parsers.house.words import Vocabulary
@@ -35,9 +36,7 @@ def column_for(field: Field, holds: Holds) -> columns.Column[Any]:
         "list": columns.Names,
         "counts": columns.Counts,
     }
-    column = kinds.get(holds, columns.Text)(field.name, **unseen)
-    column._default_text = field.default or column._default_text
-    return column
+    return with_default_text(kinds.get(holds, columns.Text)(field.name, **unseen), field.default)
 
 
 class World:

@@ -3,13 +3,13 @@
 import sqlite3
 from collections.abc import Callable, Iterable
 
-from bot.engine.ruling import Change, folded, is_hidden
-from bot.engine.state import POST_COLUMN
+from bot.engine.hidden import POST_COLUMN, is_hidden
+from bot.engine.ruling import Change, folded
 from parsers.names import fold
 from parsers.tracker import Address
 
 
-class Cells:
+class CellReader:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
@@ -27,24 +27,22 @@ class Cells:
         return dict(self._database.execute(query, (fold(table), fold(row))))
 
     def linked_posts(self) -> set[str]:
-        return {post for (post,) in self._database.execute("SELECT value FROM cells WHERE col = ?", (POST_COLUMN,))} - {
-            "-"
-        }
+        query = "SELECT value FROM cells WHERE col = ? AND value != '-'"
+        return {post for (post,) in self._database.execute(query, (POST_COLUMN,))}
 
-    def put(self, address: Address, value: str | None) -> None:
-        if value is None:
-            self._database.execute("DELETE FROM cells WHERE tab = ? AND row = ? AND col = ?", folded(address))
-        else:
-            query = "INSERT INTO cells VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value"
-            self._database.execute(query, (*folded(address), value))
 
+class Cells(CellReader):
     def apply(self, changes: Iterable[Change]) -> None:
         for change in changes:
             if is_hidden(change.address):
-                self.put(change.address, change.after)
+                self._put(folded(change.address), change.after)
 
-    def forget_row(self, table: str, row: str) -> None:
-        self._database.execute("DELETE FROM cells WHERE tab = ? AND row = ?", (fold(table), fold(row)))
+    def _put(self, address: Address, value: str | None) -> None:
+        if value is None:
+            self._database.execute("DELETE FROM cells WHERE tab = ? AND row = ? AND col = ?", address)
+        else:
+            query = "INSERT INTO cells VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value"
+            self._database.execute(query, (*address, value))
 
     def rewrite(self, change: Callable[[Address, str], tuple[Address, str]]) -> None:
         """Pass every cell through `change`, to follow a new name."""

@@ -3,16 +3,17 @@
 import os
 import sqlite3
 from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 
 from bot.errors import Trouble, UsageError
+from bot.ledger.migrations import MIGRATIONS
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 1 + len(MIGRATIONS)
 _APPLICATION_ID = 0x4E6F6D42  # "NomB"
 
 # Each `data` is the JSON of a type in records.py; the other columns are there to find it by.
@@ -61,6 +62,8 @@ COMMIT;
 """
 
 T = TypeVar("T")
+# "read" cannot write, and sees the ledger as it was when opened. A "copy" can be written, and lives in memory.
+Access = Literal["write", "read", "copy"]
 
 
 @cache
@@ -80,28 +83,68 @@ def load(kind: type[T], data: str) -> T:
     return value
 
 
-def connect(path: Path | None, *, copy: bool = False) -> sqlite3.Connection:
-    """The ledger at `path`, made if need be. A `copy`, or one with no path, lives in memory."""
-    if path is None or (copy and (not path.exists() or not path.stat().st_size)):
-        return _checked(sqlite3.connect(":memory:", check_same_thread=False), path)
+def connect(path: Path | None, access: Access) -> sqlite3.Connection:
+    """The ledger at `path`, in today's format. Only "write" makes the file, or changes it."""
+    if path is None or (access != "write" and (not path.exists() or not path.stat().st_size)):
+        return _checked(_in_memory(), path)
     try:
         os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
-        if not copy and path.stat().st_mode & 0o077:
+        if access == "write" and path.stat().st_mode & 0o077:
             path.chmod(0o600)  # it holds secrets, and a restored backup may have lost its mode
         database = _checked(sqlite3.connect(path, timeout=60, check_same_thread=False), path)
-        if copy:
-            memory = sqlite3.connect(":memory:", check_same_thread=False)
-            database.backup(memory)
-            database.close()
-            return memory
-        with _unless_beaten_to_it(database):
-            database.execute("PRAGMA journal_mode = WAL")
-        database.execute("PRAGMA synchronous = FULL")
+        return _for_writing(database, path) if access == "write" else _for_looking(database, access)
     except OSError as error:
         raise UsageError(f"Cannot open the ledger {path}: {error.strerror}.") from None
     except sqlite3.Error as error:
         raise trouble_with(path, error) from None
+
+
+def _in_memory() -> sqlite3.Connection:
+    return sqlite3.connect(":memory:", check_same_thread=False)
+
+
+def _for_writing(database: sqlite3.Connection, path: Path) -> sqlite3.Connection:
+    with _unless_beaten_to_it(database):
+        database.execute("PRAGMA journal_mode = WAL")
+    database.execute("PRAGMA synchronous = FULL")
+    _migrate(database, backed_up=path)
     return database
+
+
+def _for_looking(database: sqlite3.Connection, access: Access) -> sqlite3.Connection:
+    if access == "copy" or _version(database) < SCHEMA_VERSION:
+        with closing(database) as file:
+            file.backup(database := _in_memory())
+        _migrate(database)
+    if access == "read":
+        database.execute("PRAGMA query_only = ON")
+        database.execute("BEGIN")  # so that a poll which commits meanwhile is seen whole or not at all
+    return database
+
+
+def _version(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _migrate(database: sqlite3.Connection, backed_up: Path | None = None) -> None:
+    """Bring an older ledger up to date, in one transaction. The file `backed_up` is first copied beside itself."""
+    if _version(database) == SCHEMA_VERSION:
+        return
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        version = _version(database)  # another process may have had the lock first
+        if backed_up and version < SCHEMA_VERSION:
+            _back_up(backed_up, backed_up.with_name(f"{backed_up.name}.v{version}-backup"))
+        for migration in MIGRATIONS[version - 1 :]:
+            migration(database)
+        database.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+
+
+def _back_up(path: Path, backup: Path) -> None:
+    backup.unlink(missing_ok=True)  # it may be half of one, from a run that was killed
+    backup.touch(0o600)
+    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(backup)) as target:
+        source.backup(target)
 
 
 @contextmanager
@@ -121,7 +164,7 @@ def _checked(database: sqlite3.Connection, path: Path | None) -> sqlite3.Connect
             database.executescript(_SCHEMA)
     if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise UsageError(f"{path} is not a nomicbot ledger. Name another file as `ledger` in the config.")
-    if (version := database.execute("PRAGMA user_version").fetchone()[0]) > SCHEMA_VERSION:
+    if (version := _version(database)) > SCHEMA_VERSION:
         raise UsageError(f"The ledger {path} has format {version}, from a newer nomicbot. Upgrade nomicbot.")
     return database
 

@@ -1,29 +1,27 @@
-"""Reading and writing the ledger's records. Nothing lasts until `commit`."""
+"""Writing the ledger's records. Nothing lasts until `commit`."""
 
-import hashlib
-import sqlite3
-from collections.abc import Iterator
-from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from bot.engine.ruling import Die
 from bot.ledger.cells import Cells
-from bot.ledger.database import connect, dump, load, trouble_with
-from bot.ledger.records import Entry, HandEdit, Item, Notice, Stage, StoredRoll, ThreadRecord
+from bot.ledger.database import Access, connect, dump
+from bot.ledger.entry import Entry
+from bot.ledger.facts import Fact
+from bot.ledger.reader import LedgerReader
+from bot.ledger.records import HandEdit, Item, Notice, StoredRoll, ThreadRecord
 from parsers.blog.messages import Author
 
 T = TypeVar("T")
-_REF_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # none that look alike
-REF_PATTERN = f"[{_REF_LETTERS}]{{6}}"
-AT_ONCE = datetime.fromtimestamp(0, UTC)  # when the rest of a message is due
 
 
-class Ledger:
-    def __init__(self, path: Path | None = None, *, copy: bool = False) -> None:
-        self.path = path
-        self._database = connect(path, copy=copy)
+class Ledger(LedgerReader):
+    cells: Cells
+
+    def __init__(self, path: Path | None = None, access: Access = "write") -> None:
+        """With no `path`, it is a new one in memory."""
+        super().__init__(connect(path, access), path)
         self.cells = Cells(self._database)
 
     def commit(self) -> None:
@@ -36,50 +34,13 @@ class Ledger:
         """Empty the write-ahead log into the file, so that a copy of that alone is whole and may be put back."""
         self._run("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def require_whole(self) -> None:
-        """Read every page of the file, which is too slow for a poll."""
-        with suppress(sqlite3.DatabaseError):
-            if self._run("PRAGMA quick_check(1)") == [("ok",)]:
-                return
-        raise trouble_with(self.path, sqlite3.DatabaseError("it fails SQLite's own check"))
-
-    def close(self) -> None:
-        self._database.close()
-
-    def _run(self, query: str, *values: object) -> list[Any]:
-        return self._database.execute(query, values).fetchall()
-
-    def _all(self, kind: type[T], query: str, *values: object) -> list[T]:
-        return [load(kind, data) for (data,) in self._run(query, *values)]
-
-    def _one(self, kind: type[T], query: str, *values: object) -> T | None:
-        return next(iter(self._all(kind, query, *values)), None)
-
     # Single facts, by name
 
-    def fact(self, name: str, kind: type[T]) -> T | None:
-        return self._one(kind, "SELECT data FROM facts WHERE name = ?", name)
-
-    def set_fact(self, name: str, kind: type[T], value: T) -> None:
+    def put(self, fact: Fact[T], value: T) -> None:
         # A fact that is already so is not written, which spares its commit a wait for the disk.
         query = """INSERT INTO facts VALUES (?, ?)
             ON CONFLICT DO UPDATE SET data = excluded.data WHERE data != excluded.data"""
-        self._run(query, name, dump(kind, value))
-
-    def fingerprint(self, since: datetime, ignoring: tuple[str, ...]) -> str:
-        """Changes with any ruling, notice or fact but those ignored, and with the threads posted `since`."""
-        query = f"""SELECT
-            (SELECT group_concat(data) FROM facts
-                WHERE name NOT LIKE 'page:%' AND name NOT IN ({", ".join("?" * len(ignoring))})),
-            (SELECT max(seq) FROM entries),
-            (SELECT group_concat(data) FROM entries WHERE stage IN ('held', 'disputed', 'advised', 'saving')),
-            (SELECT max(seq) FROM notices),
-            (SELECT group_concat(stage) FROM notices WHERE stage IN ('waiting', 'unseen')),
-            group_concat(json_remove(data, '$.read_to', '$.post.html')),
-            group_concat(CASE json_extract(data, '$.post.status') WHEN 'open' THEN
-                (SELECT group_concat(digest) FROM items WHERE post = threads.id) END)
-            FROM (SELECT * FROM threads WHERE time >= ? ORDER BY time, id) AS threads"""
-        return str(self._run(query, *ignoring, since.timestamp()))
+        self._run(query, fact.name, dump(fact.kind, value))
 
     # Blog accounts
 
@@ -88,37 +49,11 @@ class Ledger:
             query = "INSERT INTO accounts VALUES (?, ?, NULL) ON CONFLICT DO UPDATE SET name = excluded.name"
             self._run(query, author.id, author.name)
 
-    def account_names(self) -> dict[str, str]:
-        return dict(self._run("SELECT id, name FROM accounts ORDER BY rowid"))
-
-    def bindings(self) -> dict[str, str]:
-        """Each account's player, by id."""
-        return dict(self._run("SELECT id, player FROM accounts WHERE player IS NOT NULL"))
-
     def bind(self, account: str, player: str | None) -> None:
         query = "INSERT INTO accounts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET player = excluded.player"
         self._run(query, account, player or "", player)
 
     # Posts
-
-    def thread(self, post: str) -> ThreadRecord | None:
-        return self._one(ThreadRecord, "SELECT data FROM threads WHERE id = ?", post)
-
-    def category(self, post: str) -> str:
-        return next((category for (category,) in self._run("SELECT category FROM threads WHERE id = ?", post)), "")
-
-    def threads(self, since: datetime = AT_ONCE, category: str | None = None) -> list[ThreadRecord]:
-        """Oldest first."""
-        if category is None:
-            return self._all(ThreadRecord, "SELECT data FROM threads WHERE time >= ? ORDER BY time", since.timestamp())
-        query = "SELECT data FROM threads WHERE category = ? AND time >= ? ORDER BY time"
-        return self._all(ThreadRecord, query, category, since.timestamp())
-
-    def open_threads(self, since: datetime) -> list[ThreadRecord]:
-        """The votable matters that are open, oldest first."""
-        query = """SELECT data FROM threads
-            WHERE time >= ? AND json_extract(data, '$.post.status') = 'open' ORDER BY time"""
-        return self._all(ThreadRecord, query, since.timestamp())
 
     def put_thread(self, record: ThreadRecord) -> None:
         post = record.post
@@ -134,17 +69,7 @@ class Ledger:
         values = (item.post, due and due.timestamp(), written.timestamp(), position, digest, dump(Item, item))
         self._run("REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)", _item_id(item), *values)
 
-    def item(self, key: str) -> Item | None:
-        return self._one(Item, "SELECT data FROM items WHERE id = ?", key)
-
-    def digests(self, post: str, since: datetime = AT_ONCE) -> dict[str, tuple[str, bool]]:
-        """For a post and its comments `since`, by key: the digest, and whether it is still to be dealt with."""
-        query = """SELECT id, digest, due IS NOT NULL FROM items
-            WHERE (id = ? OR post = ? AND written >= ?) AND digest IS NOT NULL"""
-        found = self._run(query, post, post, since.timestamp())
-        return {key: (digest, bool(pending)) for key, digest, pending in found}
-
-    def revise_item(self, item: Item, digest: str) -> None:
+    def revise_item(self, item: Item, digest: str | None) -> None:
         self._run("UPDATE items SET digest = ?, data = ? WHERE id = ?", digest, dump(Item, item), item.key)
 
     def mark_deleted(self, key: str) -> None:
@@ -152,60 +77,25 @@ class Ledger:
         self._run("DELETE FROM items WHERE id = ? AND due IS NOT NULL", key)
         self._run("UPDATE items SET digest = '' WHERE id = ?", key)
 
-    def comments(self, post: str) -> list[Item]:
-        """The comments that stand on a post, other than the bot's, oldest first."""
-        query = "SELECT data FROM items WHERE post = ? AND position >= 0 AND digest != '' ORDER BY written, position"
-        return self._all(Item, query, post)
-
-    def next_item(self) -> tuple[datetime, Item] | None:
-        query = "SELECT due, data FROM items WHERE due IS NOT NULL ORDER BY due, written, post, position LIMIT 1"
-        return next(((datetime.fromtimestamp(due, UTC), load(Item, data)) for due, data in self._run(query)), None)
-
-    def pending_items(self, post: str) -> list[Item]:
-        return self._all(Item, "SELECT data FROM items WHERE post = ? AND due IS NOT NULL ORDER BY due, position", post)
-
-    def count_due(self, until: datetime) -> int:
-        return int(self._run("SELECT count(*) FROM items WHERE due <= ?", until.timestamp())[0][0])
-
     def take_item(self, item: Item) -> None:
         if item.index or item.kind not in ("post", "comment"):
             self._run("DELETE FROM items WHERE id = ?", _item_id(item))
         else:
             self._run("UPDATE items SET due = NULL WHERE id = ?", item.key)
 
+    def put_back(self, item: Item, due: datetime) -> None:
+        """Return an item that was just taken to the front of the timeline."""
+        if item.index:
+            self.put_item(item, due, item.time)
+        else:
+            self._run("UPDATE items SET due = ? WHERE id = ?", due.timestamp(), item.key)
+
     # Rulings
-
-    def ref_for(self, key: str) -> str:
-        """The short reference that derives from a key, and that no other ruling has."""
-        digest = key.encode()
-        while True:
-            digest = hashlib.sha256(digest).digest()
-            ref = "".join(_REF_LETTERS[byte % 32] for byte in digest[:6])
-            if (entry := self.entry(ref)) is None or entry.key == key:
-                return ref
-
-    def entry(self, ref: str) -> Entry | None:
-        return self._one(Entry, "SELECT data FROM entries WHERE ref = ?", ref)
 
     def put_entry(self, entry: Entry) -> None:
         query = """INSERT INTO entries (ref, stage, item, revision, data) VALUES (?, ?, ?, ?, ?) ON CONFLICT
             DO UPDATE SET stage = excluded.stage, revision = excluded.revision, data = excluded.data"""
         self._run(query, entry.ref, entry.stage, entry.item and entry.item.key, entry.revision, dump(Entry, entry))
-
-    def entries(self, *stages: Stage) -> list[Entry]:
-        """Oldest first."""
-        marks = ", ".join("?" * len(stages))
-        return self._all(Entry, f"SELECT data FROM entries WHERE stage IN ({marks}) ORDER BY seq", *stages)
-
-    def recent_entries(self, count: int = -1) -> list[Entry]:
-        """Newest first; by default, all."""
-        return self._all(Entry, "SELECT data FROM entries ORDER BY seq DESC LIMIT ?", count)
-
-    def entries_of(self, item_key: str) -> list[Entry]:
-        return self._all(Entry, "SELECT data FROM entries WHERE item = ? ORDER BY seq", item_key)
-
-    def entries_in(self, revision: int) -> list[Entry]:
-        return self._all(Entry, "SELECT data FROM entries WHERE revision = ? ORDER BY seq", revision)
 
     # Notices
 
@@ -219,44 +109,14 @@ class Ledger:
         query = "UPDATE notices SET stage = ?, data = ? WHERE ref = ? AND number = ?"
         self._run(query, notice.stage, dump(Notice, notice), notice.ref, notice.number)
 
-    def count_notices(self, ref: str) -> int:
-        return int(self._run("SELECT count(*) FROM notices WHERE ref = ?", ref)[0][0])
-
-    def count_rationed(self, author: str, after: datetime) -> int:
-        query = "SELECT count(*) FROM notices WHERE rationed_for = ? AND time > ?"
-        return int(self._run(query, author, after.timestamp())[0][0])
-
-    def notices(self, *stages: str) -> list[Notice]:
-        """Oldest first."""
-        marks = ", ".join("?" * len(stages))
-        return self._all(Notice, f"SELECT data FROM notices WHERE stage IN ({marks}) ORDER BY seq", *stages)
-
-    def notices_of(self, ref: str) -> list[Notice]:
-        return self._all(Notice, "SELECT data FROM notices WHERE ref = ? ORDER BY number", ref)
-
-    def notices_about(self, key: str) -> list[Notice]:
-        """Those that a message caused, and those on it if it is a post; oldest first."""
-        query = """SELECT data FROM notices
-            WHERE json_extract(data, '$.cause') = ? OR json_extract(data, '$.post') = ? ORDER BY seq"""
-        return self._all(Notice, query, key, key)
-
     def see_marker(self, post: str, marker: str) -> None:
         self._run("INSERT OR IGNORE INTO markers VALUES (?, ?)", post, marker)
 
-    def has_marker(self, post: str, marker: str) -> bool:
-        return bool(self._run("SELECT 1 FROM markers WHERE post = ? AND marker = ?", post, marker))
-
     # Rolls
-
-    def roll(self, ref: str, die: Die) -> StoredRoll | None:
-        return self._one(StoredRoll, "SELECT data FROM rolls WHERE ref = ? AND die = ?", ref, dump(Die, die))
 
     def add_roll(self, stored: StoredRoll, *, to_log: bool) -> None:
         query = "INSERT INTO rolls (ref, die, unlogged, data) VALUES (?, ?, ?, ?)"
         self._run(query, stored.ref, dump(Die, stored.roll.die), to_log, dump(StoredRoll, stored))
-
-    def rolls(self, *, unlogged: bool = False) -> list[StoredRoll]:
-        return self._all(StoredRoll, f"SELECT data FROM rolls {'WHERE unlogged' if unlogged else ''} ORDER BY seq")
 
     def mark_rolls_logged(self) -> None:
         self._run("UPDATE rolls SET unlogged = 0 WHERE unlogged")
@@ -265,12 +125,6 @@ class Ledger:
 
     def add_edit(self, edit: HandEdit) -> None:
         self._run("REPLACE INTO edits VALUES (?, ?, ?)", edit.revision, edit.time.timestamp(), dump(HandEdit, edit))
-
-    def edits(self, since: datetime) -> Iterator[HandEdit]:
-        """Newest first, and one at a time, since each holds the whole page twice."""
-        query = "SELECT revision FROM edits WHERE time >= ? ORDER BY revision DESC"
-        for (revision,) in self._run(query, since.timestamp()):
-            yield from self._all(HandEdit, "SELECT data FROM edits WHERE revision = ?", revision)
 
     def forget_edits(self, before: datetime) -> None:
         self._run("DELETE FROM edits WHERE time < ?", before.timestamp())

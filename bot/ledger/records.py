@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal
 
-from bot.engine.ruling import Roll, Ruling, Verdict
+from bot.engine.audience import PUBLIC, Audience
+from bot.engine.ruling import Roll
 from parsers.blog.messages import Author, Post
 
 
@@ -39,62 +40,12 @@ class Item:
     values: dict[str, str] = field(default_factory=dict)  # "private": by column
 
 
-Stage = Literal[
-    "done",  # accepted and written, or rejected
-    "saving",  # accepted; the save has been sent, or is about to be
-    "held",  # not judged yet
-    "disputed",  # accepted, but hand edits are in the way of the write
-    "advised",  # accepted, and left for someone to write
-    "dismissed",
-    "undone",
-]
-
-
-@dataclass(slots=True)
-class Entry:
-    """A ruling, and what has become of it."""
-
-    ref: str
-    key: str  # what the ref derives from
-    kind: Literal["move", "deadline", "hand", "upkeep", "undo", "retirement"]
-    time: datetime  # when it was last judged
-    title: str  # the move's words, or what happened
-    who: str = ""
-    post: str = ""  # where its notices go
-    item: Item | None = None
-    end: int = 0  # where the move ends in the item's words
-    followers: int = 0
-    signature: str = ""  # the action and its slots' values
-    queue: str | None = None  # the post of the Event whose queue it is in
-    ruling: Ruling = field(default_factory=lambda: Ruling("held"))
-    stage: Stage = "held"
-    retry: bool = True  # a hold that can end by itself
-    approved: bool = False
-    awaits_answer: bool = False  # the Emperor has just approved it, and is owed a notice whatever comes of that
-    waived: bool = False
-    forced: bool = False  # to be written whatever the cells hold
-    remembered: bool = False  # its hidden changes have been made
-    revision: int | None = None  # where its values were written
-    by_hand: bool = False
-
-    @property
-    def label(self) -> str:
-        """Who did what."""
-        words = " ".join(self.title.replace('"', "'").split())[:200]
-        return f'{self.who}, "{words}"' if self.kind in ("move", "hand") else self.title
-
-    @property
-    def verdict(self) -> Verdict:
-        if self.stage in ("disputed", "saving"):
-            return "held"
-        return "rejected" if self.stage == "dismissed" and self.ruling.verdict == "held" else self.ruling.verdict
-
-
 NoticeStage = Literal[
     "waiting",
     "seen",
     "unseen",  # sent, but never seen on the blog
     "dropped",  # never sent: a reminder that came too late, or one notice too many
+    "private",  # kept for its audience, and never sent to the blog
 ]
 
 
@@ -111,6 +62,8 @@ class Notice:
     answers: int = 0  # sends that the blog took or refused
     retry_at: datetime | None = None
     expires: datetime | None = None  # for a reminder
+    audience: Audience = PUBLIC
+    verdict: str = ""  # if it announces one
 
     @property
     def marker(self) -> str:
@@ -139,21 +92,3 @@ class HandEdit:
     player: str
     before: str
     after: str
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """Something that went wrong once, for the status page."""
-
-    text: str
-    time: datetime
-    revision: int | None = None  # of the tracker
-
-
-@dataclass(frozen=True, slots=True)
-class Failure:
-    """The last trouble that made a poll fail."""
-
-    text: str
-    time: datetime  # how far the bot had got
-    ended: datetime | None = None

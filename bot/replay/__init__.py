@@ -1,1 +1,1 @@
-"""Case files: games in a dozen lines, played through the real cycle."""
+"""Case files: games in a dozen lines, played through real polls."""

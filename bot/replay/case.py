@@ -67,15 +67,21 @@ class Step(Section):
     def is_message(self) -> bool:
         return self.text is not None or self.post is not None
 
+    @property
+    def is_resolution(self) -> bool:
+        """Whether an admin gives the proposal of an earlier step its `status`."""
+        return self.status is not None and self.on is not None and not self.is_message
+
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
         kinds = [self.is_message, self.set is not None, self.replace is not None, self.private is not None]
+        kinds.append(self.is_resolution)
         if sum(kinds) > 1 or (self.post is not None and self.on is not None):
             raise ValueError("must be just one of a post, a comment, `set`, `replace` and `private`")
         if any(kinds) != (self.by is not None):
             raise ValueError("needs `by`" if any(kinds) else "has `by`, but no `text`, `set`, `replace` or `private`")
-        if not self.is_message and (self.verdict or self.says or self.on is not None):
-            raise ValueError("has `is`, `says` or `on`, which belong on a post or comment")
+        if not self.is_message and (self.verdict or (self.on is not None and not self.is_resolution)):
+            raise ValueError("has `is` or `on`, which belong on a post or comment")
         if self.page is not None and self.replace is None:
             raise ValueError("has `page`, but no `replace`")
         return self
@@ -101,9 +107,12 @@ class Case(Section):
     begins: Instant = datetime(2024, 3, 4, 10, tzinfo=UTC)
     start: Cells = Field(default_factory=dict)
     dice: tuple[str, ...] = ()
+    seed: int | None = None  # of the rolls that are made once `dice` runs out
     reported: StrictBool = False  # players report the public rolls, so `dice` has only the secret ones
     steps: tuple[Step, ...] = Field((), fail_fast=True)  # or a slip in every step of a long case would fill memory
     end: Cells | None = None
+    never: Annotated[tuple[Name, ...], OneOrMore] = ()  # texts that the bot may write nowhere in public
+    shows: dict[str, Annotated[tuple[str, ...], OneOrMore]] = Field(default_factory=dict)  # final wikitext, by page
     tallies: dict[int, ExpectedTally] = Field(default_factory=dict)
 
     @model_validator(mode="after")

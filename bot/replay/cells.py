@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from bot.cycle.board import holds, value_in
-from bot.cycle.wording import quoted
 from bot.engine.ruling import cell_name, folded
 from bot.errors import UsageError
+from bot.game.cells import has_value, value_in
+from bot.reports.wording import quoted
 from parsers.names import did_you_mean, fold
 from parsers.tracker import Address, Markup, Tracker, Unreadable
 from parsers.tracker.values import is_blank
@@ -30,7 +30,9 @@ def _address(trackers: list[Tracker], name: str, column: str | None) -> Address:
     fitting = [
         Address(table, name, header) for table, header in columns if column is None or fold(header) == fold(column)
     ]
-    present = [cell for cell in fitting if any(not holds(each, cell._replace(column=""), None) for each in trackers)]
+    present = [
+        cell for cell in fitting if any(not has_value(each, cell._replace(column=""), None) for each in trackers)
+    ]
     if column is None and len({folded(cell) for cell in present}) != 1:
         raise UsageError(f'The tracker has no single value or grid cell "{name}".{did_you_mean(name, labels)}')
     if not fitting:
@@ -53,7 +55,7 @@ def with_cells(tracker: Tracker, cells: Mapping[str, Any]) -> Tracker:
     """`tracker` after a hand edit, in which each value is typed as wikitext if it can be."""
     for address, text in resolve([tracker], cells).items():
         row = address._replace(column="")
-        added = {row: row.row} if text is not None and address.table and holds(tracker, row, None) else {}
+        added = {row: row.row} if text is not None and address.table and has_value(tracker, row, None) else {}
         try:
             try:
                 # Plain words leave the bold or link round the old value in place, as a player would.
@@ -81,12 +83,12 @@ def changed_cells(start: Tracker, final: Tracker, labels: Collection[str] = ()) 
         before, after = value_in(start, address), value_in(final, address)
         if address.table in of_values or (not address.table and fold(address.column) in headers):
             return False
-        if address.column and holds(final, address._replace(column=""), None) and address.table:
+        if address.column and has_value(final, address._replace(column=""), None) and address.table:
             return False  # it went with its row
         return (
             not is_blank(after)
             if before is None and after is not None and address.column
-            else not holds(final, address, before)
+            else not has_value(final, address, before)
         )
 
     return sorted(filter(differs, start.changed(final)))
@@ -104,7 +106,7 @@ def differences(start: Tracker, final: Tracker, end: Mapping[str, Any]) -> list[
     wrong = [
         f"{cell_name(address)} should be {'gone' if text is None else quoted(text)}, but is {shown(final, address)}"
         for address, text in expected.items()
-        if not holds(final, address, text)
+        if not has_value(final, address, text)
     ]
     return wrong + [
         f"{cell_name(address)} should still be {shown(start, address)}, but is {shown(final, address)}"

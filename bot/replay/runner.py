@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from random import Random
 from typing import Any
 
-from bot.cycle.context import Cycle
-from bot.desk.tallies import tallies_of
 from bot.engine.dice import face_named
 from bot.engine.moves import misread_examples
 from bot.engine.ruling import Die, Verdict
 from bot.errors import Trouble, UsageError
-from bot.replay.case import LoadedCase
+from bot.game.view import GameView
+from bot.replay.case import LoadedCase, Step, page_title
 from bot.replay.cells import differences
 from bot.replay.sandbox import Sandbox
+from bot.reports.tallies import tallies_of
+from bot.sites.protocols import Missing
 from parsers.blog.messages import VOTABLE
 from parsers.names import fold
 
@@ -22,10 +24,14 @@ class WrongDice(Trouble):
 
 
 class ListedDice:
-    def __init__(self, faces: Sequence[str]) -> None:
+    def __init__(self, faces: Sequence[str], seed: int | None = None) -> None:
+        """With a `seed`, there are random faces after the listed ones."""
         self.left = list(faces)
+        self._random = None if seed is None else Random(seed)
 
     def __call__(self, die: Die) -> int:
+        if not self.left and self._random:
+            return self._random.randint(1, die.sides)
         if not self.left:
             raise WrongDice(f"the game rolls {die}, but `dice` has no face left")
         typed = self.left.pop(0)
@@ -49,14 +55,14 @@ class Outcome:
 
 
 def run_case(loaded: LoadedCase, progress: Callable[[str, int, int], None] = lambda *step: None) -> Outcome:
-    case, dice = loaded.case, ListedDice(loaded.case.dice)
+    case, dice = loaded.case, ListedDice(loaded.case.dice, loaded.case.seed)
     place, failures = "`start`", []
     try:
         sandbox = Sandbox(loaded, dice)
-        sandbox.referee.progress = progress
-        cycle = sandbox.poll()
-        state = cycle.state()
-        outside = [action for action in state.rules.actions if action.pack._guarded]
+        sandbox.services.progress = progress
+        view = sandbox.poll()
+        state = view.state()
+        outside = [action for action in state.rules.actions if action.pack.is_guarded]
         misread = [fault for action in outside for fault in misread_examples(state, action)]
         try:
             for number, step in enumerate(case.steps, 1):
@@ -65,26 +71,26 @@ def run_case(loaded: LoadedCase, progress: Callable[[str, int, int], None] = lam
                 if not step.down:
                     sandbox.poll()
                 progress("Playing", number, len(case.steps))
-            cycle = sandbox.poll()
+            view = sandbox.poll()
         except WrongDice as error:
             failures.append(f"At {place}, {error}.")
         place = "`end`"
-        outcome = _observe(sandbox, cycle, list(loaded.pages))
+        outcome = _observe(sandbox, view, list(loaded.pages))
         outcome.failures = misread + (failures or list(_failures(sandbox, outcome, dice)))
     except UsageError as error:
         raise UsageError(f'{loaded.path}, case "{case.title}", {place}: {error}') from None
-    sandbox.referee.ledger.close()
+    sandbox.services.ledger.close()
     return outcome
 
 
-def _observe(sandbox: Sandbox, cycle: Cycle, titles: list[str]) -> Outcome:
+def _observe(sandbox: Sandbox, view: GameView, titles: list[str]) -> Outcome:
     case = sandbox.case
     verdicts = [sandbox.verdict(number) for number in range(1, len(sandbox.steps) + 1)]
     edited = [step.page for step in sandbox.steps if step.page]
-    posts = {number: cycle.ledger.thread(post) for number, post in sandbox.posts.items()}
+    posts = {number: view.ledger.thread(post) for number, post in sandbox.posts.items()}
     counted = {number: record.post for number, record in posts.items() if record and record.post.category in VOTABLE}
-    has_votes = case.tallies or sandbox.referee.config.game.uses("votes")
-    tallies = zip(counted, tallies_of(cycle, list(counted.values())), strict=True) if has_votes else ()
+    has_votes = case.tallies or sandbox.services.config.game.uses("votes")
+    tallies = zip(counted, tallies_of(view, list(counted.values())), strict=True) if has_votes else ()
     return Outcome(
         title=case.title,
         verdicts=verdicts + [None] * (len(case.steps) - len(verdicts)),
@@ -103,16 +109,33 @@ def _failures(sandbox: Sandbox, outcome: Outcome, dice: ListedDice) -> Iterator[
             problems += [f'should draw a notice that says "{text}"' for text in step.says if text not in said]
             if problems:
                 heard = f"The bot said:\n{said}" if said else "The bot said nothing."
-                yield f"Step {number} ({step.by}: {(step.text or '')[:80]}) {', and '.join(problems)}. {heard}"
+                yield f"Step {number}{_in_brief(step)} {', and '.join(problems)}. {heard}"
     if dice.left:
         yield f"These faces in `dice` were never rolled: {', '.join(dice.left)}."
     if case.end is not None:
         yield from (f"At the end, {text}." for text in differences(sandbox.start, sandbox.tracker, case.end))
+    yield from _page_failures(sandbox)
     for number, expected in case.tallies.items():
         tally = outcome.tallies.get(str(number), {})
         for key, value in expected.model_dump(by_alias=True, exclude_none=True).items():
             if _comparable(tally.get(key)) != _comparable(value):
                 yield f"In the tally of step {number}, `{key}` should be {value}, but is {tally.get(key)}."
+
+
+def _in_brief(step: Step) -> str:
+    return f" ({step.by}: {(step.text or '')[:80]})" if step.is_message else ""
+
+
+def _page_failures(sandbox: Sandbox) -> Iterator[str]:
+    for title, texts in sandbox.case.shows.items():
+        try:
+            page = sandbox.wiki.text(page_title(title))
+        except Missing:
+            page = ""
+        yield from (f"At the end, the page {title} should have {text!r}." for text in texts if text not in page)
+    for text in sandbox.case.never:
+        if place := next((place for place, written in sandbox.published() if text in written), None):
+            yield f'The bot should never write "{text}" in public, but it is in {place}.'
 
 
 def _comparable(value: object) -> object:

@@ -1,27 +1,32 @@
-"""A game on the embedded blog and wiki, with its own clock, refereed by the real cycle."""
+"""A game on the embedded blog and wiki, with its own clock, refereed by real polls."""
 
-from datetime import timedelta
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 
 from bot.config.model import Config
-from bot.cycle.context import Cycle
-from bot.cycle.poll import poll
-from bot.cycle.referee import Referee
-from bot.cycle.rulebook import players_table_in
-from bot.desk.secrets import queue_private
 from bot.engine.dice import Dice
 from bot.engine.glossary import VERBATIM
 from bot.engine.rules import Rules, shapes_of
 from bot.engine.ruling import Verdict
 from bot.errors import UsageError
+from bot.game.rulebook import players_table_in
+from bot.game.services import Services
+from bot.game.view import GameView
+from bot.ledger.entry import Entry
 from bot.ledger.ledger import Ledger
-from bot.ledger.records import Entry, Notice
+from bot.ledger.records import Notice
+from bot.polling.poll import Poll
 from bot.replay.case import TRACKER, LoadedCase, Step
 from bot.replay.cells import with_cells
+from bot.rulings.secrets import queue_private
+from bot.service.poll import run_poll
 from bot.sites.embedded.memory import Clock, MemoryBlog, MemoryWiki
 from parsers.names import did_you_mean, fold
 from parsers.tracker import Tracker, Unreadable
 
 BOT = "RefBot"
+_REF_OF_STEP = re.compile(r"\{ref (\d{1,9})\}")
 
 
 class Sandbox:
@@ -53,9 +58,10 @@ class Sandbox:
             "blog": {"kind": "blognomic", "url": "http://localhost", "user": BOT},
             "wiki": {"api": "http://localhost"},
         }
-        config = Config.model_validate({"game": game, "bot": {"status_page": False}, **sites})
-        self.referee = Referee(config, loaded.packs, self.blog, self.wiki, Ledger(), dice)
+        config = Config.model_validate({"game": game, "bot": {"status_page": bool(case.never)}, **sites})
+        self.services = Services(config, loaded.packs, self.blog, self.wiki, Ledger(), dice)
         self.steps: list[Step] = []
+        self._times: list[datetime] = [case.begins]  # the start, and then each step's
         # For each step that is a message: its post, and for a comment its place among players' comments there.
         self.places: dict[int, tuple[str, int | None]] = {}
         self._comment_counts: dict[str, int] = {}
@@ -78,27 +84,35 @@ class Sandbox:
         """Each post's id, by its step's number."""
         return {number: post for number, (post, place) in self.places.items() if place is None}
 
-    def poll(self) -> Cycle:
-        return poll(self.referee)
+    def poll(self) -> GameView:
+        return run_poll(self.services)
 
     def take(self, step: Step) -> None:
         """Let a step's time pass, and carry it out. The bot does not look yet."""
         number, by, time = len(self.steps) + 1, step.by or "", self.clock.now + step.wait
-        text = self._edited_text(step)
+        text, words = self._edited_text(step), _REF_OF_STEP.sub(self._ref_of_step, step.text or "")
         if step.private is not None:
-            queue_private(Cycle(self.referee), by, step.private, time)
+            queue_private(Poll(self.services), by, step.private, time)
         self.clock.now = time
         self.steps.append(step)
+        self._times.append(time)
         if text is not None:
             self.wiki.edit(step.page or TRACKER, text, by, step.summary)
         elif step.post is not None:
-            self.places[number] = self.blog.add_post(by, step.post, step.text or "", step.status), None
+            self.places[number] = self.blog.add_post(by, step.post, words, step.status), None
+        elif step.is_resolution and step.on and step.status:
+            self.blog.set_status(self.places[step.on][0], step.status)
         elif step.text is not None:
             post = self.places[step.on][0] if step.on else self.standing_post
-            self.blog.add_comment(post, by, step.text)
+            self.blog.add_comment(post, by, words)
             if by != BOT:
                 self.places[number] = post, self._comment_counts.setdefault(post, 0)
                 self._comment_counts[post] += 1
+
+    def _ref_of_step(self, mention: re.Match[str]) -> str:
+        if not (entries := self.entries(int(mention[1]))):
+            raise UsageError(f"{mention[0]} stands for nothing: the bot has made no ruling on step {mention[1]} yet.")
+        return entries[-1].ref
 
     def _edited_text(self, step: Step) -> str | None:
         if step.set is not None:
@@ -121,12 +135,12 @@ class Sandbox:
         if post is None or place is None:
             return post
         if place >= len(self._comment_keys.get(post, ())):
-            self._comment_keys[post] = [comment.key for comment in self.referee.ledger.comments(post)]
+            self._comment_keys[post] = [comment.key for comment in self.services.ledger.comments(post)]
         return next(iter(self._comment_keys[post][place : place + 1]), None)
 
     def entries(self, number: int) -> list[Entry]:
         key = self.item_key(number)
-        return [entry for entry in self.referee.ledger.entries_of(key) if entry.kind == "move"] if key else []
+        return [entry for entry in self.services.ledger.entries_of(key) if entry.kind == "move"] if key else []
 
     def verdict(self, number: int) -> Verdict | None:
         """Of a step's last move, as it stands now."""
@@ -137,7 +151,7 @@ class Sandbox:
 
     def notices(self, number: int | None = None) -> list[Notice]:
         """All that have been sent, or those that one step caused. A post's include its Event's ending."""
-        ledger = self.referee.ledger
+        ledger = self.services.ledger
         if number is None:
             return ledger.notices("seen")
         key = self.item_key(number)
@@ -150,5 +164,25 @@ class Sandbox:
         return [each for each in about if each.stage == "seen" and (each.cause == key or ends_its_event(each))]
 
     def said(self, number: int) -> str:
-        """The text of the notices that a step caused."""
-        return "\n".join(notice.full_text for notice in self.notices(number))
+        """The text of the notices that a step, or the wait before it, caused."""
+        own = self.notices(number)
+        start, end = self._times[number - 1 : number + 1]
+        is_message = self.steps[number - 1].is_message
+
+        def is_by_the_way(notice: Notice) -> bool:
+            entry = self.services.ledger.entry(notice.ref)
+            return not is_message or entry is None or entry.kind != "move"
+
+        meanwhile = [each for each in self.notices() if start < each.time <= end or each.time == end]
+        others = [each for each in meanwhile if each not in own and is_by_the_way(each)]
+        return "\n".join(notice.full_text for notice in others + own)
+
+    def published(self) -> Iterator[tuple[str, str]]:
+        """Everything that the bot has written where anyone can read it, each with what it is."""
+        for notice in self.notices():
+            yield f"the notice {notice.marker}", notice.full_text
+        for title in self.wiki.titles:
+            for revision in self.wiki.history(title, 0):
+                if revision.user == self.wiki.user:
+                    yield f"an edit summary on {title}", revision.summary
+                    yield f"the page {title}", revision.text or ""

@@ -4,23 +4,20 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
 from urllib.parse import parse_qs, unquote, urljoin, urlsplit
 
-from bs4 import BeautifulSoup
 from requests import Response
 
 from bot.config.model import api_url, blog_url, web_address
 from bot.errors import Trouble, UsageError
 from bot.sites.http import Session, is_loopback
 from bot.sites.mediawiki.adapter import MediaWiki
+from bot.sites.page_links import declared_link
 from bot.sites.protocols import LoginFailed, SiteError
-from bot.sites.wordpress.adapter import WordPress
+from bot.sites.registry import BLOG_KINDS, blog_kind
 
 _TIMEOUT = 30.0
 _STILL_TELLING = (400, 401, 403, 404)  # a site's own error page names its API too
-_WORDPRESS_API = "https://api.w.org/"  # the name of a kind of link; it is never fetched
-_BLOGNOMIC_PAGE = re.compile(r"/(?:archive(?:/.*)?|member/\d+|\d{4}/\d\d(?:/.*)?|P\d+)$")
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ class FoundWiki:
 
 @dataclass(frozen=True)
 class FoundBlog:
-    kind: Literal["blognomic", "wordpress"]
+    kind: str
     url: str
 
 
@@ -59,7 +56,7 @@ def title_in(address: str) -> str:
 
 def find_wiki(address: str) -> FoundWiki:
     reply = _visit("wiki", address)
-    declared = _link(reply, "EditURI")
+    declared = declared_link(reply, "EditURI")
     # The wiki may know itself by another host's name. The user's is the one that a password should go to.
     guesses = [urljoin(reply.url, urlsplit(declared).path)] if declared else []
     guesses += [api_url(reply.url), *(urljoin(reply.url, path) for path in ("api.php", "/w/api.php", "/api.php"))]
@@ -76,18 +73,11 @@ def find_wiki(address: str) -> FoundWiki:
 
 def find_blog(address: str) -> FoundBlog:
     reply = _visit("blog", address)
-    if api := reply.links.get(_WORDPRESS_API, {}).get("url") or _link(reply, _WORDPRESS_API):
-        return FoundBlog("wordpress", blog_url(urljoin(reply.url, urlsplit(api).path.partition("wp-json")[0] or "/")))
+    for name in BLOG_KINDS:
+        if root := blog_kind(name).root_of(reply):
+            return FoundBlog(name, root)
     url = blog_url(reply.url)
-    if re.search(r"/wp-(?:content|includes|admin|login)", reply.text):
-        with suppress(SiteError):
-            root = re.sub(r"/wp-(?:admin|login).*", "", url)
-            WordPress(root, "", None).survey(Session("blog", root, _TIMEOUT).clock(reply), {})
-            return FoundBlog("wordpress", root)
-    if reply.status_code != 200:
-        raise Trouble(f"The blog answered {url} with HTTP status {reply.status_code}. Give its front page's address.")
-    parts = urlsplit(url)
-    return FoundBlog("blognomic", parts._replace(path=_BLOGNOMIC_PAGE.sub("", parts.path)).geturl())
+    raise Trouble(f"The blog answered {url} with HTTP status {reply.status_code}. Give its front page's address.")
 
 
 def _visit(site: str, address: str) -> Response:
@@ -96,15 +86,6 @@ def _visit(site: str, address: str) -> Response:
         return Session(site, web_address(address), _TIMEOUT).request("GET", address, _STILL_TELLING)
     except SiteError as error:
         raise Trouble(str(error).replace(" in the config", "").replace("the next run will try", "try")) from None
-
-
-def _link(reply: Response, relation: str) -> str:
-    if "html" not in reply.headers.get("Content-Type", ""):
-        return ""
-    link = BeautifulSoup(b"<!DOCTYPE html>" + reply.content, "lxml").select_one(f'link[rel="{relation}"][href]')
-    with suppress(ValueError):
-        return urljoin(reply.url, str(link["href"])) if link else ""
-    return ""
 
 
 def _page_shown(reply: Response) -> str:

@@ -5,33 +5,33 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 
-from bot.cycle.amendments import section_texts
-from bot.cycle.context import Cycle
-from bot.desk.problems import tracker_problems
 from bot.engine.draft import Draft
-from bot.engine.pack import ListOf, OneOf, Pack
+from bot.engine.pack import ListOf, OneOf, PackSpec
 from bot.engine.state import State
 from bot.engine.watchdog import RULE_ERRORS, describe_error, watched
-from bot.setup.checklist import Checklist, listed
+from bot.game.amendments import section_texts
+from bot.game.view import GameView
+from bot.reports.problems import tracker_problems
+from bot.setup.checklist import Checklist
 from bot.setup.needs import Need, needs_of, rows_in, unreadable_cells
 from bot.setup.template import assignment
 from bot.sites.mediawiki.adapter import MediaWiki
-from parsers.names import did_you_mean, fold, nearest
+from parsers.names import did_you_mean, fold, listed, nearest
 from parsers.tracker import Unreadable
 from parsers.wiki.text import sections
 
 
-def check_game(out: Checklist, cycle: Cycle, wiki: MediaWiki) -> None:
-    state = cycle.state()
-    for table, title in cycle.config.tables.items():
-        if cycle.pages[title].missing:
+def check_game(out: Checklist, view: GameView, wiki: MediaWiki) -> None:
+    state = view.state()
+    for table, title in view.config.tables.items():
+        if view.pages[title].missing:
             out.fail(no_page(wiki, title), f"Correct {table} under [tables].")
-        elif fold(table) not in (fold(shape.name) for shape in cycle.board.shapes) and not _has(state, table):
-            hint = did_you_mean(table, [shape.name for shape in cycle.board.shapes])
+        elif fold(table) not in (fold(shape.name) for shape in view.tracker.shapes) and not _has(state, table):
+            hint = did_you_mean(table, [shape.name for shape in view.tracker.shapes])
             out.fail(f'"{title}" has no {table} table, and no pack reads one.{hint}', "Correct it under [tables].")
     unreadable = [problem for tracker in (state.tracker, *state.elsewhere.values()) for problem in tracker.problems]
     failures = out.counts["FAIL"]
-    for pack in cycle.referee.packs.python:
+    for pack in view.services.packs.python:
         _check_needs(out, pack, state)
         _check_other_pages(out, pack, state)
         unreadable += unreadable_cells(pack, state)
@@ -40,11 +40,11 @@ def check_game(out: Checklist, cycle: Cycle, wiki: MediaWiki) -> None:
         out.fail(listed(list(dict.fromkeys(unreadable)), "\n"), fix)
     elif out.counts["FAIL"] == failures:
         out.ok("The tracker can be read.")
-        if problems := [text for text, _ in tracker_problems(cycle)]:
+        if problems := [text for text, _ in tracker_problems(view)]:
             out.warn(listed(problems, "\n"), "Mend the tracker, if the packs are right.")
-    if cycle.config.game.uses("house"):
-        _check_house_rules(out, cycle, wiki)
-    _check_ruleset(out, cycle, wiki)
+    if view.config.game.uses("house"):
+        _check_house_rules(out, view, wiki)
+    _check_ruleset(out, view, wiki)
 
 
 def no_page(wiki: MediaWiki, title: str) -> str:
@@ -56,7 +56,7 @@ def _has(state: State, table: str) -> bool:
     return fold(table) in map(fold, state.holder_of(table).tables)
 
 
-def _check_needs(out: Checklist, pack: Pack, state: State) -> None:
+def _check_needs(out: Checklist, pack: PackSpec, state: State) -> None:
     for table, group in groupby(
         needs_of(pack, state), key=lambda need: need.name if need.kind == "table" else need.table
     ):
@@ -64,15 +64,15 @@ def _check_needs(out: Checklist, pack: Pack, state: State) -> None:
         if table and not first.is_met:
             names = ", ".join(need.name for need in rest)
             columns = f" Its {'heading is' if first.is_grid else 'columns are'} {names}." if rest else ""
-            out.fail(f"The {pack._name} pack needs a {first.label}.{columns}", _fix(first))
+            out.fail(f"The {pack.name} pack needs a {first.label}.{columns}", _fix(first))
             continue
         if met := ", ".join(need.name for need in (rest if table else together) if need.is_met):
             count = len(rows_in(state.holder_of(table), table))
             what = f"{table} table, {count} row{'s' * (count != 1)}, with" if table else "single values"
-            out.ok(f"{pack._name}: the {what} {met}.")
+            out.ok(f"{pack.name}: the {what} {met}.")
         for need in together:
             if not need.is_met:
-                out.fail(f"The {pack._name} pack needs a {need.label}.", _fix(need))
+                out.fail(f"The {pack.name} pack needs a {need.label}.", _fix(need))
 
 
 def _fix(need: Need) -> str:
@@ -87,13 +87,13 @@ def _fix(need: Need) -> str:
     return f"A{add[1:]}"
 
 
-def _choices(pack: Pack) -> Iterator[OneOf]:
-    for slot in (slot for action in pack._actions for slot in action.slots.values()):
+def _choices(pack: PackSpec) -> Iterator[OneOf]:
+    for slot in (slot for action in pack.actions for slot in action.slots.values()):
         if isinstance(inner := slot.item if isinstance(slot, ListOf) else slot, OneOf):
             yield inner
 
 
-def _check_other_pages(out: Checklist, pack: Pack, state: State) -> None:
+def _check_other_pages(out: Checklist, pack: PackSpec, state: State) -> None:
     """A pack does not declare the pages that it reads, so work out its slots' choices and see which it asks for."""
     pages: list[str] = []
 
@@ -102,36 +102,36 @@ def _check_other_pages(out: Checklist, pack: Pack, state: State) -> None:
         return state.page(title, at)
 
     game = state.rules.game(Draft(replace(state, page=page)), pack)
-    fix = f"Mend that page, or the settings under [packs.{pack._name}]."
+    fix = f"Mend that page, or the settings under [packs.{pack.name}]."
     try:
         with watched(pack):
             for noun, choice in {choice.noun: choice for choice in _choices(pack)}.items():
                 pages.clear()
                 options = list(choice.options(game))
                 if pages and options:
-                    out.ok(f'{pack._name}: "{pages[0]}" lists each {noun}, such as {options[0]}.')
+                    out.ok(f'{pack.name}: "{pages[0]}" lists each {noun}, such as {options[0]}.')
                 elif pages:
-                    out.fail(f'The {pack._name} pack finds no {noun} on "{pages[0]}".', fix)
+                    out.fail(f'The {pack.name} pack finds no {noun} on "{pages[0]}".', fix)
     except Unreadable as error:
         if pages:  # else it is about the tracker, whose faults are listed already
-            out.fail(f"{pack._name}: {error}", fix)
+            out.fail(f"{pack.name}: {error}", fix)
     except RULE_ERRORS as error:
         out.fail(describe_error(pack, error), "Mend the pack.")
 
 
-def _check_house_rules(out: Checklist, cycle: Cycle, wiki: MediaWiki) -> None:
-    title = cycle.config.game.house_rules
-    if cycle.pages[title].missing:
+def _check_house_rules(out: Checklist, view: GameView, wiki: MediaWiki) -> None:
+    title = view.config.game.house_rules
+    if view.pages[title].missing:
         out.warn(no_page(wiki, title), "To have house rules, write that page, or set `house_rules` under [game].")
-    elif problems := cycle.rulebook.house_problems():
+    elif problems := view.rulebook.house_problems():
         out.fail(listed(list(problems), "\n"), f'Mend "{title}" on the wiki.')
     else:
-        count = sum(action.pack not in cycle.referee.packs.python for action in cycle.rulebook.rules.actions)
+        count = sum(action.pack not in view.services.packs.python for action in view.rulebook.rules.actions)
         out.ok(f'"{title}" has {count} action{"s" * (count != 1)}, and no mistakes.')
 
 
-def _check_ruleset(out: Checklist, cycle: Cycle, wiki: MediaWiki) -> None:
-    rules, page = cycle.rulebook.rules, cycle.pages[cycle.config.game.ruleset]
+def _check_ruleset(out: Checklist, view: GameView, wiki: MediaWiki) -> None:
+    rules, page = view.rulebook.rules, view.pages[view.config.game.ruleset]
     titles = list(dict.fromkeys(title for action in rules.actions for title in rules.sections(action)))
     if titles and page.missing:
         out.warn(f"{no_page(wiki, page.title)} Amendments will go unnoticed.", "Set `ruleset` under [game].")

@@ -2,11 +2,11 @@
 
 from bot.config.model import Config
 from bot.setup.check_blog import BlogSeen
-from bot.setup.checklist import Checklist, listed
+from bot.setup.checklist import Checklist
 from bot.setup.template import assignment
 from bot.sites.mediawiki.adapter import MediaWiki
 from parsers.blog.messages import Author
-from parsers.names import did_you_mean, fold, nearest
+from parsers.names import did_you_mean, fold, listed, nearest
 
 
 def check_officers(out: Checklist, config: Config, seen: BlogSeen | None, wiki: MediaWiki | None) -> None:

@@ -2,23 +2,24 @@
 
 from contextlib import suppress
 
-from bot.cycle.referee import Referee
-from bot.cycle.stop import Stopped, check_stop_page
-from bot.setup.checklist import Checklist, listed
+from bot.game.services import Services
+from bot.polling.stop import Stopped, check_stop_page
+from bot.setup.checklist import Checklist
 from bot.sites.mediawiki.adapter import MediaWiki
 from bot.sites.protocols import Conflict, Missing
+from parsers.names import listed
 
 # The two edits are far apart, so that MediaWiki could merge them.
 _SANDBOX = "First line: {}\n\nThe command nomicbot doctor tests saving here.\n\nNothing else uses it.\n\nLast line: {}"
 
 
-def check_rights(out: Checklist, referee: Referee, wiki: MediaWiki) -> None:
-    game = referee.config.game
+def check_rights(out: Checklist, services: Services, wiki: MediaWiki) -> None:
+    game = services.config.game
     if obstacle := wiki.rights(game.tracker):
         out.trouble(f'The bot cannot edit "{game.tracker}". {obstacle}', vital=game.mode == "referee")
     else:
         out.ok(f'It may edit "{game.tracker}".')
-    own = [referee.status_page] * referee.config.bot.status_page + [referee.dice_page]
+    own = [services.status_page] * services.config.bot.status_page + [services.dice_page]
     for title in own:
         if obstacle := wiki.rights(title):
             out.trouble(f"The bot cannot write its page {title}. {obstacle}")
@@ -26,19 +27,19 @@ def check_rights(out: Checklist, referee: Referee, wiki: MediaWiki) -> None:
     out.ok(f"It may write {listed(own, ' and ')}.")
 
 
-def check_stop(out: Checklist, referee: Referee) -> bool:
+def check_stop(out: Checklist, services: Services) -> bool:
     """Whether the bot may write."""
     try:
-        check_stop_page(referee)
+        check_stop_page(services)
     except Stopped:
-        out.fail(f"{referee.stop_page} has text, so the bot writes nothing.", "Blank that page, once it should go on.")
+        out.fail(f"{services.stop_page} has text, so the bot writes nothing.", "Blank that page, once it should go on.")
         return False
-    out.ok(f"{referee.stop_page} is blank. Any text on that page stops the bot.")
+    out.ok(f"{services.stop_page} is blank. Any text on that page stops the bot.")
     return True
 
 
-def check_stale_save(out: Checklist, referee: Referee) -> None:
-    wiki, title = referee.wiki, referee.own_page("Sandbox")
+def check_stale_save(out: Checklist, services: Services) -> None:
+    wiki, title = services.wiki, services.own_page("Sandbox")
     existing = None
     with suppress(Missing):
         existing = wiki.read(title)
@@ -49,7 +50,7 @@ def check_stale_save(out: Checklist, referee: Referee) -> None:
     except Conflict:
         out.ok(f"A stale save was refused on {title}, so the bot never saves over an edit that it has not seen.")
         return
-    is_strict = referee.config.wiki.strict_saves
+    is_strict = services.config.wiki.strict_saves
     out.fail(
         f"The wiki took a stale save on {title}, so the bot could act on values that a player has just changed.",
         "Keep to advise mode on this wiki." if is_strict else "Take `strict_saves = false` out of [wiki].",

@@ -2,13 +2,12 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from bot.errors import Trouble
 from bot.sites.protocols import TRY_LATER
 
-_MOST_LISTED = 10
 _INDENT = " " * 8
 # The sites' messages are worded for a bot that is running.
 _REWORDED = {
@@ -64,8 +63,3 @@ class Checklist:
         self.counts[mark] += 1
         body = text + (f"\nFix: {fix}" if fix else "")
         self._say(f"  {mark:<6}{textwrap.indent(body, _INDENT).lstrip()}")
-
-
-def listed(items: Sequence[str], separator: str = ", ", most: int = _MOST_LISTED) -> str:
-    more = [f"and {len(items) - most} more"] if len(items) > most else []
-    return separator.join([*items[:most], *more])

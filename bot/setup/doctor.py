@@ -8,13 +8,16 @@ from pathlib import Path
 
 from bot.config.model import Config, read_config
 from bot.config.packs import Packs
-from bot.cycle.context import Cycle, Origin
-from bot.cycle.poll import read_wiki
-from bot.cycle.referee import Referee
 from bot.engine.state import when
 from bot.errors import Trouble
+from bot.game.history import NOW, ORIGIN
+from bot.game.services import Services
+from bot.game.term_renames import RENAMED
+from bot.game.view import GameView
 from bot.ledger.database import trouble_with
 from bot.ledger.ledger import Ledger
+from bot.service.poll import read_wiki
+from bot.service.startup import ledger_path, load_config, open_blog, open_wiki
 from bot.setup.addresses import find_blog, find_wiki
 from bot.setup.check_blog import BlogSeen, check_commenting, check_reading
 from bot.setup.check_game import check_game, no_page
@@ -23,11 +26,7 @@ from bot.setup.check_wiki import check_rights, check_stale_save, check_stop
 from bot.setup.checklist import Checklist
 from bot.setup.needs import rows_in
 from bot.setup.template import assignment
-from bot.sites.blognomic.adapter import BlogNomic
-from bot.sites.mediawiki.adapter import MediaWiki
-from bot.sites.protocols import LoginFailed, SiteError
-from bot.sites.wordpress.adapter import WordPress
-from bot.startup import ledger_path, load_config, open_blog, open_wiki
+from bot.sites.protocols import Blog, LoginFailed, SiteError, Wiki
 from parsers.names import fold
 
 _NOTICEABLE_SKEW = timedelta(seconds=10)
@@ -58,10 +57,8 @@ class _Doctor:
         present = config.model_copy(
             update={name: getattr(config, name).model_copy(update=keys) for name, keys in changes.items()}
         )
-        blog, wiki = open_blog(present), open_wiki(present)
-        assert isinstance(blog, BlogNomic | WordPress) and isinstance(wiki, MediaWiki)
-        self._blog, self._wiki = blog, wiki
-        self._referee = Referee(present, packs, blog, wiki, scratch)
+        self._blog, self._wiki = open_blog(present), open_wiki(present)
+        self._services = Services(present, packs, self._blog.adapter, self._wiki, scratch)
         self._is_first_run = False
 
     def examine(self, ledger: Path, write_test: bool) -> None:
@@ -95,13 +92,13 @@ class _Doctor:
             return
         if is_there:
             try:
-                with closing(Ledger(path, copy=True)) as ledger:
+                with closing(Ledger(path, "read")) as ledger:
                     ledger.require_whole()
-                    origin, reached = ledger.fact("origin", Origin), ledger.fact("now", datetime)
-                    renamed = ledger.fact("renamed", list[tuple[str, str]]) or []
+                    origin, reached = ledger.get(ORIGIN), ledger.get(NOW)
+                    renamed = ledger.get(RENAMED) or []
             except sqlite3.Error as error:
                 raise trouble_with(path, error) from None
-            self._referee.ledger.set_fact("renamed", list[tuple[str, str]], renamed)
+            self._services.ledger.put(RENAMED, renamed)
         self._is_first_run = origin is None
         if origin is None:
             out.ok(f"The first run will start the ledger {path}.")
@@ -128,7 +125,7 @@ class _Doctor:
                 out.trouble(error)
             out.skip("The login needs a blog that can be read.")
             return None
-        if self._logs_in("blog", blog.user, self._blog):
+        if self._logs_in("blog", blog.user, self._blog.adapter):
             with out.attempt():
                 check_commenting(out, self._config, self._blog, seen)
         return seen
@@ -152,17 +149,17 @@ class _Doctor:
         with out.attempt():
             is_in = self._logs_in("wiki", self._config.wiki.user, self._wiki)
             if is_in:
-                check_rights(out, self._referee, self._wiki)
-            may_write = bool(self._config.wiki.user) and check_stop(out, self._referee)
+                check_rights(out, self._services, self._wiki)
+            may_write = bool(self._config.wiki.user) and check_stop(out, self._services)
             if not write_test:
-                out.skip(f"Saving is tried only with --write-test, on {self._referee.own_page('Sandbox')}.")
+                out.skip(f"Saving is tried only with --write-test, on {self._services.own_page('Sandbox')}.")
             elif is_in and may_write:
-                check_stale_save(out, self._referee)
+                check_stale_save(out, self._services)
             else:
                 out.skip("The write test needs a bot that may write.")
         return skew
 
-    def _logs_in(self, name: str, user: str, site: BlogNomic | WordPress | MediaWiki) -> bool:
+    def _logs_in(self, name: str, user: str, site: Blog | Wiki) -> bool:
         if not user:
             fix = f"Ask for one (docs/running.md says how), and set `user` under [{name}]. A dry run needs none."
             self._out.fail(f"The bot has no account on the {name}.", fix)
@@ -183,23 +180,23 @@ class _Doctor:
             out.fail(no_page(self._wiki, tracker), "Correct `tracker` under [game]. Capitals matter.")
             return
         for author in [*seen.authors, *seen.roster] if seen else ():
-            self._referee.ledger.see_account(author)  # they tell which table is the players'
-        cycle = read_wiki(self._referee)
-        check_game(out, cycle, self._wiki)
-        if seen and (rows := rows_in(cycle.board.view, cycle.rulebook.rules.players_table or "")):
+            self._services.ledger.see_account(author)  # they tell which table is the players'
+        view = read_wiki(self._services)
+        check_game(out, view, self._wiki)
+        if seen and (rows := rows_in(view.tracker.current, view.rulebook.rules.players_table or "")):
             check_players(out, self._config, seen, rows)
         if self._is_first_run and (since := self._config.game.since):
-            self._check_since(cycle, since)
+            self._check_since(view, since)
 
-    def _check_since(self, cycle: Cycle, since: datetime) -> None:
+    def _check_since(self, view: GameView, since: datetime) -> None:
         tracker = self._config.game.tracker
         later = self._wiki.history(tracker, self._wiki.read(tracker, since).id)
-        if own := [revision for revision in later if cycle.board.ref_in(revision)]:
+        if own := [revision for revision in later if view.tracker.ref_in(revision)]:
             self._out.fail(
                 f"The bot edited the tracker as late as {when(own[-1].time)}, but its ledger is not here.",
                 "Restore the ledger from a backup, or take `since` out of [game] to start afresh.",
             )
-        elif since < cycle.now:
+        elif since < view.now:
             self._out.warn(
                 f"The first real run will reply to every move made since {when(since)}.",
                 "If `since` was only for a dry run, take it out of [game].",

@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 
 from bot.config.packs import PYTHON_PACKS, built_in
 from bot.engine.glossary import Glossary
-from bot.engine.pack import Pack
+from bot.engine.pack import PackSpec
 from bot.engine.rows import Player
 from bot.engine.rules import Rules, shapes_of, tracker_tables
+from bot.engine.specs import TableSpec
 from bot.engine.state import State
 from bot.ledger.ledger import Ledger
 from bot.setup.needs import Need, key_header, needs_of
@@ -45,8 +46,8 @@ def fitting_packs(text: str) -> list[Fit]:
     return [fit for fit in fits if fit.is_good]
 
 
-def _fit(pack: Pack, text: str, blank: Ledger) -> Fit:
-    fit = Fit(pack._name)
+def _fit(pack: PackSpec, text: str, blank: Ledger) -> Fit:
+    fit = Fit(pack.name)
 
     def look() -> State:
         glossary = Glossary(fit.terms, fit.columns)
@@ -62,7 +63,7 @@ def _fit(pack: Pack, text: str, blank: Ledger) -> Fit:
                 fit.columns[need.ours] = need.likely
                 fit.guessed |= {need.ours} if need.is_guess else set()
     tracker = look().tracker
-    for players in [table._key for table in tracker_tables(pack) if issubclass(table, Player)]:
+    for players in [TableSpec(table).key for table in tracker_tables(pack) if issubclass(table, Player)]:
         # What a game calls its players is a word of the game, and not only a header.
         if word := _word_for(players, fit.columns.get(players) or key_header(tracker, players)):
             with suppress(ValueError):

@@ -14,9 +14,10 @@ from bot.errors import Trouble, UsageError
 from bot.setup.addresses import FoundBlog, find_blog, find_wiki
 from bot.setup.fitting import Fit, fitting_packs
 from bot.setup.template import Answers, config_text
-from bot.sites.blognomic.adapter import BlogNomic
+from bot.sites.blog_kind import BlogSettings
 from bot.sites.mediawiki.adapter import MediaWiki
-from bot.sites.protocols import LoginFailed, Missing, SiteError
+from bot.sites.protocols import LoginFailed, Missing
+from bot.sites.registry import blog_kind
 from parsers.names import did_you_mean
 from parsers.tracker import Tracker
 
@@ -103,18 +104,7 @@ class Interview:
 
     def _look_at_blog(self, address: str) -> FoundBlog:
         blog = find_blog(address)
-        if blog.kind == "wordpress":
-            self._say(f"The blog at {blog.url} is a WordPress.")
-            return blog
-        try:
-            BlogNomic(blog.url, "", None).roster()
-        except SiteError:
-            self._say(
-                f"The blog at {blog.url} is not a WordPress, and its posts are not laid out as BlogNomic's. "
-                "If the address is right, `nomicbot doctor` will say which of the blog's selectors to mend."
-            )
-        else:
-            self._say(f"The blog at {blog.url} is laid out as BlogNomic's.")
+        self._say(blog_kind(blog.kind)(BlogSettings(blog.url)).describe())
         return blog
 
     def _read_tracker(self, api: str, title: str) -> tuple[str, str]:

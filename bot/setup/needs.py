@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from bot.engine.columns import Column, Counts, Decimals, Flag, Number
+from bot.engine.columns import Counts, Decimals, Flag, Number
 from bot.engine.draft import Draft
 from bot.engine.glossary import Glossary
-from bot.engine.pack import Pack
-from bot.engine.rows import GridCell, Link, Row, shown_columns
+from bot.engine.pack import PackSpec
+from bot.engine.rows import GridCell, Row
 from bot.engine.rules import shapes_of, tracker_tables
+from bot.engine.specs import ColumnSpec, TableSpec, tracker_columns_in
 from bot.engine.state import State
 from parsers.names import fold, nearest
 from parsers.tracker import Address, Tracker, Unreadable, values
@@ -40,37 +41,37 @@ class Need:
         return f'table with a "{self.name}" header' if self.kind == "table" else f'value labelled "{self.name}"'
 
 
-def needs_of(pack: Pack, state: State) -> Iterator[Need]:
+def needs_of(pack: PackSpec, state: State) -> Iterator[Need]:
     """Each table, followed by its columns; then the single values."""
     words = state.rules.words(pack)
     for table in tracker_tables(pack):
-        name = table._table(words)
+        name = TableSpec(table).name(words)
         tracker = state.holder_of(name)
         is_there = fold(name) in map(fold, tracker.tables)
-        need = Need("table", table._key, name, is_met=is_there, is_grid=issubclass(table, GridCell))
+        need = Need("table", TableSpec(table).key, name, is_met=is_there, is_grid=issubclass(table, GridCell))
         yield need if is_there or need.is_grid else _with_likely_table(need, table, words, state)
         yield from _columns(table, words, state)
-    wanted = {column._header: words.header(column._header) for column in shown_columns(pack._game)}
+    wanted = {column.header: words.header(column.header) for column in tracker_columns_in(pack.game)}
     spare = _without(state.tracker.labels, list(wanted.values()))
     for ours, name in wanted.items():
         need = Need("value", ours, name, is_met=fold(name) in map(fold, state.tracker.labels))
         yield need if need.is_met else replace(need, spare=spare, likely=_spelt_alike(name, spare))
 
 
-def unreadable_cells(pack: Pack, state: State) -> Iterator[str]:
+def unreadable_cells(pack: PackSpec, state: State) -> Iterator[str]:
     """Why each cell that the pack would read, and that is there, cannot be read."""
     needs = list(needs_of(pack, state))
     met = {(need.table, need.ours) for need in needs if need.is_met and need.kind != "table"}
     absent = {need.ours for need in needs if need.kind == "table" and not need.is_met}
     owners: list[tuple[Any, str]] = [(state.rules.game(Draft(state), pack), "")]
     for table in tracker_tables(pack):
-        name = table._table(state.rules.words(pack))
+        name = TableSpec(table).name(state.rules.words(pack))
         owners += [(table(Draft(state), row), name) for row in rows_in(state.holder_of(name), name)]
     for owner, name in owners:
-        for column in shown_columns(type(owner)):
+        for column in tracker_columns_in(type(owner)):
             try:
-                if (name, column._header) in met and not (isinstance(column, Link) and column._target._key in absent):
-                    column._load(owner)
+                if (name, column.header) in met and not (column.links_to and column.links_to.key in absent):
+                    column.read(owner)
             except Unreadable as error:
                 yield str(error)
 
@@ -109,7 +110,7 @@ def _spelt_alike(name: str, spare: tuple[str, ...]) -> str:
 def _with_likely_table(need: Need, table: type[Row], words: Glossary, state: State) -> Need:
     tracker = state.holder_of(need.name)
     spare = _without(tracker.tables, [shape.name for shape in shapes_of(state.rules.packs, state.rules.glossary)])
-    wanted = table._shape(words).columns
+    wanted = TableSpec(table).shape(words).columns
 
     def columns_alike(other: str) -> int:
         return sum(bool(_spelt_alike(name, tuple(_columns_in(tracker, other)))) for name in wanted)
@@ -120,14 +121,14 @@ def _with_likely_table(need: Need, table: type[Row], words: Glossary, state: Sta
 
 
 def _columns(table: type[Row], words: Glossary, state: State) -> list[Need]:
-    name = table._table(words)
+    name = TableSpec(table).name(words)
     tracker = state.holder_of(name)
     shapes = shapes_of(state.rules.packs, state.rules.glossary)
     spare = _without(_columns_in(tracker, name), [each for s in shapes if s.name == name for each in s.columns])
-    needs: dict[Column[Any], Need] = {}
-    for column in shown_columns(table):
-        header = words.header(column._header)
-        need = Need("column", column._header, header, name, _has_column(tracker, name, header), spare)
+    needs: dict[ColumnSpec, Need] = {}
+    for column in tracker_columns_in(table):
+        header = words.header(column.header)
+        need = Need("column", column.header, header, name, _has_column(tracker, name, header), spare)
         if not need.is_met and (likely := _spelt_alike(header, spare)):
             need, spare = replace(need, likely=likely), _without(list(spare), [likely])
         needs[column] = need
@@ -151,17 +152,17 @@ def _has_column(tracker: Tracker, table: str, header: str) -> bool:
     return False
 
 
-def _fits(column: Column[Any], place: Address, state: State) -> bool:
+def _fits(spec: ColumnSpec, place: Address, state: State) -> bool:
     """Whether the cells in a column of the tracker look like values of the pack's column."""
-    tracker = state.holder_of(place.table)
+    tracker, column = state.holder_of(place.table), spec.column
     try:
         cells = [tracker.get(place._replace(row=row)) or "" for row in tracker.rows(place.table)]
         filled = [cell for cell in cells if not values.is_blank(cell)]
         if isinstance(column, Number | Decimals):
             amounts = [values.read_number(cell) or 0 for cell in filled]
             return bool(filled) and (isinstance(column, Decimals) or all(each == int(each) for each in amounts))
-        if isinstance(column, Link):
-            return any(column._target._find(Draft(state), cell) for cell in filled)
+        if spec.links_to:
+            return any(spec.links_to.find(Draft(state), cell) for cell in filled)
         if isinstance(column, Flag | Counts) and not all(cell[0].isdigit() and cell[-1].isdigit() for cell in filled):
             return bool([(values.read_flag if isinstance(column, Flag) else values.read_counts)(c) for c in filled])
     except (Unreadable, ValueError):

@@ -213,7 +213,7 @@ class _BoundedAdapter(HTTPAdapter):
                 body += chunk
                 if len(body) > MAX_REPLY_BYTES:
                     break
-        reply._content = bytes(body)
+        reply._content = bytes(body)  # noqa: SLF001 - requests has no other way to cap a body
         if len(body) > MAX_REPLY_BYTES:
             raise _TooLarge(reply)
         return reply

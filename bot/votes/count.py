@@ -49,11 +49,17 @@ def count_votes(
     """
     now = min(now, post.resolved or now)
     is_proposal = post.category == PROPOSAL
-    players = set(roster)
-    author = voter(post.author)
+    spellings = {fold(name): name for name in roster}
+    players, emperor = set(spellings.values()), spellings.get(fold(emperor), emperor)
+
+    def listed_voter(account: Author) -> str | None:
+        name = voter(account)
+        return name and spellings.get(fold(name), name)
+
+    author = listed_voter(post.author)
     ballots = [
         ballot
-        for ballot in _ballots(comments, voter, now)
+        for ballot in _ballots(comments, listed_voter, now)
         if ballot.player in players and (ballot.vote != VETO or (is_proposal and ballot.player == emperor))
     ]
     effective = {ballot.player: ballot for ballot in ballots}

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
+
+from lark import Lark, Token, UnexpectedToken
 
 from parsers.house.keywords import KEYWORDS
 from parsers.house.words import Vocabulary, Words, plain
 from parsers.names import did_you_mean
 from parsers.phrases.slots import excerpt
-
-if TYPE_CHECKING:
-    from lark import Lark, Token
 
 MAX_CHARACTERS = 2000  # in a cell
 MAX_PIECES = 400  # words and marks
@@ -59,9 +58,7 @@ NOTHING = Node("", "")
 
 
 @cache
-def _parser() -> "Lark":
-    from lark import Lark
-
+def _parser() -> Lark:
     grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
     return Lark(grammar, parser="lalr", lexer="basic", start=["requires", "effects", "value"], propagate_positions=True)
 
@@ -80,10 +77,8 @@ def parse(text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...
     return _node(parser.feed_eof(), words.text, 0)
 
 
-def _choose_tokens(words: Words, start: Start) -> "tuple[Token, ...]":
+def _choose_tokens(words: Words, start: Start) -> tuple[Token, ...]:
     """The first way of reading all the words that the grammar accepts, found depth first."""
-    from lark import Token, UnexpectedToken
-
     pieces = words.pieces
     stack: list[tuple[int, Any, tuple[Token, ...]]] = [(0, _parser().parse_interactive(start=start), ())]
     seen: set[tuple[int, tuple[int, ...]]] = set()
@@ -114,8 +109,6 @@ def _choose_tokens(words: Words, start: Start) -> "tuple[Token, ...]":
 
 
 def _accepts(parser: Any, terminal: str) -> bool:
-    from lark import Token, UnexpectedToken
-
     try:
         parser.copy(deepcopy_values=False).feed_token(Token(terminal, "", 0, 1, 1, 1, 1, 0))
     except UnexpectedToken:

@@ -2,9 +2,9 @@
 
 from contextlib import contextmanager
 
-from bot.cycle.poll import poll
-from bot.cycle.referee import Referee
+from bot.game.services import Services
 from bot.ledger.ledger import Ledger
+from bot.service.poll import run_poll
 from bot.sites.embedded.memory import MemoryWiki
 from tests.faults.game import Game, same_dice_keys
 
@@ -26,16 +26,16 @@ class EmbeddedGame(Game):
         self.wiki.edit(title, text, "Admin")
 
     @contextmanager
-    def referee(self):
-        yield Referee(self.config, self.packs, self.blog, self.wiki, self.ledger)
+    def services(self):
+        yield Services(self.config, self.packs, self.blog, self.wiki, self.ledger)
 
     def poll(self):
         places = [(self.ledger, "commit"), (self.wiki, "save"), (self.blog, "comment")]
         for owner, name in places:
             setattr(owner, name, self._unreliable(getattr(owner, name), is_request=owner is not self.ledger))
         try:
-            with same_dice_keys(), self.referee() as referee:
-                poll(referee)
+            with same_dice_keys(), self.services() as services:
+                run_poll(services)
         finally:
             for owner, name in places:
                 delattr(owner, name)

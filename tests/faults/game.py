@@ -7,12 +7,13 @@ from unittest.mock import patch
 
 from bot.config.model import Config
 from bot.config.packs import load_packs
-from bot.cycle.context import Cycle
-from bot.cycle.rolling import DiceKeys
-from bot.cycle.writing import text_diff
-from bot.desk.secrets import queue_private
-from bot.dice.verify import verify_page
+from bot.game.dice_keys import DiceKeys
+from bot.game.view import GameView
+from bot.polling.poll import Poll
 from bot.replay.case import TRACKER
+from bot.reports.diffs import text_diff
+from bot.rulings.secrets import queue_private
+from bot.service.dice import verify_page
 from bot.sites.embedded.memory import Clock, MemoryBlog
 from bot.sites.protocols import Missing
 from parsers.blog.speech import read_speech
@@ -23,7 +24,7 @@ SCRIBBLE = re.compile(r"<!-- scribble \d+ -->\n")  # what a player adds who is o
 
 
 def same_dice_keys():
-    return patch("bot.cycle.poll.new_keys", lambda day: DiceKeys("ab" * 32, "cd" * 32, day))
+    return patch("bot.service.poll.new_keys", lambda day: DiceKeys("ab" * 32, "cd" * 32, day))
 
 
 @dataclass(frozen=True)
@@ -105,13 +106,13 @@ class Game:
         self.write_page(TRACKER, text.replace(old, new))
 
     def tell(self, player, bribe):
-        with self.referee() as referee:
-            queue_private(Cycle(referee), player, {"Bribe": bribe}, self.clock.now)
+        with self.services() as services:
+            queue_private(Poll(services), player, {"Bribe": bribe}, self.clock.now)
 
     def outcome(self):
-        with self.referee() as referee:
-            rolls = sorted((each.ref, each.roll.face) for each in referee.ledger.rolls() if not each.roll.die.secret)
-            deadlines, dice_page = Cycle(referee).deadlines, referee.dice_page
+        with self.services() as services:
+            rolls = sorted((each.ref, each.roll.face) for each in services.ledger.rolls() if not each.roll.die.secret)
+            deadlines, dice_page = GameView(services).deadlines, services.dice_page
         try:
             assert verify_page(self.wiki, dice_page).problems == []
             logged = [line for line in self.wiki.read(dice_page).text.splitlines() if "'''key'''" not in line]

@@ -7,8 +7,8 @@ from datetime import timedelta
 from email.utils import formatdate
 from functools import partial
 
-from bot.cycle.threads import REREAD
 from bot.errors import UsageError
+from bot.inbox.threads import REREAD
 from tests.faults.processes import Child, Killed, at_point, die, fill_disk
 from tests.faults.proxy import Reply, Trap
 from tests.faults.rig import is_anonymous_read

@@ -7,7 +7,7 @@ from itertools import count, cycle, islice
 from pprint import pformat
 from random import Random
 
-from bot.cycle.writing import text_diff
+from bot.reports.diffs import text_diff
 from tests.faults.kinds import GROUPS, killed_at
 from tests.faults.rig import Rig
 from tests.faults.scripts import SCRIPTS

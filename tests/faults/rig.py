@@ -8,15 +8,15 @@ from datetime import timedelta
 from threading import Event
 from urllib.parse import urlsplit
 
-from bot.cycle.poll import poll
-from bot.cycle.referee import Referee
-from bot.cycle.writing import MAX_SAVE_TRIES
+from bot.game.services import Services
 from bot.ledger.ledger import Ledger
-from bot.schedule import Poller
+from bot.rulings.apply import MAX_SAVE_TRIES
+from bot.service.poll import run_poll
+from bot.service.schedule import Poller
+from bot.service.startup import sole_runner, turn
 from bot.sites.blognomic.adapter import BlogNomic
 from bot.sites.embedded.blog_server import BlogServer
 from bot.sites.mediawiki.adapter import MediaWiki
-from bot.startup import sole_runner, turn
 from tests.faults.game import SCRIBBLE, Game, same_dice_keys
 from tests.faults.processes import Killed
 from tests.faults.proxy import FaultyProxy
@@ -97,14 +97,14 @@ class Rig(Game):
         self._poller = Poller(self._attempt, MINUTE, Event())
 
     @contextmanager
-    def referee(self):
+    def services(self):
         # SQLite must not be open across a fork, so each poll opens the ledger afresh.
         with closing(Ledger(self.ledger)) as ledger:
-            yield Referee(self.config, self.packs, *self._sites, ledger)
+            yield Services(self.config, self.packs, *self._sites, ledger)
 
     def poll(self):
-        with self.referee() as referee, sole_runner(referee), turn(referee):
-            poll(referee)
+        with self.services() as services, sole_runner(services), turn(services):
+            run_poll(services)
 
     def _attempt(self):
         run, self.run, self.trouble, self._has_tried = self.run, self.poll, None, True

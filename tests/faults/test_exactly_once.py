@@ -12,8 +12,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.cycle.outbox import MAX_SENDS, MAX_TRIES
-from bot.schedule import Poller
+from bot.outbox.notices import MAX_SENDS, MAX_TRIES
+from bot.service.schedule import Poller
 from bot.sites.protocols import SiteError, UnknownOutcome
 from tests.faults.embedded import Crash, EmbeddedGame
 from tests.faults.scripts import SCRIPTS, scene

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from bot.ledger.ledger import Ledger
-from bot.startup import turn
+from bot.service.startup import turn
 from tests.faults.embedded import EmbeddedGame
 from tests.faults.scripts import SCRIPTS, scene
 
@@ -65,8 +65,8 @@ def test_a_held_write_and_its_approval_are_not_announced_again():
 
 def test_between_polls_the_ledgers_file_is_whole_without_its_log(tmp_path):
     game = EmbeddedGame("fights")
-    with closing(Ledger(tmp_path / "live.sqlite")) as game.ledger, game.referee() as referee:
-        with turn(referee):
+    with closing(Ledger(tmp_path / "live.sqlite")) as game.ledger, game.services() as services:
+        with turn(services):
             game.play(*SCRIPTS["fights"][:2])
         shutil.copy(tmp_path / "live.sqlite", tmp_path / "copy.sqlite")
         with closing(Ledger(tmp_path / "copy.sqlite")) as copy:

@@ -53,4 +53,4 @@ def test_one_not_found_neither_makes_a_move_late_nor_loses_its_notice(method):
     delattr(play.blog, method)
     play.do(wait="1m")
     assert (play.entries(step)[0].time, len(play.notices(step))) == (written, 1)
-    assert play.clock.now - play.cycle.now < timedelta(seconds=1)
+    assert play.clock.now - play.view.now < timedelta(seconds=1)

@@ -1,6 +1,6 @@
 """A tracker with something of every kind, and a way to play one house rule on it."""
 
-from bot.cycle.board import value_in
+from bot.game.cells import value_in
 from bot.replay.case import TRACKER
 from tests.play import Play
 
@@ -93,7 +93,7 @@ def game(page, tracker=REALM, **keys):
 
 
 def problems(play):
-    return play.cycle.rulebook.house_problems()
+    return play.view.rulebook.house_problems()
 
 
 def changes(play):

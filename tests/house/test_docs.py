@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.desk.afresh import game_on_the_wiki
-from bot.desk.trial import try_move
+from bot.service.snapshots import game_on_the_wiki
+from bot.service.trial import try_move
 from tests.house.realm import changes, game, problems
 from tests.play import page
 
@@ -113,4 +113,4 @@ def test_all_the_examples_work_on_one_page_with_the_declarations():
 
 def test_the_first_rule_is_tried_as_the_manual_shows():
     play = game(FIRST, page("grove.wiki"))
-    assert "\n".join(try_move(game_on_the_wiki(play.referee), "moss", "I forage")) in MANUAL
+    assert "\n".join(try_move(game_on_the_wiki(play.services), "moss", "I forage")) in MANUAL

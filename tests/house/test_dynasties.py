@@ -232,7 +232,7 @@ def test_a_rule_does_what_it_says(move):
     verdict = play.verdict(play.do(AUTHORS[move.tracker], move.said))
     assert verdict == ("rejected" if move.changed is REJECTED else "accepted"), play.said()
     assert set(changes(play).split("; ")) == set((move.changed or "").split("; "))
-    assert not play.referee.fixed_dice.left
+    assert not play.services.fixed_dice.left
 
 
 def test_a_column_called_roll_is_not_taken_for_the_dice():

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from bot.cycle.context import Cycle
-from bot.desk.status import status_of
 from bot.house import compiling
+from bot.reports.status import status_of
+from bot.service.renaming import apply_rename, plan_rename
 from tests.house.realm import changes, game, problems, rules, table
 from tests.play import Play, page
 
@@ -51,7 +51,7 @@ def test_declared_ranges_and_defaults_reach_moves_new_players_and_hand_edits():
     play.do(wait="1h")
     assert (play.cell("Dov", "Gold"), play.cell("Dov", "Title")) == ("12", "Sir")
     play.do("Ash", set={"Ash": {"Gold": "31"}})
-    assert "it cannot be above 30" in str(status_of(play.cycle).as_json())
+    assert "it cannot be above 30" in str(status_of(play.view).as_json())
 
 
 def test_hidden_values_are_kept_off_the_tracker_and_undone_with_their_move():
@@ -138,15 +138,9 @@ def test_a_renaming_keeps_trust_limits_and_hidden_values():
     house = page("house-rules.wiki") + rules(("I eat", "Berries Eaten < 1", "gain 1 Berries Eaten")) + declare
     play = Play("house", pages={"House Rules": house}, dice=[1])
     play.do("Moss", "I forage. I eat.")
-    cycle = Cycle(play.referee)
-
-    def change(text):
-        return text.replace("Berries", "Nuts").replace("berries", "nuts").replace("forage", "gather")
-
-    cycle.rulebook.rename_house(change)
-    cycle.commit()
-    for title in ("Gamestate", "House Rules"):
-        play.wiki.edit(title, change(play.wiki.text(title)), "Moss")
+    for old, new in (("Berry", "Nut"), ("forage", "gather")):
+        list(apply_rename(play.services, plan_rename(play.services, old, new, None)))
+        play.do(wait="1m")
     gathered, eaten = play.do("Moss", "I gather"), play.do("Moss", "I eat")
     assert "once a day" in play.said(gathered)
     assert "Nuts Eaten is 1" in play.said(eaten)

@@ -1,4 +1,4 @@
-"""Actions of the kinds that dynasties have, each played through the real cycle."""
+"""Actions of the kinds that dynasties have, each played through real polls."""
 
 import pytest
 
@@ -100,7 +100,7 @@ def test_effects(effects, dice, expected):
     assert not problems(play)
     assert play.verdict(play.do("Ash", "I act")) == "accepted", play.said()
     assert changes(play) == expected
-    assert not play.referee.fixed_dice.left
+    assert not play.services.fixed_dice.left
 
 
 # A requirement, and why Ash fails it; "" if Ash meets it.

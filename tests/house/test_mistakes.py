@@ -155,7 +155,7 @@ def test_garbled_rules_are_refused_or_played_and_never_crash(seed):
         for n in range(150)
     ]
     play = game(rules(*rows))
-    working = [row.title.split()[1] for row in play.cycle.rulebook.house.rows if row.stands]
+    working = [row.title.split()[1] for row in play.view.rulebook.house.rows if row.stands]
     for name in working:
         play.do("Ash", f"I {name} Bry 2 Lamp", down=True)
     play.poll()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.desk.rules import describe_rules
+from bot.reports.rules import describe_rules
 from tests.house.realm import game, problems, rules, table
 
 PAGE = table(
@@ -39,7 +39,7 @@ def test_a_players_change_counts_once_accepted(name):
         'Bry changed the house rule "I work". That does not count until the Emperor accepts it, '
         'with the comment "RefBot: accept Working" or with `nomicbot rules accept`.'
     ]
-    assert "  Effects: spend 2 HP; gain [-3-]{+9+} Gold" in describe_rules(play.cycle)
+    assert "  Effects: spend 2 HP; gain [-3-]{+9+} Gold" in describe_rules(play.view)
     play.do("Fern", f"RefBot: accept {name}")
     assert (earnings(play), problems(play)) == (9, [])
 
@@ -120,6 +120,6 @@ def test_a_row_is_held_while_its_section_has_changed():
     play.do("Fern", page="Ruleset", replace=["may", "may not"])
     held, other = play.do("Ash", "I work"), play.do("Ash", "I rest")
     assert (play.verdict(held), play.verdict(other)) == ("held", "accepted")
-    assert "  [held] I work" in describe_rules(play.cycle)
+    assert "  [held] I work" in describe_rules(play.view)
     play.do("Fern", "RefBot: accept Work")
     assert play.verdict(held) == "accepted"

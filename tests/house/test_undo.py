@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.desk.test_rename import needs_nothing, rename
 from tests.house.dynasties import DUNGEON, SPACE
 from tests.house.realm import changes, game, rules
+from tests.rulings.test_rename import needs_nothing, rename
 
 
 def undo(play, step):

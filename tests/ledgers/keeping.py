@@ -69,8 +69,8 @@ def _thread(thread):
 def keep(name, steps, folder):
     play = new_game(name)
     ledger = Ledger(folder / f"{name}.sqlite")
-    play.referee.ledger._database.backup(ledger._database)
-    play.referee.ledger = ledger
+    play.services.ledger._database.backup(ledger._database)
+    play.services.ledger = ledger
     steps(play)
     ledger._database.execute("VACUUM")
     ledger.close()
@@ -100,8 +100,8 @@ def resume(folder, name, scratch):
             play.clock.now = datetime.fromisoformat(time)
             blog.add_comment(post, by, html)
     blog.players, play.clock.now = sites["roster"], datetime.fromisoformat(sites["now"])
-    play.wiki, play.blog = play.referee.wiki, play.referee.blog = wiki, blog
-    play.referee.ledger = Ledger(Path(shutil.copy(folder / f"{name}.sqlite", scratch)))
+    play.wiki, play.blog = play.services.wiki, play.services.blog = wiki, blog
+    play.services.ledger = Ledger(Path(shutil.copy(folder / f"{name}.sqlite", scratch)))
     return play
 
 

@@ -5,12 +5,12 @@ from datetime import timedelta
 
 import pytest
 
-from bot.desk.explain import explain
-from bot.desk.tallies import open_tallies
-from bot.dice.verify import verify_page
 from bot.errors import Trouble, UsageError
 from bot.ledger.database import SCHEMA_VERSION
 from bot.ledger.ledger import Ledger
+from bot.reports.explain import explain
+from bot.reports.tallies import open_tallies
+from bot.service.dice import verify_page
 from tests.ledgers.keeping import HERE, resume
 
 each_version = pytest.mark.parametrize("version", [f"v{number}" for number in range(1, SCHEMA_VERSION + 1)])
@@ -30,25 +30,25 @@ def test_nothing_is_repeated_and_every_ruling_can_be_explained(version, name, tm
     before = play.notices(), play.bot_edits()
     play.do(wait="20m")
     assert (play.notices(), play.bot_edits()) == before
-    cycle = play.cycle
-    assert all(entry.ref in explain(cycle, entry)[0] for entry in cycle.ledger.recent_entries())
+    view = play.view
+    assert all(entry.ref in explain(view, entry)[0] for entry in view.ledger.recent_entries())
 
 
 @each_version
 def test_events_holds_limits_and_trust_carry_on(version, tmp_path):
     play = resume(HERE / version, "fights", tmp_path)
-    (disputed,), (held,) = (play.referee.ledger.entries(stage) for stage in ("disputed", "held"))
+    (disputed,), (held,) = (play.services.ledger.entries(stage) for stage in ("disputed", "held"))
     assert "next allowed" in answer(play, "There", "I nap")
     assert "Heat 98.6 → 99.6" in answer(play, "There", "I cash in")
     answer(play, "Fern", f"RefBot: approve {disputed.ref}")
     assert play.cell("Cedar", "Time") == "55"
     answer(play, "Fern", "RefBot: accept Location")
-    assert "at no cost" in play.referee.ledger.notices_of(held.ref)[-1].text
-    assert [tally.for_ for tally in open_tallies(play.cycle)] == [2]
+    assert "at no cost" in play.services.ledger.notices_of(held.ref)[-1].text
+    assert [tally.for_ for tally in open_tallies(play.view)] == [2]
     play.blog.players.append("Birch Jr")
     play.do(wait="25h")
     assert [play.cell(row, "Time") for row in ("Alder", "Birch", "Birch Jr")] == ["20", "15", "45"]
-    report = verify_page(play.wiki, play.referee.dice_page)
+    report = verify_page(play.wiki, play.services.dice_page)
     assert (report.problems, report.checked) == ([], 1)
 
 

@@ -5,7 +5,7 @@ from datetime import date
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 
-from bot.cycle.rolling import DiceKeys
+from bot.game.dice_keys import DICE_KEYS, DiceKeys
 from bot.replay.sandbox import Sandbox
 from tests.play import Play, loaded_case
 
@@ -75,8 +75,8 @@ class Seeded(Play):
         Sandbox.__init__(self, loaded_case(pack, start=STARTS[pack] | start))
         self.poll()
         keys = DiceKeys(f"{seed:064x}", f"{seed + 1:064x}", date(2024, 3, 4))
-        self.referee.ledger.set_fact("dice", DiceKeys, keys)
-        self.referee.ledger.commit()
+        self.services.ledger.put(DICE_KEYS, keys)
+        self.services.ledger.commit()
         self.poll()
 
     def play(self, game, **overrides):
@@ -90,4 +90,4 @@ class Seeded(Play):
 
     def log(self):
         """The lines of the dice log under the seeded chain."""
-        return self.wiki.text(self.referee.dice_page).rpartition("'''Dice log")[2].splitlines()[1:]
+        return self.wiki.text(self.services.dice_page).rpartition("'''Dice log")[2].splitlines()[1:]

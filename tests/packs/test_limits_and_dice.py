@@ -1,8 +1,8 @@
-"""Limits, absurd dice, and the dice log as the cycle keeps it."""
+"""Limits, absurd dice, and the dice log as a poll keeps it."""
 
 import pytest
 
-from bot.dice.verify import verify_page
+from bot.service.dice import verify_page
 from tests.play import Play, page
 
 PACK = """
@@ -99,12 +99,12 @@ def test_a_held_raid_counts_for_the_season_in_which_it_was_made():
 def test_absurd_dice_are_refused_before_any_is_rolled(play, move, verdict, cause):
     assert play.verdict(play.do("Ash", move)) == verdict
     assert cause in play.said()
-    assert play.referee.ledger.rolls() == []
+    assert play.services.ledger.rolls() == []
 
 
 def test_the_log_is_committed_before_moves_and_each_key_revealed_after_its_day(play):
     def counts():
-        report = verify_page(play.wiki, play.referee.dice_page)
+        report = verify_page(play.wiki, play.services.dice_page)
         assert report.problems == report.warnings == []
         return report.checked, report.waiting
 
@@ -121,7 +121,7 @@ def test_the_log_is_committed_before_moves_and_each_key_revealed_after_its_day(p
     play.do(wait="400d")
     assert counts() == (5, 0)
 
-    log = play.wiki.text(play.referee.dice_page)
+    log = play.wiki.text(play.services.dice_page)
     for number in (1, 4, 5, 6):
         for roll in play.entries(number)[0].ruling.rolls:
             assert f"{play.ref(number)} roll {roll.die.position}: {roll.die} = '''{roll.face}'''" in log
@@ -132,4 +132,4 @@ def test_a_game_with_reported_dice_has_no_log():
     play = Play("raids", reported=True)
     assert play.verdict(play.do("Ana", "I raid Cy for Wood, rolling 2")) == "accepted"
     play.do(wait="2d")
-    assert play.referee.dice_page not in play.wiki.titles
+    assert play.services.dice_page not in play.wiki.titles

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.dice.verify import verify_page
 from bot.replay.case import TRACKER
+from bot.service.dice import verify_page
 from bot.sites.protocols import SiteError
 from parsers.tracker import Address, Tracker
 from parsers.tracker.values import is_blank, read_counts, read_list
@@ -61,8 +61,8 @@ def test_downtime_changes_no_verdict_cell_or_roll(pack, data, seed):
     assert "held" not in always.verdicts()
     assert always.verdicts() == sometimes.verdicts()
     assert always.tracker.text == sometimes.tracker.text
-    assert always.referee.ledger.rolls() == sometimes.referee.ledger.rolls()
-    assert not verify_page(sometimes.wiki, sometimes.referee.dice_page).problems
+    assert always.services.ledger.rolls() == sometimes.services.ledger.rolls()
+    assert not verify_page(sometimes.wiki, sometimes.services.dice_page).problems
 
 
 @pytest.mark.parametrize("pack", MOVES)
@@ -74,14 +74,14 @@ def test_there_are_no_second_chances_with_dice(pack, data, mishaps):
     calm, troubled = Seeded(pack), Seeded(pack)
     for play in (calm, troubled):
         count = iter(range(10_000))
-        play.referee.fixed_dice = lambda die, count=count: next(count) % die.sides + 1
+        play.services.fixed_dice = lambda die, count=count: next(count) % die.sides + 1
     save, poll = troubled.wiki.save, troubled.poll
 
     def save_with_mishaps(title, text, base, summary):
         mishap = mishaps.pop() if mishaps else "none"
-        troubled.referee.ledger.roll_back()  # as if killed here: only what was committed is left
-        entry = troubled.referee.ledger.entry(summary[:6])
-        assert all(troubled.referee.ledger.roll(entry.ref, roll.die).roll == roll for roll in entry.ruling.rolls)
+        troubled.services.ledger.roll_back()  # as if killed here: only what was committed is left
+        entry = troubled.services.ledger.entry(summary[:6])
+        assert all(troubled.services.ledger.roll(entry.ref, roll.die).roll == roll for roll in entry.ruling.rolls)
         if mishap == "outage":
             raise SiteError("The wiki is down.")
         if mishap == "conflict":
@@ -95,7 +95,7 @@ def test_there_are_no_second_chances_with_dice(pack, data, mishaps):
 
     troubled.wiki.save, troubled.poll = save_with_mishaps, poll_until_it_works
     calm.play(game), troubled.play(game)
-    rolls = troubled.referee.ledger.rolls()
-    assert rolls == calm.referee.ledger.rolls()
+    rolls = troubled.services.ledger.rolls()
+    assert rolls == calm.services.ledger.rolls()
     assert troubled.tracker.text.replace("<!-- -->", "") == calm.tracker.text
-    assert all(troubled.referee.ledger.entry(roll.ref).verdict == "accepted" for roll in rolls)
+    assert all(troubled.services.ledger.entry(roll.ref).verdict == "accepted" for roll in rolls)

@@ -14,7 +14,7 @@ from bot.engine.moves import next_move
 from bot.engine.settings import settings_of
 from bot.engine.state import Message
 from bot.errors import UsageError
-from bot.ledger.records import Finding
+from bot.game.history import FINDINGS
 from bot.replay.sandbox import Sandbox
 from tests.play import Play
 
@@ -65,7 +65,7 @@ throw of 0 Cells is rolled again.
 
 
 def cited(pack):
-    return {name: setting._default for name, setting in settings_of(built_in(pack)._game).items() if setting._wordings}
+    return {name: setting._default for name, setting in settings_of(built_in(pack).game).items() if setting._wordings}
 
 
 @pytest.mark.parametrize("pack", PYTHON_PACKS)
@@ -76,7 +76,7 @@ def test_each_cited_number_follows_the_emperors_edit_and_no_other_does(pack):
         numbers[name] += 7
         play.wiki.edit("Ruleset", RULESETS[pack].format(**numbers), "Fern")
         play.do(wait="1m")
-        rules = play.cycle.rulebook.rules
+        rules = play.view.rulebook.rules
         assert {name: rules.settings[pack][name] for name in numbers} == numbers
         assert not rules.untrusted
 
@@ -105,9 +105,9 @@ def test_every_example_is_a_move_of_its_action_in_the_sample_game(pack):
 @pytest.mark.parametrize("pack", PYTHON_PACKS)
 def test_the_players_page_has_every_example_setting_and_cited_wording(pack):
     text = (DOCS / f"{pack}.md").read_text()
-    for action in built_in(pack)._actions:
+    for action in built_in(pack).actions:
         assert all(example in text for example in action.examples)
-    settings = {name: each for name, each in settings_of(built_in(pack)._game).items() if not hasattr(Game, name)}
+    settings = {name: each for name, each in settings_of(built_in(pack).game).items() if not hasattr(Game, name)}
     rows = dict(re.findall(r"^\| `(\w+)` \| (.*)", text, re.MULTILINE))
     assert rows.keys() == settings.keys()
     for name, setting in settings.items():
@@ -132,7 +132,7 @@ def test_the_players_page_has_every_example_setting_and_cited_wording(pack):
 )
 def test_checks_report_what_the_rules_forbid(pack, start, problem):
     def problems(**keys):
-        return ask_packs(Play(pack, **keys).cycle.state(), lambda each: each._checks)
+        return ask_packs(Play(pack, **keys).view.state(), lambda each: each.checks)
 
     (found,) = problems(start=start)
     assert problem in found
@@ -161,8 +161,8 @@ def _blast(doubloons):
 def test_an_edit_summary_is_checked_against_every_fall_of_the_dice(pack, by, summary, cells, agrees):
     play = Play(pack, start={"A1": "Mine"} if pack == "mines" else {})
     play.do(by, set=cells, summary=summary)
-    assert [entry.kind for entry in play.referee.ledger.recent_entries(5)] == ["hand"]
-    assert bool(play.referee.ledger.fact("findings", list[Finding])) != agrees
+    assert [entry.kind for entry in play.services.ledger.recent_entries(5)] == ["hand"]
+    assert bool(play.services.ledger.get(FINDINGS)) != agrees
 
 
 @pytest.mark.parametrize(
@@ -184,4 +184,4 @@ def test_a_challenge_is_declared_closed_on_its_story_post():
     won = play.do("Cole", "I attempt the Challenge for Orb")
     closings = [notice.post for notice in play.notices(won) if "is closed" in notice.text]
     assert closings == [play.places[story][0]]
-    assert play.places[story][0] not in play.cycle.kept_posts()
+    assert play.places[story][0] not in play.view.kept_posts()

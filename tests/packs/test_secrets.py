@@ -4,18 +4,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.desk.explain import explain
-from bot.desk.secrets import private_values, queue_private
+from bot.engine.audience import EMPEROR
 from bot.errors import UsageError
+from bot.game.secrets import private_values
+from bot.polling.poll import Poll
+from bot.reports.explain import explain
+from bot.rulings.secrets import queue_private
 from tests.packs.games import BRIBES, OTHER_ISLAND_MOVES, PRODUCTION, RAIDS, Seeded, few, games
 from tests.play import Play
 
 
 def published(play):
     """All that the bot has written on either site, and what anyone may ask it to explain."""
-    titles = [title for title in play.wiki.titles if title != play.referee.dice_page]
+    titles = [title for title in play.wiki.titles if title != play.services.dice_page]
     edits = [(each.summary, each.text) for title in titles for each in play.wiki.history(title, 0)]
-    explained = [explain(play.cycle, entry) for entry in play.referee.ledger.recent_entries(100)]
+    explained = [explain(play.view, entry) for entry in play.services.ledger.recent_entries(100)]
     return edits, play.log(), play.said(), explained
 
 
@@ -54,7 +57,7 @@ def test_only_explain_with_secrets_shows_a_bribe_or_a_secret_roll():
     assert "only its tracker changes" in play.said(3)
     assert not [secret for secret in ("Gold", "{Farm", "gives", "Bribe") if secret in public]
     assert play.log() == []
-    private = "\n".join(explain(play.cycle, entry, secrets=True))
+    private = "\n".join(explain(play.view, entry, EMPEROR))
     assert "77 Gold" in private and "{Farm, Mill} gives" in private
 
 
@@ -67,7 +70,7 @@ def test_undoing_a_corsair_raid_brings_a_bribe_back_unless_there_is_a_newer(newe
         play.do("Ana", private={"Bribe": newer})
     play.do("Fern", f"RefBot: undo {ref}")
     assert play.tracker.text == play.start.text.rstrip()
-    assert private_values(play.cycle) == {"Ana": {"Bribe": left}}
+    assert private_values(play.view, EMPEROR) == {"Ana": {"Bribe": left}}
     assert "Bribe" not in play.said()
 
 
@@ -80,8 +83,8 @@ def test_a_bribe_is_positive_whole_amounts_of_items(bribe):
 def test_values_given_in_one_second_are_all_kept():
     play = Play("raids")
     soon = play.clock.now.replace(hour=11)
-    queue_private(play.cycle, "Ana", {"Bribe": "1 Wood"}, play.clock.now)
-    queue_private(play.cycle, "Bo", {"Bribe": "1 Rye"}, soon)
+    queue_private(Poll(play.services), "Ana", {"Bribe": "1 Wood"}, play.clock.now)
+    queue_private(Poll(play.services), "Bo", {"Bribe": "1 Rye"}, soon)
     play.do(wait="1m")
-    queue_private(play.cycle, "Cy", {"Bribe": "1 Iron"}, soon)
-    assert list(private_values(play.cycle)) == ["Ana", "Bo", "Cy"]
+    queue_private(Poll(play.services), "Cy", {"Bribe": "1 Iron"}, soon)
+    assert list(private_values(play.view, EMPEROR)) == ["Ana", "Bo", "Cy"]

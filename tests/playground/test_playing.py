@@ -135,11 +135,11 @@ def test_private_values_and_secret_rolls_are_saved():
     user.press("Save", value="Corsair")
     user.press("Tell", secret="-2 Wood")
     assert "no value for Bribe" in user.error and user.typed("secret") == "-2 Wood"
-    for player in user.visit.game.cycle.state().players():
+    for player in user.visit.game.view.state().players():
         user.press("Tell", by=player, secret="999 Gold")
     user.say("Fern", "I produce Resources")
     saved = user.save_and_replay()
-    rolls = user.visit.game.cycle.ledger.rolls()
+    rolls = user.visit.game.view.ledger.rolls()
     assert saved["steps"][1]["private"] == {"Bribe": "999 Gold"}
     assert any(each.roll.die.secret for each in rolls) and len(saved["dice"]) == len(rolls)
 

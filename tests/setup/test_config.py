@@ -7,9 +7,9 @@ import pytest
 
 from bot.errors import UsageError
 from bot.replay.case import read_cases
+from bot.service.startup import load_config, open_blog, open_wiki
 from bot.sites.http import Session
 from bot.sites.protocols import LoginFailed
-from bot.startup import load_config, open_blog, open_wiki
 
 CLEAN = """\
 [game]
@@ -156,8 +156,12 @@ class RequestMade(Exception):
     pass
 
 
+def blog_adapter(config):
+    return open_blog(config).adapter
+
+
 @pytest.mark.parametrize(
-    ("kind", "opener"), [("blognomic", open_blog), ("wordpress", open_blog), ("wordpress", open_wiki)]
+    ("kind", "opener"), [("blognomic", blog_adapter), ("wordpress", blog_adapter), ("wordpress", open_wiki)]
 )
 def test_plain_http_carries_a_password_only_to_loopback_or_by_consent(load, monkeypatch, kind, opener):
     def request(*arguments, **options):

@@ -8,7 +8,7 @@ import pytest
 import tomli_w
 
 from bot.config.model import SECTIONS, Config
-from bot.startup import load_config
+from bot.service.startup import load_config
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "config.example.toml").read_text()

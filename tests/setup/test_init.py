@@ -8,8 +8,8 @@ from urllib.parse import quote
 import pytest
 
 from bot.errors import Trouble, UsageError
+from bot.service.startup import load_config
 from bot.setup.addresses import FoundBlog, FoundWiki, find_blog, find_wiki, pasted, title_in
-from bot.startup import load_config
 from tests.live import NOMICBOT
 from tests.play import page
 from tests.servers.throwaway import free_port

@@ -244,7 +244,7 @@ class MediaWiki:
         raise UnknownOutcome(str(failure)) if method == "POST" and failure.code.startswith("internal") else failure
 
     def _post(self, parameters: Json) -> Json:
-        import mwclient
+        import mwclient  # noqa: PLC0415 - only logging in and saving need it, and an idle poll does neither
 
         scheme, host, path, *_ = urlsplit(self._root)
         site = mwclient.Site(host, path, scheme=scheme, pool=self._http, do_init=False, max_retries=0)

@@ -1,1 +1,1 @@
-"""A local web page on which to play a game against the real cycle."""
+"""A local web page on which to play a game against real polls."""

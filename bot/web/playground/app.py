@@ -11,10 +11,11 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from bot.config.files import MAX_FILE_BYTES
 from bot.config.packs import BUILT_IN
-from bot.desk.secrets import private_values, secret_columns
+from bot.engine.audience import EMPEROR
 from bot.engine.hooks import ask_packs
 from bot.engine.state import when
 from bot.errors import Trouble
+from bot.game.secrets import private_values, secret_columns
 from bot.web.playground.guards import guard
 from bot.web.playground.saving import case_file
 from bot.web.playground.tables import shown_tables
@@ -106,7 +107,7 @@ def create_app(visit: Visit) -> Flask:
 
 def _game_page(visit: Visit) -> str:
     game = visit.game
-    cycle, tracker, now = game.cycle, game.sandbox.tracker, game.sandbox.clock.now
+    view, tracker, now = game.view, game.sandbox.tracker, game.sandbox.clock.now
     threads, tables = shown_threads(game), shown_tables(game)
     return render_template(
         "game.html",
@@ -114,13 +115,13 @@ def _game_page(visit: Visit) -> str:
         game=game,
         cast=game.cast,
         now=f"{now:%a} {when(now)}",
-        has_deadline=any(time > now for time in cycle.deadlines.values()),
+        has_deadline=any(time > now for time in view.deadlines.values()),
         threads=threads,
         votes=VOTES,
         tables=tables,
-        problems=tracker.problems + ask_packs(cycle.state(), lambda pack: pack._checks),
-        house_rules=cycle.config.game.house_rules if cycle.config.game.uses("house") else None,
-        house_problems=cycle.rulebook.house_problems(),
-        secret_columns=list(secret_columns(cycle)),
-        secrets=private_values(cycle),
+        problems=tracker.problems + ask_packs(view.state(), lambda pack: pack.checks),
+        house_rules=view.config.game.house_rules if view.config.game.uses("house") else None,
+        house_problems=view.rulebook.house_problems(),
+        secret_columns=list(secret_columns(view)),
+        secrets=private_values(view, EMPEROR),
     )

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from bot.engine.dice import low_dice
 from bot.engine.draft import Draft
 from bot.engine.hooks import describe_event
-from bot.engine.judge import judge
 from bot.engine.moves import next_move
 from bot.engine.pack import Action, ListOf, OneOf, SlotType
 from bot.engine.rows import Row
+from bot.engine.specs import TableSpec
 from bot.engine.state import Message, State
 from bot.engine.watchdog import RULE_ERRORS, watched
+from bot.service.trial import rehearse
 from bot.web.playground.playthrough import Playthrough
 from parsers.blog.messages import VOTABLE
 
@@ -31,24 +31,26 @@ class Example:
 
 def examples_for(game: Playthrough, actor: str, thread: int | None) -> list[Example]:
     """One for each action that has a place now, the legal ones first."""
-    cycle, posts = game.cycle, game.sandbox.blog.posts
-    state = replace(cycle.state(), reported_dice=False)
+    view, posts = game.view, game.sandbox.blog.posts
+    state = view.state()
     post = posts[game.threads[thread or 0]]
     here = thread if thread and post.category not in VOTABLE and game.is_watched(post) else 0
-    open_events = {number: post for number, post in game.threads.items() if post in cycle.deadlines}
+    open_events = {number: post for number, post in game.threads.items() if post in view.deadlines}
     found = []
     for action in state.rules.actions:
-        if action.who == "emperor" and not cycle.accounts.has_power(actor):
+        if action.who == "emperor" and not view.accounts.has_power(actor):
             continue
         places: list[int | None] = [None if action.starts else here]
         if action.on:
             fitting = [
-                number for number, post in open_events.items() if describe_event(state, post)[0] == action.on._key
+                number
+                for number, post in open_events.items()
+                if describe_event(state, post)[0] == TableSpec(action.on).key
             ]
             places = [here] if here in fitting else [*reversed(fitting)]
         tried = [_best(game, state, action, actor, place) for place in places]
         found += sorted(tried, key=lambda example: not example.is_legal)[:1]
-    if cycle.config.game.uses("votes"):
+    if view.config.game.uses("votes"):
         found.append(Example("Add a rule: every player gets a hat.", None, "Proposal: Hats for all"))
     return sorted(found, key=lambda example: not example.is_legal)
 
@@ -58,13 +60,13 @@ def _best(game: Playthrough, state: State, action: Action, actor: str, thread: i
     post = "new" if thread is None else game.threads[thread]
     post_html = "" if thread is None else game.sandbox.blog.posts[post].html
     message = Message(actor, actor, state.now, "", post, thread is None, post_html)
-    title = f"{actor}'s {action.starts._key}" if action.starts else ""
+    title = f"{actor}'s {TableSpec(action.starts).key}" if action.starts else ""
     wordings, readable = list(dict.fromkeys(_wordings(state, action, actor))), []
     for text in wordings:
         move = next_move(state, replace(message, html=html.escape(text)))
         if move is None or move.found.problem:
             continue
-        ruling = judge(move, state, low_dice)
+        ruling = rehearse(game.view, move)
         if ruling.verdict == "accepted":
             return Example(text, thread, title)
         if ruling.suggestions and _is_same_action(state, action, replace(message, html=ruling.suggestions[0])):
@@ -97,7 +99,7 @@ def _options(state: State, action: Action, kind: SlotType) -> Sequence[object]:
             with watched(action.pack):
                 return list(kind.options(state.rules.game(Draft(state), action.pack)))
         if issubclass(kind, Row):
-            return Draft(state).rows(kind._table(state.rules.glossary))
+            return Draft(state).rows(TableSpec(kind).name(state.rules.glossary))
     except RULE_ERRORS:
         return ()  # the bot says what is wrong when the move is made
     return () if kind is str else _NUMBERS

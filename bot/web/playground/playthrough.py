@@ -4,12 +4,14 @@ import secrets
 from collections.abc import Sequence
 
 from bot.config.files import A_HUNDRED_YEARS
-from bot.cycle.context import WATCH
+from bot.engine.audience import PUBLIC
 from bot.engine.dice import face_named
 from bot.engine.ruling import Die
 from bot.errors import Trouble, UsageError
+from bot.game.view import WATCH
 from bot.replay.case import LoadedCase, Step
 from bot.replay.sandbox import BOT, Sandbox
+from bot.reports.ruling_view import shown_to
 from parsers.blog.messages import Post
 from parsers.names import fold
 
@@ -39,7 +41,7 @@ class Playthrough:
     def _restart(self, steps: Sequence[Step], faces: Sequence[str]) -> None:
         self.dice = RecordedDice(faces)
         self.sandbox = Sandbox(self.loaded, self.dice)
-        self.cycle = self.sandbox.poll()
+        self.view = self.sandbox.poll()
         self._mark()
         for number, step in enumerate(steps, 1):
             try:
@@ -51,13 +53,13 @@ class Playthrough:
     def _take(self, step: Step) -> None:
         self.sandbox.take(step)
         if not step.down:
-            self.cycle = self.sandbox.poll()
+            self.view = self.sandbox.poll()
 
     def _mark(self) -> None:
         """Whatever happens from here on is news."""
         self.tracker_before = self.sandbox.tracker
         self._notices_before = len(self.sandbox.notices())
-        self._accepted_before = {entry.ref for entry in self.cycle.ledger.entries("done", "advised")}
+        self._accepted_before = {entry.ref for entry in self.view.ledger.entries("done", "advised")}
 
     def play(self, step: Step) -> None:
         """Take a step and let the bot look. If either fails, the game is as it was."""
@@ -81,7 +83,7 @@ class Playthrough:
         self.dice.listed = unused
 
     def _rewind(self, steps: Sequence[Step], faces: Sequence[str]) -> None:
-        self.sandbox.referee.ledger.close()
+        self.sandbox.services.ledger.close()
         self._restart(steps, faces)
         self._mark()
 
@@ -93,24 +95,25 @@ class Playthrough:
     @property
     def path(self) -> list[str]:
         """The grid cells travelled through, by the latest new message that has any."""
-        entries = self.cycle.ledger.entries("done", "advised")
-        travels = [entry for entry in entries if entry.ruling.path and entry.ref not in self._accepted_before]
-        keys = [entry.item.key if entry.item else entry.key for entry in travels]
-        cells = [
-            cell for entry, key in zip(travels, keys, strict=True) if key == keys[-1] for cell in entry.ruling.path
+        entries = self.view.ledger.entries("done", "advised")
+        new = [entry for entry in entries if entry.ref not in self._accepted_before]
+        paths = [
+            (entry.item.key if entry.item else entry.key, shown_to(PUBLIC, entry, self.view).path) for entry in new
         ]
+        travels = [(message, path) for message, path in paths if path]
+        cells = [cell for message, path in travels if message == travels[-1][0] for cell in path]
         return [cell for index, cell in enumerate(cells) if not index or cell != cells[index - 1]]
 
     def is_watched(self, post: Post) -> bool:
         """Whether a move in the next comment on it would count."""
-        return self.sandbox.clock.now < post.time + WATCH or post.id in self.cycle.kept_posts()
+        return self.sandbox.clock.now < post.time + WATCH or post.id in self.view.kept_posts()
 
     @property
     def cast(self) -> dict[str, str]:
         """Everyone whom the user may act as, with their role if they are not just a player."""
         case = self.loaded.case
         roles = {fold(name): "admin" for name in case.admins} | {fold(case.emperor): "Emperor"}
-        names = [*self.cycle.state().players(), *(self.sandbox.blog.players or ()), *case.admins, case.emperor]
+        names = [*self.view.state().players(), *(self.sandbox.blog.players or ()), *case.admins, case.emperor]
         spellings = {fold(name): name for name in reversed(names)}
         cast = {spellings[key]: roles.get(key, "") for key in map(fold, names) if key and key != fold(BOT)}
         stranger = "Stranger"

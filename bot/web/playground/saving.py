@@ -6,12 +6,12 @@ from typing import Any
 import tomli_w
 
 from bot.config.packs import BUILT_IN
-from bot.cycle.board import value_in
-from bot.desk.tallies import tally_of
 from bot.errors import UsageError
+from bot.game.cells import value_in
 from bot.replay.case import ExpectedTally
 from bot.replay.cells import changed_cells, differences
 from bot.replay.sandbox import Sandbox
+from bot.reports.tallies import tally_of
 from bot.web.playground.playthrough import Playthrough
 from parsers.blog.messages import VOTABLE
 from parsers.names import fold
@@ -87,11 +87,9 @@ def _end(sandbox: Sandbox) -> dict[str, Any] | None:
 
 
 def _tallies(game: Playthrough) -> dict[str, dict[str, object]]:
-    if not (game.cycle.config.game.uses("votes") or game.loaded.case.tallies):
+    if not (game.view.config.game.uses("votes") or game.loaded.case.tallies):
         return {}
     keys = [field.alias or name for name, field in ExpectedTally.model_fields.items()]
     posts = {number: game.sandbox.blog.posts[post] for number, post in game.threads.items()}
-    counts = {
-        number: tally_of(game.cycle, post).as_json() for number, post in posts.items() if post.category in VOTABLE
-    }
+    counts = {number: tally_of(game.view, post).as_json() for number, post in posts.items() if post.category in VOTABLE}
     return {str(number): {key: count[key] for key in keys if count[key] != {}} for number, count in counts.items()}

@@ -4,8 +4,8 @@ import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from bot.cycle.board import value_in
 from bot.engine.ruling import cell_name
+from bot.game.cells import value_in
 from bot.web.playground.playthrough import Playthrough
 from parsers.names import fold, grid_axes
 from parsers.tracker import Address, Unreadable
@@ -42,7 +42,7 @@ def shown_tables(game: Playthrough) -> list[ShownTable]:
     changed = before.changed(tracker)
     shapes = {fold(shape.name): shape for shape in game.sandbox.shapes}
     labels = {fold(label): label for label in tracker.labels}
-    players_table = fold(game.cycle.rulebook.rules.players_table or "")
+    players_table = fold(game.view.rulebook.rules.players_table or "")
 
     def cell(address: Address, name: str = "") -> ShownCell:
         was = value_in(before, address) or "-" if address in changed else None

@@ -4,17 +4,15 @@ import re
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from bot.cycle.context import WATCH
-from bot.cycle.threads import marker_in
-from bot.desk.tallies import tally_of
 from bot.engine.hooks import describe_event
 from bot.engine.state import when
+from bot.game.view import WATCH
+from bot.inbox.threads import marker_in
 from bot.ledger.records import Notice
+from bot.reports.tallies import tally_of
 from bot.web.playground.playthrough import Playthrough
 from parsers.blog.messages import VOTABLE, Comment, Post
 from parsers.blog.speech import read_speech
-
-_HEADING = re.compile(r"(Accepted|Rejected|Held): ")
 
 
 @dataclass
@@ -80,20 +78,17 @@ def _message(message: Post | Comment, step: int) -> ShownMessage:
 
 
 def _notice(game: Playthrough, comment: Comment, notice: Notice, is_new: bool) -> ShownMessage:
-    text, verdict = notice.text + " " + notice.marker.replace(" ", "\N{NO-BREAK SPACE}"), ""
-    if heading := _HEADING.match(text):
-        text, verdict = text[heading.end() :], heading[1].lower()
-    elif (entry := game.cycle.ledger.entry(notice.ref)) and entry.kind == "deadline" and notice.number == 1:
-        verdict = entry.verdict
-    return ShownMessage(notice_id(notice.marker), comment.author.name, comment.time, text, True, is_new, verdict)
+    text = notice.text + " " + notice.marker.replace(" ", "\N{NO-BREAK SPACE}")
+    text = text.removeprefix(f"{notice.verdict.capitalize()}: ")  # the page shows it as a badge
+    return ShownMessage(notice_id(notice.marker), comment.author.name, comment.time, text, True, is_new, notice.verdict)
 
 
 def _standing(game: Playthrough, post: Post) -> list[str]:
-    cycle = game.cycle
-    if post.category in VOTABLE and cycle.config.game.uses("votes"):
-        return tally_of(cycle, post).describe()
-    if post.id in cycle.deadlines:
-        return [f"This {describe_event(cycle.state(), post.id)[0]} is open until {when(cycle.deadlines[post.id])}."]
+    view = game.view
+    if post.category in VOTABLE and view.config.game.uses("votes"):
+        return tally_of(view, post).describe()
+    if post.id in view.deadlines:
+        return [f"This {describe_event(view.state(), post.id)[0]} is open until {when(view.deadlines[post.id])}."]
     if post.category not in VOTABLE and not game.is_watched(post):
         return [f"This post is {WATCH.days} days old or more, so moves made here no longer count."]
     return []

@@ -40,7 +40,7 @@ class Visit:
     @property
     def pages(self) -> list[str]:
         """The titles of those that may be edited."""
-        config = self.game.cycle.config.game
+        config = self.game.view.config.game
         house = [config.house_rules] if config.uses("house") else []
         edited = [step.page for step in self.game.sandbox.steps if step.page]
         return list(dict.fromkeys([*house, TRACKER, *self.game.loaded.pages, *edited]))
@@ -156,7 +156,7 @@ class Visit:
 
     def reach_deadline(self, form: Form) -> None:
         self.focus, now = "span", self.game.sandbox.clock.now
-        if not (deadline := min((time for time in self.game.cycle.deadlines.values() if time > now), default=None)):
+        if not (deadline := min((time for time in self.game.view.deadlines.values() if time > now), default=None)):
             raise UsageError("No deadline lies ahead.")
         self._pass(deadline - now)
 

@@ -1,1 +1,0 @@
-"""One poll: gather, judge in time order, record, publish."""

@@ -1,0 +1,120 @@
+"""Whose blog account or wiki user is whose."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import cached_property
+
+from bot.config.model import Config
+from bot.ledger.facts import Fact, WorkingFacts
+from bot.ledger.reader import LedgerReader
+from parsers.blog.messages import Author
+from parsers.names import fold
+
+ROSTER = Fact("roster", list[Author])
+
+
+class Accounts:
+    """An account is *bound* to the player whose name it first uses. Bindings last once a poll commits them."""
+
+    def __init__(
+        self, config: Config, ledger: LedgerReader, facts: WorkingFacts, row_named: Callable[[str], str | None]
+    ) -> None:
+        """`row_named` gives the spelling of a player's row, if they have one."""
+        self._ledger, self._facts, self._row_named = ledger, facts, row_named
+        self._mapped = {fold(name): player for name, player in config.names.items()}
+        self._powers = {fold(name) for name in (config.game.emperor, *config.game.admins)}
+        self._bound = ledger.bindings()
+        self._owners = {fold(player): account for account, player in self._bound.items()}
+        self._rebound: dict[str, str | None] = {}  # by account, since the last commit
+        self.roster = facts.get(ROSTER)
+        for name, player in self._mapped.items():
+            if name.startswith("#") and self._bound.get(name[1:]) != player:  # the config pins this account id
+                self._bind(name[1:], player)
+
+    def take_roster(self, roster: list[Author]) -> None:
+        self.roster = roster
+        vars(self).pop("_members", None)
+        self._facts.put(ROSTER, roster)
+
+    def take_changes(self) -> dict[str, str | None]:
+        """The player of each account that has been bound or freed."""
+        rebound, self._rebound = self._rebound, {}
+        return rebound
+
+    def has_power(self, player: str | None) -> bool:
+        return player is not None and fold(player) in self._powers
+
+    def known_names(self) -> set[str]:
+        """Folded, the names of everyone seen on the blog."""
+        names = self._ledger.account_names().values()
+        return {fold(self._mapped.get(fold(name), name)) for name in [*names, *self._bound.values()]}
+
+    def player_of(self, author: Author) -> str | None:
+        """The name behind a blog account. A guest is nobody, and so is an account using another's name."""
+        if author.id is None or author.is_bot:
+            return None
+        name = self._mapped.get(fold(author.name), author.name)
+        bound = self._bound.get(author.id)
+        if bound and (fold(bound) == fold(name) or f"#{author.id}" in self._mapped or self._is_known(bound)):
+            return bound
+        if self._is_taken(name, author.id):
+            return bound
+        return name if self._is_known(name) else bound or name
+
+    def claim(self, author: Author) -> str | None:
+        """The same, but first bind an account that has no player yet."""
+        player = self.player_of(author)
+        if player and author.id and author.id not in self._bound and self._is_known(player):
+            self._bind(author.id, player)
+        return player
+
+    def former_name(self, author: Author) -> str | None:
+        """The name that an account is bound to, if both the account and its row have a new one."""
+        bound = self._bound.get(author.id or "")
+        return bound if bound and self.player_of(author) not in (None, bound) else None
+
+    def scratch_copy(self) -> "Accounts":
+        """One whose claims are forgotten with it."""
+        scratch = copy(self)
+        vars(scratch).update(_bound=dict(self._bound), _owners=dict(self._owners), _rebound={})
+        return scratch
+
+    def wiki_player(self, user: str) -> str:
+        """The name behind a wiki user, in which `_` and a space are one."""
+        spellings = [user, user.replace(" ", "_")]
+        mapped = [self._mapped[fold(name)] for name in spellings if fold(name) in self._mapped]
+        return next((name for name in mapped + spellings if self._is_known(name)), user)
+
+    def rename(self, old: str, new: str) -> bool:
+        """Bind a player's account to their new name. Return False if that name is someone else's."""
+        account = self._owners.get(fold(old))
+        if self._is_taken(new, account):
+            return False
+        if account:
+            self._bind(account, new)
+        return True
+
+    def _is_known(self, name: str) -> bool:
+        return fold(name) in self._powers or self._row_named(name) is not None
+
+    def _is_taken(self, name: str, account: str | None) -> bool:
+        if owner := self._owners.get(fold(name)):
+            return account != owner
+        return account not in self._members.get(fold(name), [account])
+
+    @cached_property
+    def _members(self) -> dict[str, list[str | None]]:
+        """The roster's accounts, by the folded name of their player."""
+        members: dict[str, list[str | None]] = {}
+        for member in self.roster or ():
+            members.setdefault(fold(self._mapped.get(fold(member.name), member.name)), []).append(member.id)
+        return members
+
+    def _bind(self, account: str, player: str) -> None:
+        if account in self._bound:
+            del self._owners[fold(self._bound.pop(account))]
+        if other := self._owners.get(fold(player)):
+            del self._bound[other]
+            self._rebound[other] = None
+        self._bound[account], self._owners[fold(player)] = player, account
+        self._rebound[account] = player

@@ -1,0 +1,175 @@
+"""The House Rules as the ledger remembers them."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from bot.engine.hidden import USES, hidden_table, key_of
+from bot.engine.pack import PackSpec
+from bot.engine.rules import Rules
+from bot.errors import log
+from bot.house.layout import Layout, outline, survey, with_packs
+from bot.house.trust import Tracked, revise
+from bot.ledger.facts import Fact, WorkingFacts
+from parsers.house.page import HouseRow, read_page
+from parsers.names import fold
+from parsers.tracker import Address, Tracker, Unreadable
+
+MAX_ROWS = 300
+
+
+@dataclass
+class _Stored:
+    rows: list[Tracked] = field(default_factory=list)
+    layout: Layout = field(default_factory=Layout)  # as last surveyed; the rows' mistakes are as of this
+    faults: list[str] = field(default_factory=list)  # of the page as a whole
+    title: str = ""  # of the page that the rows came from
+    surveyed: bool = False
+    checked: bool = False
+
+
+HOUSE_RULES = Fact("house", _Stored)
+
+
+class HouseBook:
+    """All that it works out is stored, so a poll in which no page has changed parses nothing."""
+
+    def __init__(self, facts: WorkingFacts, title: str, text: str | None) -> None:
+        """`text` is trusted, if the ledger has not followed this page before."""
+        self._facts, self._title = facts, title
+        self._stored = facts.get(HOUSE_RULES) or _Stored()
+        if self._stored.title != title and text is not None:
+            self.revise(text, "", by_admin=True, wholly=True)
+
+    @property
+    def rows(self) -> list[Tracked]:
+        return [row for row in self._stored.rows if row.on_page or row.trusted]
+
+    @property
+    def is_checked(self) -> bool:
+        return self._stored.checked and self._stored.surveyed
+
+    def named(self, typed: str, *, exactly: bool = False) -> list[Tracked]:
+        """The rows that have this Name or phrase, or else those that have it as a part of one."""
+
+        def bare(text: str) -> str:
+            return " ".join(re.findall(r"\w+", fold(text)))
+
+        names = [
+            (row, [bare(name) for text in (row.latest, row.trusted) if text for name in (text["Name"], text.title)])
+            for row in self.rows
+        ]
+        wanted = bare(typed)
+        whole = [row for row, own in names if wanted and wanted in own]
+        return whole if whole or exactly or not wanted else [row for row, own in names if wanted in "|".join(own)]
+
+    def _save(self) -> None:
+        self._facts.put(HOUSE_RULES, self._stored)
+
+    def revise(self, text: str, editor: str, *, by_admin: bool, wholly: bool = False) -> None:
+        """Take in an edit of the page. One that is trusted `wholly` vouches for what others wrote before it."""
+        stored = self._stored
+        try:
+            rows, faults = read_page(text)
+            if len(rows) > MAX_ROWS:
+                raise Unreadable(f"The page may have {MAX_ROWS} rows at most, and has {len(rows):,}.")
+            stored.rows = revise(stored.rows, rows, editor, by_admin=by_admin)
+        except Unreadable as error:
+            faults = [f"{error} Its last trusted rows stand."]
+        for fault in faults:
+            if fault not in stored.faults:
+                log.warning("House Rules: %s", fault)
+        stored.faults, stored.title = faults, self._title
+        self.accept(stored.rows if wholly else [])
+
+    def accept(self, rows: Sequence[Tracked]) -> None:
+        for row in rows:
+            row.trust()
+        self._stored.checked = False
+        self._save()
+
+    def look_again(self) -> None:
+        """A page that has the game's tables was edited by hand."""
+        self._stored.surveyed = False
+        self._save()
+
+    def pack(self, tracker: Tracker, elsewhere: Mapping[str, Tracker], python: Rules, players: str) -> PackSpec:
+        from bot.house.compiling import check_rows, pack_of  # noqa: PLC0415 - an idle poll judges nothing
+
+        stored = self._stored
+        known = {table.name: [each.name for each in table.fields] for table in stored.layout.tables}
+        if not stored.surveyed or players != stored.layout.players or outline(tracker, elsewhere) != known:
+            layout = Layout(with_packs(survey(tracker, elsewhere, stored.layout), python), players)
+            stored.checked &= layout == stored.layout
+            stored.layout, stored.surveyed = layout, True
+            self._save()
+        if not stored.checked:
+            known_mistakes = [row.mistake for row in stored.rows]
+            check_rows(stored.rows, stored.layout)
+            for row, known_mistake in zip(stored.rows, known_mistakes, strict=True):
+                if row.mistake not in ("", known_mistake):
+                    log.warning("%s", describe_mistake(row))
+            stored.checked = True
+            self._save()
+        return pack_of(stored.rows, stored.layout)
+
+    def problems(self, bot: str) -> list[str]:
+        found = [f"House Rules: {fault}" for fault in self._stored.faults]
+        for row in self.rows:
+            found += [describe_mistake(row)] if row.mistake else []
+            found += [describe_change(row, bot)] if row.awaiting else []
+        return found
+
+    def rename(self, change: Callable[[str], str]) -> Callable[[Address], Address]:
+        """Apply a renaming, wikitext to wikitext. The result gives the new address of each hidden cell."""
+        stored, hidden = self._stored, set[str]()
+
+        def renamed(text: HouseRow) -> HouseRow:
+            if text.kind == "declaration" and any(word in fold(text["Type"]) for word in ("hidden", "secret")):
+                hidden.add(fold(text["Column"]).rpartition("'s ")[2])
+            return replace(text, sources=tuple((header, change(source)) for header, source in text.sources))
+
+        for row in stored.rows:
+            row.latest = renamed(row.latest)
+            row.trusted, row.good = (text and renamed(text) for text in (row.trusted, row.good))
+        tables = [
+            replace(
+                table,
+                name=change(table.name),
+                fields=tuple(
+                    replace(each, name=change(each.name), things=tuple(map(change, each.things)))
+                    for each in table.fields
+                ),
+            )
+            for table in stored.layout.tables
+        ]
+        stored.layout, stored.checked = Layout(tuple(tables), change(stored.layout.players)), False
+        self._save()
+
+        def follow(address: Address) -> Address:
+            """Rows' names and values are left to the caller, who renames those of every pack."""
+            if fold(address.column) in hidden:
+                return Address(hidden_table(change(key_of(address.table))), address.row, change(address.column))
+            action, mark, counted_for = address.column.partition("#")
+            is_house_limit = address.table == USES and action.startswith("house")
+            return address._replace(column=action + mark + change(counted_for)) if is_house_limit else address
+
+        return follow
+
+
+def _called(row: Tracked) -> str:
+    return f'{"house rule" if row.latest.kind == "action" else "declaration of"} "{row.title[:200]}"'
+
+
+def describe_mistake(row: Tracked) -> str:
+    outcome = "Its last good text stands." if row.stands else "It is not in force until that is mended."
+    return f"The {_called(row)} has a mistake. {row.mistake} {outcome}"
+
+
+def describe_change(row: Tracked, bot: str) -> str:
+    verb = "added" if not row.trusted else "changed" if row.on_page else "deleted"
+    name = (row.trusted or row.latest)["Name"] or row.title[:200]
+    return (
+        f"{row.editor or 'Someone'} {verb} the {_called(row)}. That does not count until the Emperor accepts it, "
+        f'with the comment "{bot}: accept {name}" or with `nomicbot rules accept`.'
+    )

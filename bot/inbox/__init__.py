@@ -1,0 +1,1 @@
+"""From the blog to the timeline: posts, threads and the roster."""

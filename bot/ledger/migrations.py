@@ -1,0 +1,37 @@
+"""From each released format of the ledger to the next. A migration uses no code that a later format may change."""
+
+import json
+import sqlite3
+from collections.abc import Callable
+
+# By each of the bot's own tables in format 1, which cells in it are the bot's. `post_rows` are rows named by a post.
+_OWN_CELLS = {
+    "@open": "col IN ('', 'kind', 'deadline') AND row IN post_rows",
+    "@standing": "col = '' AND row IN post_rows",
+    "@idle": "col = 'cells'",
+    "@game": "row = '' AND col = 'retired'",
+    "@limit": "col LIKE '%.%' OR col LIKE 'house shared#%'",
+    "@period": "row = ''",
+    "@house done": "col LIKE 'house.%'",
+}
+
+
+def _part_packs_tables_from_the_bots(database: sqlite3.Connection) -> None:
+    """In format 1, the hidden cells of a pack's table called Open or Standing were kept in the bot's own table."""
+    for table, is_own in _OWN_CELLS.items():
+        statement = f"""WITH post_rows AS (SELECT lower(id) FROM threads)
+            UPDATE cells SET tab = '@' || tab WHERE tab = ? AND NOT ({is_own})"""
+        database.execute(statement, (table,))
+    for seq, data in database.execute("SELECT seq, data FROM entries").fetchall():
+        entry = json.loads(data)
+        ruling = entry["ruling"]
+        addresses = [change["address"] for change in ruling["changes"]] + [cell[0] for cell in ruling["seen"]]
+        # Rulings keep a table's spelling, and only the bot's own are all in lower case.
+        misplaced = [each for each in addresses if each[0] not in _OWN_CELLS and each[0].lower() in _OWN_CELLS]
+        for address in misplaced:
+            address[0] = "@" + address[0]
+        if misplaced:
+            database.execute("UPDATE entries SET data = ? WHERE seq = ?", (json.dumps(entry), seq))
+
+
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_part_packs_tables_from_the_bots]

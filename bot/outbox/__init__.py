@@ -1,0 +1,1 @@
+"""From the ledger to the sites: notices, the status page and the dice log."""

@@ -1,0 +1,104 @@
+"""One poll's hold on a game. It is built afresh from the ledger, so a crash loses nothing that matters."""
+
+from collections import deque
+from datetime import datetime, timedelta
+
+from bot.engine.audience import PUBLIC, Audience
+from bot.errors import log
+from bot.game.history import FINDINGS, NOW, Finding
+from bot.game.services import Services
+from bot.game.view import GameView
+from bot.ledger.entry import Entry
+from bot.ledger.ledger import Ledger
+from bot.ledger.records import Item, Notice
+from bot.sites.protocols import Latest, Thread
+
+MAX_NOTICES_AN_HOUR = 30  # to one author, not counting those for accepted moves
+MAX_FINDINGS = 20
+
+
+class Poll(GameView):
+    """A view of the game that moves along the timeline, and can write to the ledger."""
+
+    ledger: Ledger
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.horizon = self.now  # how far the timeline may go in this poll
+        self.latest: Latest | None = None
+        self.to_retry: deque[str] = deque()  # refs of holds whose cause may have cleared
+        self.stale_threads: set[str] = set()
+        self.fresh_threads: set[str] = set()  # read in this poll
+        self.read_back: dict[str, Thread] = {}  # as last read to confirm a notice, by post
+
+    def move_to(self, instant: datetime) -> None:
+        self.now = max(self.now, instant)
+
+    def commit(self) -> None:
+        """Make the work so far last. This comes before every write to a site."""
+        self.facts.put(NOW, self.now)
+        for fact, value in self.facts.take_changes().items():
+            self.ledger.put(fact, value)
+        for account, player in self.accounts.take_changes().items():
+            self.ledger.bind(account, player)
+        self.ledger.commit()
+
+    def committed_view(self) -> GameView:
+        """The game as of the last commit, for a report that must neither change it nor wait for the wiki."""
+        view = GameView(self.services, offline=True)
+        for title, page in view.pages.items():
+            page.missing = self.pages[title].missing
+        return view
+
+    def record(self, entry: Entry) -> None:
+        self.ledger.put_entry(entry)
+        self.forget_derived()
+
+    def retry_holds(self) -> None:
+        """Have each hold that can end by itself looked at again, before anything new."""
+        entries = self.ledger.entries("saving") + self.ledger.entries("held", "disputed")
+        self.to_retry = deque(entry.ref for entry in entries if entry.retry or entry.stage == "saving")
+
+    def report(self, text: str, revision: int | None = None) -> None:
+        """Note something that went wrong, for the status page. The same thing again takes the place of the last."""
+        finding, earlier = Finding(text, self.now, revision), self.facts.get(FINDINGS) or []
+        others = [each for each in earlier if (each.text, each.revision) != (text, revision)]
+        if len(others) == len(earlier):
+            log.warning("%s", text)
+        self.facts.put(FINDINGS, [*others, finding][-MAX_FINDINGS:])
+
+    def notify(
+        self,
+        ref: str,
+        post: str,
+        text: str,
+        cause: Item | None = None,
+        *,
+        audience: Audience = PUBLIC,
+        verdict: str = "",
+        rationed: bool = False,
+        by: str = "",
+    ) -> None:
+        """Queue a notice. One that is `rationed`, or drawn `by` a wiki user, is dropped past their hourly limit."""
+        notice = Notice(ref, 0, post, text, self.now, cause.key if cause else "", audience=audience, verdict=verdict)
+        if audience != PUBLIC:
+            notice.stage = "private"
+            self.ledger.add_notice(notice)
+        elif post:
+            self.ledger.add_notice(notice, self._ration(notice, self._drawn_by(cause if rationed else None, by)))
+
+    def _drawn_by(self, cause: Item | None, wiki_user: str) -> str | None:
+        """Whose ration a notice comes out of. The Emperor and admins have no limit."""
+        if cause and not self.accounts.has_power(self.accounts.player_of(cause.author)):
+            return cause.author.id or "guests"
+        return f"wiki {wiki_user}" if wiki_user else None
+
+    def _ration(self, notice: Notice, author: str | None) -> str | None:
+        """Drop a notice that is one too many. The result is whom it counts against."""
+        drawn = self.ledger.count_rationed(author, self.now - timedelta(hours=1)) if author else 0
+        if drawn >= MAX_NOTICES_AN_HOUR:
+            notice.stage = "dropped"
+            return None
+        if drawn == MAX_NOTICES_AN_HOUR - 1:
+            notice.text += f"\nThat makes {MAX_NOTICES_AN_HOUR} such notices in an hour, which is the most sent."
+        return author

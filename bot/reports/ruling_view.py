@@ -1,0 +1,82 @@
+"""What an audience may see of a ruling. Notices, edit summaries, the status and the log are made from this alone."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.engine.audience import EMPEROR, Audience
+from bot.engine.hidden import is_hidden, is_own_table
+from bot.engine.ruling import Change, Roll, Verdict, folded
+from bot.game.view import GameView
+from bot.ledger.entry import Entry, Stage
+from bot.ledger.records import Item
+from parsers.tracker import Address
+
+_SECRET_REASON = "The reason depends on a secret, so only the Emperor can see it."
+
+
+@dataclass(frozen=True, slots=True)
+class RulingView:
+    """The fields are as in an Entry and its Ruling."""
+
+    ref: str
+    kind: str
+    time: datetime
+    label: str
+    item: Item | None
+    followers: int
+    stage: Stage
+    verdict: Verdict
+    is_legal: bool  # the ruling is an acceptance, whatever has become of it
+    retry: bool
+    by_hand: bool
+    revision: int | None
+    changes: list[Change]  # to the tracker
+    rolls: list[Roll]
+    reported: bool
+    is_withheld: bool  # it read a secret, so this audience gets none of its working, which is all that follows
+    lines: list[str]
+    checks: list[tuple[bool, str]]
+    suggestions: list[str]
+    announcements: list[tuple[str, str]]
+    path: list[str]
+    seen: list[tuple[Address, str | None]]
+    remembered: list[Change]  # to hidden cells
+
+
+def shown_to(audience: Audience, entry: Entry, view: GameView) -> RulingView:
+    ruling, rules = entry.ruling, view.rulebook.rules
+    sees_working = audience.may_see(ruling.audience)
+    # A column may have stopped being secret since, and rulings in format 1 have secrets among `seen`.
+    were_secret = {folded(change.address) for change in ruling.changes if change.secret}
+    were_secret |= {folded(address) for address, _ in ruling.seen_secrets}
+
+    def sees_cell(address: Address) -> bool:
+        meant_for = EMPEROR if folded(address) in were_secret else rules.audience_of(address)
+        return sees_working and bool(address.column) and not is_own_table(address.table) and audience.may_see(meant_for)
+
+    public_lines = ruling.public_lines or ([] if ruling.verdict == "accepted" else [_SECRET_REASON])
+    return RulingView(
+        ref=entry.ref,
+        kind=entry.kind,
+        time=entry.time,
+        label=entry.label,
+        item=entry.item,
+        followers=entry.followers,
+        stage=entry.stage,
+        verdict=entry.verdict,
+        is_legal=ruling.verdict == "accepted",
+        retry=entry.retry,
+        by_hand=entry.by_hand,
+        revision=entry.revision,
+        changes=ruling.visible,
+        rolls=[roll for roll in ruling.rolls if not roll.die.secret or audience.may_see(EMPEROR)],
+        reported=ruling.reported,
+        is_withheld=not sees_working,
+        lines=ruling.lines if sees_working else public_lines,
+        checks=ruling.checks if sees_working else [],
+        suggestions=ruling.suggestions if sees_working else [],
+        announcements=ruling.announcements if sees_working else [],
+        path=ruling.path if sees_working else [],
+        seen=[cell for cell in ruling.seen + ruling.seen_secrets if sees_cell(cell[0])],
+        remembered=[change for change in ruling.changes if is_hidden(change.address) and sees_cell(change.address)],
+    )

@@ -1,0 +1,238 @@
+"""The state of play, worked out from the ledger alone. It holds no secret, and its size is bounded."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from bot.engine.audience import PUBLIC
+from bot.engine.hidden import RETIRED
+from bot.engine.hooks import ask_packs, describe_event
+from bot.engine.state import when
+from bot.game.hiatus import FOREVER
+from bot.game.history import FAILURE, FINDINGS, STOP_PAGE, WAITING
+from bot.game.term_renames import RENAMES
+from bot.game.view import WATCH, GameView
+from bot.ledger.entry import Entry
+from bot.reports import wording
+from bot.reports.explain import standing_of
+from bot.reports.problems import tracker_problems
+from bot.reports.ruling_view import RulingView, shown_to
+from bot.reports.tallies import open_tallies
+from bot.votes import Tally
+
+MAX_LISTED = 50  # in one section
+MAX_RULINGS = 20
+_MAX_TEXT = 1000
+_TROUBLE_SHOWN = timedelta(days=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    text: str
+    url: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A ruling, as the status lists it."""
+
+    ref: str
+    time: datetime
+    move: str
+    verdict: str
+    standing: str  # the verdict in words, with what has become of it
+    detail: str  # its changes, or its reasons
+    release: str  # what would end its hold
+    url: str  # of its message
+    diff: str
+
+
+@dataclass(frozen=True, slots=True)
+class OpenEvent:
+    kind: str
+    title: str
+    url: str
+    cells: dict[str, str]
+    deadline: datetime
+    waits_for: str | None  # a held move's ref, or "Hiatus"
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """The fields are the keys of `status --json`, which are stable."""
+
+    tracker: str
+    mode: str
+    as_of: datetime
+    stopped: Note | None
+    retired: Note | None
+    hiatus: Note | None
+    trouble: Note | None
+    held: list[Case]
+    advised: list[Case]
+    changed_rules: list[Note]
+    problems: list[Note]
+    warnings: list[Note]
+    events: list[OpenEvent]
+    reports: list[str]
+    tallies: list[Tally]
+    rulings: list[Case]
+    phrases: list[str]
+    omitted: dict[str, int]  # by key, how many more a list would have
+
+    def as_json(self) -> dict[str, Any]:
+        def with_iso_times(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+            return {name: value.isoformat() if isinstance(value, datetime) else value for name, value in fields}
+
+        return asdict(self, dict_factory=with_iso_times) | {"tallies": [tally.as_json() for tally in self.tallies]}
+
+
+def status_of(view: GameView) -> Status:
+    ledger, game, state, playing = view.ledger, view.config.game, view.state(), not view.retired
+    lists: dict[str, Any] = {
+        "held": [_case(view, entry) for entry in ledger.entries("held", "disputed", "saving") if playing],
+        "advised": [_case(view, entry) for entry in ledger.entries("advised") if playing],
+        "changed_rules": _changed_rules(view) if playing else [],
+        "problems": [_note(view, text, revision) for text, revision in tracker_problems(view)],
+        "warnings": _warnings(view),
+        "events": [_event(view, post) for post in sorted(view.deadlines, key=view.deadlines.__getitem__) if playing],
+        "reports": [_cut(line) for line in ask_packs(state, lambda pack: pack.reports)] if playing else [],
+        "tallies": open_tallies(view) if game.uses("votes") else [],
+        "phrases": [phrase.display for phrase in state.rules.phrases if playing],
+    }
+    return Status(
+        tracker=game.tracker,
+        mode=game.mode,
+        as_of=view.now,
+        stopped=_stopped(view),
+        retired=None if playing else _retired(view),
+        hiatus=_hiatus(view) if playing else None,
+        trouble=_trouble(view),
+        rulings=[_case(view, entry) for entry in ledger.recent_entries(MAX_RULINGS)],
+        omitted={key: len(items) - MAX_LISTED for key, items in lists.items() if len(items) > MAX_LISTED},
+        **{key: items[:MAX_LISTED] for key, items in lists.items()},
+    )
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 3] + "..."
+
+
+def _note(view: GameView, text: str, revision: int | None) -> Note:
+    return Note(_cut(text), view.services.wiki.diff_url(revision) if revision else "")
+
+
+def _stopped(view: GameView) -> Note | None:
+    _, text = view.facts.get(STOP_PAGE) or (None, "")
+    page = view.services.stop_page
+    advice = f"{page} says {wording.quoted(text)}, so the bot writes nothing. Blank it to let the bot catch up."
+    return Note(advice, view.services.wiki.page_url(page)) if text else None
+
+
+def _retired(view: GameView) -> Note:
+    undo = f'If this is a mistake: "{view.bot_name}: undo {view.ledger.cells.get(RETIRED)}".'
+    return Note(f"The dynasty is over, and the bot makes no more rulings. {wording.HOW_TO_START_AGAIN} {undo}")
+
+
+def _hiatus(view: GameView) -> Note | None:
+    resumes = view.play_resumes(view.now)
+    if resumes == view.now:
+        return None
+    effect = "moves are rejected, and deadlines wait."
+    if declaration := next((post for post in view.declarations if post.status == "open"), None):
+        return Note(f"While {wording.quoted(declaration.title)} is open, {effect}", declaration.url)
+    return Note(f"Until {'further notice' if resumes == FOREVER else when(resumes)}, {effect}")
+
+
+def _trouble(view: GameView) -> Note | None:
+    failure = view.facts.get(FAILURE)
+    if failure is None or failure.ended:
+        return None
+    return Note(_cut(f"Polls have been failing since {when(failure.time)}. {failure.text}"))
+
+
+def detail_of(view: GameView, ruling: RulingView) -> str:
+    """A ruling's changes, or else its reasons."""
+    changes = ruling.changes
+    if ruling.stage == "disputed":
+        return wording.describe_differences(changes, view.tracker.current)
+    if ruling.is_legal and changes:
+        return wording.describe_changes(changes)
+    return " ".join(ruling.lines)
+
+
+def _case(view: GameView, entry: Entry) -> Case:
+    ruling = shown_to(PUBLIC, entry, view)
+    return Case(
+        ref=ruling.ref,
+        time=ruling.time,
+        move=_cut(ruling.label),
+        verdict=ruling.verdict,
+        standing=standing_of(ruling),
+        detail=_cut(detail_of(view, ruling)),
+        release=wording.release(ruling, view.bot_name) if ruling.stage in ("held", "disputed") else "",
+        url=ruling.item.url if ruling.item else "",
+        diff=view.services.wiki.diff_url(ruling.revision) if ruling.revision else "",
+    )
+
+
+def _changed_rules(view: GameView) -> list[Note]:
+    rules, game, wiki = view.rulebook.rules, view.config.game, view.services.wiki
+    used = {doubt for action in rules.actions for doubt in rules.doubts(action)}
+    notes = [
+        Note(
+            f'{reason} Its moves are held until the Emperor comments "{view.bot_name}: accept {watched.title}".',
+            wiki.page_url(game.ruleset),
+        )
+        for key, watched in view.rulebook.amendments.sections.items()
+        if (reason := rules.untrusted.get(key)) in used
+    ]
+    return notes + [Note(_cut(text), wiki.page_url(game.house_rules)) for text in view.rulebook.house_problems()]
+
+
+def _warnings(view: GameView) -> list[Note]:
+    ledger, recently, notes = view.ledger, view.now - WATCH, []
+    if reason := view.facts.get(WAITING):
+        notes.append(Note(_cut(f"The bot is waiting at {when(view.now)}, and rules on nothing later. {reason}")))
+    for rename in view.facts.get(RENAMES) or []:
+        again = (
+            f'The rename of "{rename.old}" to "{rename.new}" has not reached {", ".join(rename.owed)}: run it again.'
+        )
+        notes += [Note(again)] if rename.owed else []
+    threads = {record.post.id: record for record in ledger.threads(recently)}
+    threads |= {post: record for post in sorted(view.kept_posts()) if (record := ledger.thread(post))}
+    for record in threads.values():
+        if not record.complete and not record.gone:
+            title = wording.quoted(record.post.title)
+            text = f"The blog does not show all the comments on {title}, so moves may be missed. Start a new thread."
+            notes.append(Note(text, record.post.url))
+    if waiting := ledger.notices("waiting"):
+        count = "1 notice is" if len(waiting) == 1 else f"{len(waiting)} notices are"
+        notes.append(Note(f"{count} waiting to appear on the blog, starting with {waiting[0].marker}."))
+    findings = [finding for finding in view.facts.get(FINDINGS) or [] if finding.time >= recently]
+    notes += [_note(view, f"{when(each.time)}: {each.text}", each.revision) for each in reversed(findings)]
+    failure = view.facts.get(FAILURE)
+    if failure and failure.ended and view.now - failure.ended < _TROUBLE_SHOWN:
+        text = f"A poll failed after {when(failure.time)}, and the bot has since caught up. {failure.text}"
+        notes.append(Note(_cut(text)))
+    for notice in reversed(ledger.notices("unseen")):
+        if notice.time >= recently:
+            thread = ledger.thread(notice.post)
+            text = f"The notice {notice.marker} was sent but never appeared; it may await moderation. It says: "
+            notes.append(Note(_cut(text + " ".join(notice.text.split())), thread.post.url if thread else ""))
+    return notes
+
+
+def _event(view: GameView, post: str) -> OpenEvent:
+    kind, cells = describe_event(view.state(), post)
+    record, deadline = view.ledger.thread(post), view.deadlines[post]
+    due = max(deadline, view.now)
+    held = next((entry.ref for entry in view.held_entries if entry.queue == post), None)
+    return OpenEvent(
+        kind=kind,
+        title=_cut(record.post.title if record else post),
+        url=record.post.url if record else "",
+        cells={column: _cut(value) for column, value in cells.items()},
+        deadline=deadline,
+        waits_for=held or ("Hiatus" if view.play_resumes(due) > due else None),
+    )

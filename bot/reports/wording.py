@@ -1,0 +1,148 @@
+"""The words of notices. A phrase is always in quotation marks, so that repeating a notice makes no move."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from bot.engine.ruling import Change, cell_name
+from bot.game.cells import value_in
+from bot.reports.ruling_view import RulingView
+from parsers.tracker import Tracker
+
+_MAX_QUOTED = 200
+HOW_TO_START_AGAIN = (
+    "To start the next dynasty, give the config its Emperor, its tracker, its packs and a new ledger file, "
+    "and run `nomicbot doctor`."
+)
+# Why an accepted ruling is not written.
+CLASH = "the same cells were edited by hand"
+ANSWERED_BEFORE = "the bot has answered this before without writing it, and its ledger has lost the reason"
+
+
+def quoted(words: str) -> str:
+    words = " ".join(words.replace('"', "'").split())
+    return f'"{words[: _MAX_QUOTED - 3]}..."' if len(words) > _MAX_QUOTED else f'"{words}"'
+
+
+def _shown(value: str | None) -> str:
+    return " ".join(value.replace("\n", ", ").split()) if value else "-"
+
+
+def describe_changes(changes: Sequence[Change]) -> str:
+    """Such as "Alder: Time 50 → 5, Location Cabin → Forest."."""
+    order = {row: index for index, row in enumerate(dict.fromkeys(change.address[:2] for change in changes))}
+    ordered = sorted(changes, key=lambda change: order[change.address[:2]])
+    sentences = []
+    for (table, row), group in groupby(ordered, key=lambda change: change.address[:2]):
+        cells = list(group)
+        marker = next((change for change in cells if not change.address.column), None)
+        if marker and marker.after is None:
+            sentences.append(f"{row}: taken out of the {table} table.")
+            continue
+        parts = [
+            f"{change.address.column} {'' if marker else f'{_shown(change.before)} → '}{_shown(change.after)}"
+            for change in cells
+            if change is not marker
+        ]
+        text = ("; " if any("," in part for part in parts) else ", ").join(parts)
+        added = f"added to the {table} table{' with ' if parts else ''}" if marker else ""
+        sentences.append(f"{row}: {added}{text}." if row else f"{text}.")
+    return " ".join(sentences)
+
+
+def describe_differences(changes: Sequence[Change], tracker: Tracker) -> str:
+    """Both sets of values."""
+    parts = []
+    for change in changes:
+        found = value_in(tracker, change.address)
+        if change.address.column:
+            has = "no such cell" if found is None else _shown(found)
+            should = "gone" if change.after is None else _shown(change.after)
+        else:
+            has, should = ("none" if found is None else "one"), ("gone" if change.after is None else "there")
+        parts.append(f"{cell_name(change.address)} should be {should}, and the tracker has {has}")
+    return "; ".join(parts) + "."
+
+
+def describe_rolls(ruling: RulingView) -> str:
+    public = [str(roll) for roll in ruling.rolls if not roll.die.secret]
+    return f"Dice{', as reported' if ruling.reported else ''}: {'; '.join(public)}." if public else ""
+
+
+def _heading(ruling: RulingView, verdict: str) -> str:
+    return f"{verdict}: {ruling.label}."
+
+
+def _followers(ruling: RulingView, fate: str) -> str:
+    if not ruling.followers:
+        return ""
+    return (
+        f"The next move in the message is {fate}."
+        if ruling.followers == 1
+        else f"The {ruling.followers} later moves in the message are {fate}."
+    )
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(line for line in lines if line)
+
+
+def _working(ruling: RulingView) -> list[str]:
+    return [describe_rolls(ruling), " ".join(ruling.lines)]
+
+
+def accepted(ruling: RulingView) -> str:
+    changes = describe_changes(ruling.changes)
+    if changes and ruling.by_hand:
+        changes = f"Already done by hand: {changes}"
+    elif changes and ruling.stage == "advised":
+        changes = f"Please change the tracker. {changes}"
+    heading = _heading(ruling, "Accepted") if ruling.kind == "move" else ""
+    return _lines(heading, *_working(ruling), changes)
+
+
+def advised(ruling: RulingView, beside: Tracker | None) -> str:
+    """`beside` is a tracker that has only some of the ruling's values."""
+    return _lines(accepted(ruling), f"So far, {describe_differences(ruling.changes, beside)}" if beside else "")
+
+
+def rejected(ruling: RulingView) -> str:
+    instead = f"This would work: {quoted(ruling.suggestions[0])}" if ruling.suggestions else ""
+    reasons = " ".join(ruling.lines)
+    return _lines(
+        _heading(ruling, "Rejected"), f"{reasons} Nothing has changed.", _followers(ruling, "rejected with it"), instead
+    )
+
+
+def release(ruling: RulingView, bot: str) -> str:
+    """What would end a hold."""
+    approve, dismiss = (f'"{bot}: {verb} {ruling.ref}"' for verb in ("approve", "dismiss"))
+    if ruling.stage == "disputed":
+        return (
+            "Moves that need these cells wait until they show the move's values, "
+            f"or the Emperor comments {approve} to write them or {dismiss} to keep the tracker's."
+        )
+    if not ruling.retry:
+        return f"The Emperor can comment {approve} to have the bot carry it out, or {dismiss} to drop it."
+    return f"It will be judged when that is put right, or the Emperor comments {approve}. {dismiss} drops it."
+
+
+def held(ruling: RulingView, bot: str) -> str:
+    reasons = " ".join(ruling.lines)
+    return _lines(_heading(ruling, "Held"), reasons, _followers(ruling, "held with it"), release(ruling, bot))
+
+
+def disputed(ruling: RulingView, tracker: Tracker, bot: str, why: str) -> str:
+    clash = f"The ruling stands, but it is not written, because {why}: "
+    differences = clash + describe_differences(ruling.changes, tracker)
+    return _lines(
+        _heading(ruling, "Held"),
+        *_working(ruling),
+        differences,
+        _followers(ruling, "held with it"),
+        release(ruling, bot),
+    )
+
+
+def settled(ruling: RulingView) -> str:
+    how = "The tracker now shows its values." if ruling.by_hand else describe_changes(ruling.changes)
+    return _lines(_heading(ruling, "No longer held"), how)

@@ -1,0 +1,1 @@
+"""From the timeline to the ledger and the tracker: moves, timers, hand edits and commands."""

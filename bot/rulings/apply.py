@@ -1,0 +1,164 @@
+"""The one way to change the tracker and hidden cells: exactly once, and never over a hand edit."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.engine.audience import PUBLIC
+from bot.engine.ruling import Ruling, folded, tracker_edits
+from bot.errors import log
+from bot.game.cells import has_value, shows
+from bot.ledger.entry import Entry
+from bot.ledger.reader import AT_ONCE
+from bot.polling.poll import Poll
+from bot.polling.stop import check_stop_page
+from bot.reports import wording
+from bot.reports.diffs import text_diff
+from bot.reports.ruling_view import RulingView, shown_to
+from bot.rulings.restored import adopt_notice, adopt_save
+from bot.sites.protocols import Conflict, Revision, SiteError, UnknownOutcome
+from parsers.tracker import Tracker, Unreadable
+from parsers.wiki.text import escape_summary
+
+MAX_SAVE_TRIES = 8  # in one poll, each on a newer revision
+
+
+def apply(poll: Poll, entry: Entry) -> None:
+    """Write the ruling's tracker changes, unless that has been done or hand edits are in the way.
+
+    Its hidden changes are made and its notice is queued once, whichever of those happens.
+    """
+    tracker, changes = poll.tracker, entry.ruling.visible
+    if not changes:
+        return conclude(poll, entry)
+    for _ in range(MAX_SAVE_TRIES):
+        saved = tracker.saved_as(entry.ref)
+        touching = [] if entry.forced else _touching(poll, entry)
+        # With a hand edit before it, a forgotten save came from an approval, which the timeline has yet to reach.
+        if saved and not (tracker.under_forgotten(saved) and touching and touching[0].id < saved.id):
+            adopt_save(poll, entry, saved)
+            return conclude(poll, entry, saved.id)
+        touching = [each for each in touching if each is not saved]
+        head, to_write = tracker.at_head(changes)
+        if done := next((each for each in touching if shows(tracker.parse(each.text), changes)), None):
+            return conclude(poll, entry, done.id, by_hand=True)
+        if poll.config.game.mode == "advise":
+            return advise(poll, entry)
+        if touching or not (entry.forced or all(has_value(head, change.address, change.before) for change in to_write)):
+            return dispute(poll, entry, head, retry=not touching)
+        try:
+            text = head.edit(tracker_edits(to_write)).text
+        except Unreadable:
+            return dispute(poll, entry, head, retry=True)
+        if text == head.text:
+            return conclude(poll, entry, tracker.head.id, by_hand=True)
+        if not entry.forced and adopt_notice(poll, entry):
+            return dispute(poll, entry, head, why=wording.ANSWERED_BEFORE)
+        _save(poll, entry, text)
+    if saved := tracker.saved_as(entry.ref):
+        return conclude(poll, entry, saved.id)
+    raise SiteError(f"The tracker changed under {MAX_SAVE_TRIES} saves in a row. The next poll tries again.")
+
+
+def apply_hidden(poll: Poll, ruling: Ruling) -> None:
+    """Make a ruling's hidden changes. For bookkeeping, which has no reference and no notice, that is all there is."""
+    poll.ledger.cells.apply(ruling.changes)
+    poll.forget_derived()
+    for warning in ruling.warnings:
+        poll.report(warning)
+
+
+def _touching(poll: Poll, entry: Entry) -> list[Revision]:
+    """The hand edits since the move that change its cells, other than by carrying out an earlier move."""
+    found: dict[int, Revision] = {}
+    for change in entry.ruling.visible:
+        for revision in poll.tracker.touches(change.address):
+            earlier = (each for other in poll.ledger.entries_in(revision.id) for each in other.ruling.visible)
+            if not any(folded(each.address) == folded(change.address) for each in earlier):
+                found[revision.id] = revision
+    return [found[key] for key in sorted(found)]
+
+
+def _save(poll: Poll, entry: Entry, text: str) -> None:
+    """Send one save. Afterwards the page's history says whether it landed."""
+    services, page, base = poll.services, poll.tracker.page, poll.tracker.head
+    summary = f"{entry.ref}: {escape_summary(shown_to(PUBLIC, entry, poll).label)}"
+    entry.begin_saving()
+    poll.record(entry)
+    if services.preview:
+        services.preview(f"Would save {page.title} ({summary}):\n{text_diff(base.text or '', text)}")
+        page.add(Revision(base.id + 1, base.id, poll.now, poll.tracker.bot_user, summary, text))
+        return
+    poll.commit()
+    check_stop_page(services)
+    try:
+        saved = services.wiki.save(page.title, text, base, summary)
+    except Conflict:
+        if not page.fetch():
+            raise
+        return
+    except UnknownOutcome:
+        page.fetch()
+        if not poll.tracker.saved_as(entry.ref):
+            raise  # it may land yet; a later try on the same base would then conflict, not repeat it
+        return
+    if saved.parent == base.id:
+        page.add(saved)
+    else:
+        page.fetch()
+        if saved.id != base.id:
+            finding = f"The wiki merged the save of {entry.ref} with an edit that the bot had not seen. Check both."
+            poll.report(finding, saved.id)
+
+
+def conclude(poll: Poll, entry: Entry, revision: int | None = None, *, by_hand: bool = False) -> None:
+    """Finish with a ruling whose values are in `revision`, or that has none."""
+    was_announced = entry.remembered
+    entry.conclude(revision, by_hand=by_hand)
+    if revision is not None:
+        poll.tracker.record(entry.ruling.visible, revision)
+    _announce(poll, entry, wording.settled if was_announced else wording.accepted)
+    continue_message(poll, entry)
+    if was_announced or entry.kind in ("upkeep", "undo"):
+        poll.retry_holds()
+
+
+def advise(poll: Poll, entry: Entry, beside: Tracker | None = None) -> None:
+    """Leave the ruling for someone to write. `beside` is a tracker that has only some of its values."""
+    entry.advise()
+    _announce(poll, entry, lambda ruling: wording.advised(ruling, beside))
+    continue_message(poll, entry)
+
+
+def dispute(poll: Poll, entry: Entry, tracker: Tracker, *, retry: bool = False, why: str = wording.CLASH) -> None:
+    """Hold only the write. With `retry`, it goes ahead once the cells are back as the move found them."""
+    if entry.kind == "upkeep":  # someone has done the chore in their own way
+        entry.dismiss()
+        poll.record(entry)
+        return
+    entry.dispute(retry=retry)
+    if entry.remembered and not entry.awaits_answer:
+        poll.record(entry)
+    else:
+        _announce(poll, entry, lambda ruling: wording.disputed(ruling, tracker, poll.bot_name, why))
+
+
+def _announce(poll: Poll, entry: Entry, notice_of: Callable[[RulingView], str]) -> None:
+    """Record an accepted ruling and queue its notice. The first time, make its hidden changes too."""
+    is_first = not entry.remembered
+    if is_first:
+        apply_hidden(poll, entry.ruling)
+    entry.mark_announced()
+    poll.record(entry)
+    ruling = shown_to(PUBLIC, entry, poll)
+    log.info("%s %s: %s", ruling.ref, "held" if ruling.stage == "disputed" else "accepted", ruling.label)
+    gives_verdict = ruling.stage == "disputed" or (is_first and entry.kind in ("move", "deadline"))
+    poll.notify(entry.ref, entry.post, notice_of(ruling), entry.item, verdict=ruling.verdict if gives_verdict else "")
+    for post, text in ruling.announcements if is_first else ():
+        poll.notify(entry.ref, post, text, entry.item)
+
+
+def continue_message(poll: Poll, entry: Entry) -> None:
+    """Put the rest of a move's message next on the timeline."""
+    if entry.followers and entry.item:
+        rest = replace(entry.item, offset=entry.end, index=entry.item.index + 1)
+        poll.ledger.put_item(rest, AT_ONCE, entry.time)

@@ -1,0 +1,158 @@
+"""Ruling on moves and timers, and on those that were held."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from bot.engine.audience import PUBLIC
+from bot.engine.moves import Move, moves_in, next_move
+from bot.engine.ruling import Ruling
+from bot.engine.state import Message
+from bot.engine.timers import Timer
+from bot.errors import log
+from bot.game.view import WATCH
+from bot.ledger.entry import Entry
+from bot.ledger.records import Item
+from bot.polling.poll import Poll
+from bot.reports import wording
+from bot.reports.ruling_view import shown_to
+from bot.rulings.apply import apply
+from bot.rulings.collisions import settle_by_earlier_edit
+from bot.rulings.decide import Cause, Posted, TimerDue, Wait, decide
+from bot.rulings.dice import dice_for
+from parsers.blog.messages import VOTABLE
+from parsers.blog.speech import read_speech
+from parsers.phrases.finding import may_hold_moves
+
+
+def find_move(poll: Poll, item: Item) -> Move | None:
+    """The next move of a message that has not been ruled on."""
+    message = _message(poll, item)
+    return next_move(poll.state(), message, item.offset) if message else None
+
+
+def _message(poll: Poll, item: Item) -> Message | None:
+    """The item as the engine takes it, if it may hold moves and is in a place where they count."""
+    if poll.retired or poll.ledger.category(item.post) in VOTABLE:
+        return None
+    if not may_hold_moves(read_speech(item.html).to_search, poll.rulebook.rules.phrases):
+        return None
+    if (record := poll.ledger.thread(item.post)) is None:
+        return None
+    return Message(
+        author=item.author.name,
+        player=poll.accounts.player_of(item.author),
+        time=item.time,
+        html=item.html,
+        post=item.post,
+        is_post=item.kind == "post",
+        post_html=record.post.html,
+        in_hiatus=poll.in_hiatus(item.time),
+    )
+
+
+def hear_move(poll: Poll, item: Item) -> Wait | None:
+    move = find_move(poll, item)
+    if move is None or not _is_watched(poll, item):
+        return None
+    key = f"{item.key}#{item.index}"
+    entry = Entry(poll.ledger.ref_for(key), key, "move", poll.now, "", post=item.post, item=item)
+    return _rule_on_move(poll, entry, move)
+
+
+def _is_watched(poll: Poll, item: Item) -> bool:
+    """Whether moves still count on a message's post. The later moves of a message count if its first did."""
+    record = poll.ledger.thread(item.post)
+    is_recent = record is not None and item.time <= record.post.time + WATCH
+    return bool(item.index) or is_recent or item.post in poll.kept_posts()
+
+
+def fire_timer(poll: Poll, timer: Timer) -> Wait | None:
+    ref, item = poll.ledger.ref_for(timer.key), poll.ledger.item(timer.post)
+    entry = Entry(ref, timer.key, "deadline", poll.now, timer.title, post=timer.post, item=item, queue=timer.post)
+    return _rule_on(poll, entry, TimerDue(timer), timer.due)
+
+
+def retry(poll: Poll, entry: Entry) -> Wait | None:
+    """Judge a held move or timer afresh."""
+    if entry.kind == "deadline":
+        if timer := next((timer for timer in poll.timers if timer.key == entry.key), None):
+            return _rule_on(poll, entry, TimerDue(timer, entry.approved), timer.due)
+        _refuse(poll, entry, Ruling("rejected", ["The Event is over already."]))
+    elif entry.item and (move := find_move(poll, entry.item)):
+        return _rule_on_move(poll, entry, move)
+    else:
+        _refuse(poll, entry, Ruling("rejected", ["It is no longer a move under the rules."]))
+    return None
+
+
+def _rule_on_move(poll: Poll, entry: Entry, move: Move) -> Wait | None:
+    entry.title, entry.end, entry.followers = move.found.text, move.found.end, move.followers
+    entry.who, entry.signature = move.message.player or move.message.author, move.signature
+    entry.queue = move.event_post
+    return _rule_on(poll, entry, Posted(move, entry.approved, entry.waived), move.message.time)
+
+
+def _rule_on(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Wait | None:
+    """Judge at the present instant, and act on the ruling. A cause that was held was `made` earlier than that."""
+    entry.time = poll.now
+    if reason := _reason_to_hold(poll, entry):
+        _refuse(poll, entry, Ruling("held", [reason]))
+        return None
+    by_hand = settle_by_earlier_edit(poll, entry, cause, made)
+    if by_hand and by_hand.verdict == "accepted":
+        return None
+    ruling = by_hand or decide(cause, poll, dice_for(poll, entry))
+    if isinstance(ruling, Wait):
+        return ruling
+    if ruling.verdict == "accepted":
+        entry.ruling = ruling
+        apply(poll, entry)
+    else:
+        _refuse(poll, entry, ruling)
+    return None
+
+
+def _reason_to_hold(poll: Poll, entry: Entry) -> str | None:
+    """Why something in an Event's queue cannot be judged yet."""
+    if not entry.queue:
+        return None
+    first = next((held for held in poll.held_entries if held.queue == entry.queue), entry)
+    if first.ref != entry.ref:
+        return f"It waits its turn behind {first.ref}, which is held."
+    record = poll.ledger.thread(entry.post) if entry.kind == "deadline" and not entry.approved else None
+    if record and not record.complete:
+        return "The blog does not show all of this thread, so the bot may have missed a Response."
+    return None
+
+
+def _refuse(poll: Poll, entry: Entry, ruling: Ruling) -> None:
+    """Record a rejection or a hold. A notice goes out only if the verdict is new."""
+    known = poll.ledger.entry(entry.ref)
+    is_news = not known or (known.ruling.verdict, known.retry) != (ruling.verdict, entry.retry) or entry.awaits_answer
+    entry.refuse(ruling)
+    poll.record(entry)
+    if is_news:
+        shown = shown_to(PUBLIC, entry, poll)
+        log.info("%s %s: %s (%s)", shown.ref, shown.verdict, shown.label, " ".join(shown.lines))
+        text = wording.held(shown, poll.bot_name) if entry.stage == "held" else wording.rejected(shown)
+        poll.notify(entry.ref, entry.post, text, entry.item, verdict=shown.verdict, rationed=entry.kind == "move")
+
+
+def hear_edit(poll: Poll, item: Item) -> None:
+    """A message was edited after it was dealt with. If that changed its moves, say once that it does not count."""
+    original = poll.ledger.item(item.key.removesuffix("|edited"))
+    ref = poll.ledger.ref_for(item.key)
+    if original is None or poll.ledger.count_notices(ref):
+        return
+    if _signatures(poll, original, item.was) != _signatures(poll, original, item.html):
+        text = (
+            f"{item.author.name} has edited a message since the bot read it, and its moves are now different. "
+            "The edit does not count: any ruling on the old text stands. To make a move, write a new message."
+        )
+        poll.notify(ref, item.post, text, original, rationed=True)
+
+
+def _signatures(poll: Poll, original: Item, html: str) -> list[str]:
+    message = _message(poll, replace(original, html=html))
+    moves = moves_in(poll.state(), message) if message else ()
+    return [move.signature + ("?" if move.found.problem else "") for move in moves]

@@ -1,0 +1,93 @@
+"""Following a player whose row has a new name."""
+
+from dataclasses import replace
+
+from bot.engine.hidden import OPEN, POST_COLUMN, STANDING, USES, is_own_table
+from bot.engine.ruling import Change
+from bot.game.cells import has_value, value_in
+from bot.ledger.entry import Entry
+from bot.ledger.records import HandEdit
+from bot.polling.poll import Poll
+from bot.rulings.renames import follow_rename
+from parsers.blog.messages import Author
+from parsers.names import fold
+from parsers.tracker import Address, Tracker, Unreadable, values
+
+
+def follow_account(poll: Poll, author: Author) -> None:
+    """Bind an account to its row when it is first heard from, and follow it if both have been renamed."""
+    if (old := poll.accounts.former_name(author)) and (new := poll.accounts.player_of(author)):
+        rename_player(poll, old, new)
+    poll.accounts.claim(author)
+
+
+def is_renamed_row(before: Tracker, old: Address, after: Tracker, new: Address) -> bool:
+    """Whether a row that came has the cells of one that went, but perhaps for the name in them."""
+    try:
+        cells = {column: before.get(old._replace(column=column)) or "" for column in before.columns(old.table)}
+    except Unreadable:
+        return False
+    return all(
+        any(has_value(after, new._replace(column=column), each) for each in (text, _in_cell(text, old.row, new.row)))
+        for column, text in cells.items()
+    )
+
+
+def rename_player(poll: Poll, old: str, new: str) -> None:
+    """Nothing follows if the new name is someone else's."""
+    if not poll.accounts.rename(old, new):
+        return
+    follow_rename(poll, _PlayerRenamer(old, new, poll.tracker.current))
+    for item in poll.ledger.pending_items(""):
+        if item.kind == "private" and fold(item.author.name) == fold(old):
+            poll.ledger.revise_item(replace(item, author=Author(None, new)), None)
+
+
+def _in_cell(text: str, old: str, new: str) -> str:
+    """A cell that is the old name, or that lists or counts it, with the new one in its place."""
+
+    def renamed(item: str) -> str:
+        name = item if fold(item) == fold(old) else values.read_item(item)[0]
+        return item.replace(name, new, 1) if fold(name) == fold(old) else item
+
+    items = values.read_list(text, known=[old])
+    new_items = list(map(renamed, items))
+    return text if new_items == items else values.write_list(new_items, like=text)
+
+
+class _PlayerRenamer:
+    def __init__(self, old: str, new: str, tracker: Tracker) -> None:
+        self._old, self._new, self._tracker = old, new, tracker
+
+    def _name(self, name: str) -> str:
+        return self._new if fold(name) == fold(self._old) else name
+
+    def _value(self, text: str) -> str:
+        return _in_cell(text, self._old, self._new)
+
+    def hidden_cell(self, address: Address, value: str) -> tuple[Address, str]:
+        table, row, column = address
+        if table in (OPEN, STANDING):
+            return address, value
+        suffix = f" {fold(self._old)}"
+        if table == USES and "#" in column and fold(column).endswith(suffix):  # a limit "for each target"
+            column = f"{fold(column).removesuffix(suffix)} {self._new}"
+        holds_names = not is_own_table(table) and column != POST_COLUMN
+        return Address(table, self._name(row), column), self._value(value) if holds_names else value
+
+    def tracker_change(self, change: Change) -> Change:
+        """A ruling follows the tracker: where that still has the old name, so does the ruling."""
+        address = change.address
+        if value_in(self._tracker, address._replace(column="")) is None:
+            address = address._replace(row=self._name(address.row))
+        current = value_in(self._tracker, address) or ""
+        if self._value(current) != current:
+            return replace(change, address=address)
+        before, after = (text and self._value(text) for text in (change.before, change.after))
+        return replace(change, address=address, before=before, after=after)
+
+    def entry(self, entry: Entry) -> Entry:
+        return replace(entry, who=self._name(entry.who))
+
+    def hand_edit(self, edit: HandEdit) -> HandEdit:
+        return replace(edit, player=self._name(edit.player))

@@ -1,0 +1,46 @@
+"""Bringing all that the ledger remembers into line with a new name, whether of a player or of a term."""
+
+from dataclasses import replace
+from typing import Protocol
+
+from bot.engine.hidden import is_hidden
+from bot.engine.ruling import Change
+from bot.ledger.entry import Entry
+from bot.ledger.reader import AT_ONCE
+from bot.ledger.records import HandEdit
+from bot.polling.poll import Poll
+from parsers.tracker import Address
+
+
+class Renamer(Protocol):
+    """Gives each kind of record as it should be under the new name."""
+
+    def hidden_cell(self, address: Address, value: str) -> tuple[Address, str]: ...
+
+    def tracker_change(self, change: Change) -> Change: ...
+
+    def entry(self, entry: Entry) -> Entry:
+        """Apart from its ruling's changes."""
+
+    def hand_edit(self, edit: HandEdit) -> HandEdit: ...
+
+
+def follow_rename(poll: Poll, renamer: Renamer) -> None:
+    """Afterwards, limits and hidden values go on as before, and old rulings can still be written or undone."""
+    ledger = poll.ledger
+    ledger.cells.rewrite(renamer.hidden_cell)
+    poll.tracker.rewrite_overlay(renamer.tracker_change)
+    for edit in ledger.edits(AT_ONCE):
+        ledger.add_edit(renamer.hand_edit(edit))
+    for entry in ledger.recent_entries():
+        entry.ruling.changes = [_renamed(change, renamer) for change in entry.ruling.changes]
+        ledger.put_entry(renamer.entry(entry))
+    poll.forget_derived()
+
+
+def _renamed(change: Change, renamer: Renamer) -> Change:
+    if not is_hidden(change.address):
+        return renamer.tracker_change(change)
+    address, before = renamer.hidden_cell(change.address, change.before or "")
+    _, after = renamer.hidden_cell(change.address, change.after or "")
+    return replace(change, address=address, before=change.before and before, after=change.after and after)

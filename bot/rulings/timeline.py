@@ -1,0 +1,122 @@
+"""Dealing with wiki edits, blog items and timers as one stream in time order."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from bot.ledger.entry import Entry
+from bot.ledger.reader import AT_ONCE
+from bot.ledger.records import Item
+from bot.polling.poll import Poll
+from bot.rulings import moves
+from bot.rulings.apply import apply
+from bot.rulings.comment_commands import obey_comment
+from bot.rulings.decide import RosterChanged, Wait, try_out
+from bot.rulings.hand_edits import reach_revision
+from bot.rulings.player_renames import follow_account
+from bot.rulings.retirement import retire
+from bot.rulings.secrets import apply_private
+from parsers.blog.messages import ASCENSION
+
+# The order within one second.
+_WIKI, _BLOG, _TIMER = range(3)
+
+
+class _Step(NamedTuple):
+    instant: datetime
+    source: int
+    revision: int  # orders the edits of different pages
+    take: Callable[[], Wait | None]
+
+
+def advance(poll: Poll) -> Wait | None:
+    """Deal with everything up to the horizon, or up to something that must wait.
+
+    Each step leaves the ledger fit to be committed.
+    """
+    for entry in poll.ledger.entries("saving"):
+        apply(poll, entry)
+    done, total = 0, poll.ledger.count_due(poll.horizon)
+    while not poll.services.is_stopping():
+        step = _next_step(poll)
+        if step is None or step.instant > poll.horizon:
+            poll.move_to(poll.horizon)
+            break
+        poll.move_to(step.instant)
+        if wait := step.take():
+            return wait
+        if step.source == _BLOG and step.instant != AT_ONCE:
+            done += 1
+            poll.services.progress("Ruling", done, total)
+    return None
+
+
+def _next_step(poll: Poll) -> _Step | None:
+    """First the rest of a message that has been begun, then holds to look at again, then whatever is oldest."""
+    pending = poll.ledger.next_item()
+    if poll.to_retry and not (pending and pending[0] == AT_ONCE):
+        return _Step(AT_ONCE, _BLOG, 0, partial(_retry, poll, poll.to_retry.popleft()))
+    steps = [
+        _Step(page.ahead[0].time, _WIKI, page.ahead[0].id, partial(reach_revision, poll, page))
+        for page in poll.pages.values()
+        if page.ahead
+    ]
+    if pending:
+        steps.append(_Step(pending[0], _BLOG, 0, partial(_take_item, poll, *pending)))
+    if firing := poll.next_timer():
+        steps.append(_Step(firing[0], _TIMER, 0, partial(moves.fire_timer, poll, firing[1])))
+    return min(steps, key=lambda step: step[:3], default=None)
+
+
+def _retry(poll: Poll, ref: str) -> Wait | None:
+    entry = poll.ledger.entry(ref)
+    if entry is None:
+        return None
+    may_go_on = entry.awaits_answer or not (poll.retired or poll.in_hiatus(poll.now))
+    if entry.stage == "saving" or (entry.stage == "disputed" and may_go_on):
+        apply(poll, entry)
+    elif entry.stage == "held" and may_go_on:
+        return moves.retry(poll, entry)
+    return None
+
+
+def _take_item(poll: Poll, due: datetime, item: Item) -> Wait | None:
+    poll.ledger.take_item(item)
+    if wait := _hear(poll, item):
+        poll.ledger.put_back(item, due)
+    return wait
+
+
+def _hear(poll: Poll, item: Item) -> Wait | None:
+    follow_account(poll, item.author)
+    if item.kind in ("joined", "left"):
+        _keep_row(poll, item)
+    elif item.kind == "private":
+        apply_private(poll, item)
+    elif item.kind == "edited":
+        moves.hear_edit(poll, item)
+    elif item.kind == "enacted" or (item.kind == "post" and _is_ascension(poll, item)):
+        retire(poll, item)
+    elif not obey_comment(poll, item):
+        return moves.hear_move(poll, item)
+    return None
+
+
+def _keep_row(poll: Poll, item: Item) -> None:
+    """Add, take out or restore the row of a player who has joined or left."""
+    player = poll.accounts.player_of(item.author)
+    if not player or poll.retired:
+        return
+    ruling = try_out(RosterChanged(player, has_left=item.kind == "left"), poll)
+    text = " ".join(ruling.lines)
+    if ruling.verdict != "accepted":
+        poll.report(f"{player} has {item.kind} the roster, but the bot could not see to their row. {text}")
+    elif ruling.changes:
+        ref, title = poll.ledger.ref_for(item.key), text.removesuffix(".")
+        apply(poll, Entry(ref, item.key, "upkeep", poll.now, title, player, ruling=ruling))
+
+
+def _is_ascension(poll: Poll, item: Item) -> bool:
+    record = poll.ledger.thread(item.post) if poll.ledger.category(item.post) == ASCENSION else None
+    return record is not None and poll.is_from_player(record.post)

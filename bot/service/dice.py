@@ -1,0 +1,52 @@
+"""Finding a dice log and checking it. That needs no ledger and no password."""
+
+from pathlib import Path
+
+from bot.config.files import read_text
+from bot.config.model import api_url, read_config, wiki_title
+from bot.dice.log import log_title
+from bot.dice.verify import LogEdit, Report, verify_history, verify_text
+from bot.errors import UsageError
+from bot.service.startup import open_wiki
+from bot.sites.mediawiki.adapter import MediaWiki
+from bot.sites.protocols import Revision, Wiki
+
+
+def verify_log(config: Path, api: str | None, page: str | None, file: Path | None) -> Report:
+    """The log is in a `file`, or on a `page` of the wiki at `api`, or else where the config says."""
+    if file:
+        return verify_text(read_text(file))
+    return verify_page(*(_configured_log(config, page) if api is None else _named_log(api, page)))
+
+
+def verify_page(wiki: Wiki, title: str) -> Report:
+    def as_edit(revision: Revision) -> LogEdit:
+        name = f"Revision {revision.id} by {revision.user or 'a hidden user'} ({wiki.diff_url(revision.id)})"
+        return LogEdit(name, revision.user, revision.time, revision.text)
+
+    return verify_history(wiki.read(title).text or "", map(as_edit, wiki.history(title, 0)))
+
+
+def _named_log(api: str, page: str | None) -> tuple[Wiki, str]:
+    if not page:
+        raise UsageError('--api needs the log\'s title too, as in --page "User:RefBot/Dice/Quiet Village".')
+    try:
+        return MediaWiki(api_url(api), "", None), _title(page)
+    except ValueError as error:
+        raise UsageError(f"--api {error}.") from None
+
+
+def _configured_log(path: Path, page: str | None) -> tuple[Wiki, str]:
+    """The config's packs are not loaded, so that checking someone's dice runs none of their code."""
+    config, _ = read_config(path)
+    wiki = open_wiki(config)
+    if not page and not wiki.user:
+        raise UsageError(f"{path} has no `user` under [wiki], so name the log with --page.")
+    return wiki, _title(page) if page else log_title(wiki.user, config.game.tracker)
+
+
+def _title(page: str) -> str:
+    try:
+        return wiki_title(page)
+    except ValueError as error:
+        raise UsageError(f"--page {error}.") from None

@@ -1,0 +1,128 @@
+"""From a config file to a game's services, with the ledger's locks."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from bot.config.model import Config, read_config
+from bot.config.packs import Packs, load_packs
+from bot.errors import Trouble, UsageError
+from bot.game.services import Services
+from bot.game.view import GameView
+from bot.ledger.database import Access, trouble_with
+from bot.ledger.ledger import Ledger
+from bot.sites.blog_kind import BlogKind, BlogSettings
+from bot.sites.mediawiki.adapter import MediaWiki
+from bot.sites.registry import blog_kind
+
+_TURN_WAIT_SECONDS = 600
+
+
+def load_config(path: Path) -> tuple[Config, Packs]:
+    config, file = read_config(path)
+
+    def complain(keys: tuple[str, ...], cause: str) -> str:
+        return file.complaint(("game", "packs") if keys == ("packs",) else ("packs", *keys), cause)
+
+    return config, load_packs(config.game.packs, config.packs, path.parent, complain)
+
+
+def ledger_path(config: Config, config_path: Path) -> Path:
+    return config_path.parent / config.bot.ledger.expanduser()
+
+
+def has_ledger(config_path: Path) -> bool:
+    path = ledger_path(read_config(config_path)[0], config_path)
+    return path.exists() and path.stat().st_size > 0
+
+
+def open_wiki(config: Config) -> MediaWiki:
+    return MediaWiki(
+        config.wiki.api,
+        config.wiki.user,
+        os.environ.get("NOMICBOT_WIKI_PASSWORD"),
+        strict_saves=config.wiki.strict_saves,
+        allow_http=config.wiki.allow_http,
+        timeout=config.bot.timeout.total_seconds(),
+        margin=config.bot.margin.total_seconds(),
+    )
+
+
+def open_blog(config: Config) -> BlogKind:
+    blog = config.blog
+    settings = BlogSettings(
+        blog.url,
+        blog.user,
+        os.environ.get("NOMICBOT_BLOG_PASSWORD"),
+        selectors=blog.selectors,
+        allow_http=blog.allow_http,
+        timeout=config.bot.timeout.total_seconds(),
+        margin=config.bot.margin.total_seconds(),
+    )
+    return blog_kind(blog.kind)(settings)
+
+
+@contextmanager
+def open_services(config_path: Path, access: Access = "write") -> Iterator[Services]:
+    config, packs = load_config(config_path)
+    blog, wiki, path = open_blog(config).adapter, open_wiki(config), ledger_path(config, config_path)
+    ledger = Ledger(path, access)
+    try:
+        yield Services(config, packs, blog, wiki, ledger)
+    except sqlite3.Error as error:
+        raise trouble_with(path, error) from None
+    finally:
+        ledger.close()
+
+
+@contextmanager
+def open_view(config_path: Path) -> Iterator[GameView]:
+    """The game as of the last poll. It needs no network, no password and no lock."""
+    with open_services(config_path, "read") as services:
+        yield GameView(services, offline=True)
+
+
+@contextmanager
+def _lock(ledger: Path | None, suffix: str, wait: float, busy: str) -> Iterator[None]:
+    assert ledger, "only a ledger in a file is shared"
+    lock = FileLock(f"{ledger.resolve()}.{suffix}", timeout=wait)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise Trouble(busy) from None
+    except OSError as error:
+        raise UsageError(f"Cannot make a lock file beside the ledger {ledger}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def sole_runner(services: Services) -> AbstractContextManager[None]:
+    """Held for the whole of `run`."""
+    path = services.ledger.path
+    return _lock(path, "lock", 0, f"Another nomicbot is already running with the ledger {path}.")
+
+
+@contextmanager
+def turn(services: Services) -> Iterator[None]:
+    """Held for one poll or one command, so that commands can be given while `run` is running."""
+    with _lock(services.ledger.path, "turn", _TURN_WAIT_SECONDS, "The bot is busy catching up. Try again later."):
+        try:
+            yield
+        finally:
+            with suppress(sqlite3.Error):  # as on a full disk; the log still has everything
+                services.ledger.consolidate()
+
+
+@contextmanager
+def open_for_orders(config_path: Path) -> Iterator[Services]:
+    """Take a turn, for a command that changes a game. A game that has not begun is left no file."""
+    with open_services(config_path, "write" if has_ledger(config_path) else "copy") as services:
+        GameView(services)  # refuses a game that has not begun
+        with turn(services):
+            yield services

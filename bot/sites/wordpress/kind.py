@@ -1,0 +1,69 @@
+"""Recognising a WordPress, and the doctor's checks of one."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from urllib.parse import urljoin, urlsplit
+
+from requests import Response
+
+from bot.sites.blog_kind import BlogKind, BlogSettings, Findings
+from bot.sites.http import Session
+from bot.sites.page_links import declared_link, front_page
+from bot.sites.protocols import SiteError, Survey
+from bot.sites.wordpress.adapter import FLOOD_WAIT, WordPress
+from parsers.blog.messages import Comment
+
+_API = "https://api.w.org/"  # the name of a kind of link; it is never fetched
+
+
+class Kind(BlogKind):
+    adapter: WordPress
+    fix_no_comments = "Comment on one."
+    fix_unread_comments = "See that no plugin hides comments from WordPress's API."
+    fix_cut_thread = "Carry on in a new post."
+    fix_closed_post = "Open its comments."
+
+    def __init__(self, settings: BlogSettings) -> None:
+        super().__init__(settings)
+        self.adapter = WordPress(
+            settings.url,
+            settings.user,
+            settings.password,
+            allow_http=settings.allow_http,
+            timeout=settings.timeout,
+            margin=settings.margin,
+        )
+
+    @classmethod
+    def root_of(cls, page: Response) -> str | None:
+        if api := page.links.get(_API, {}).get("url") or declared_link(page, _API):
+            return front_page(urljoin(page.url, urlsplit(api).path.partition("wp-json")[0] or "/"))
+        if re.search(r"/wp-(?:content|includes|admin|login)", page.text):
+            settings = BlogSettings(re.sub(r"/wp-(?:admin|login).*", "", front_page(page.url)))
+            with suppress(SiteError):
+                cls(settings).adapter.survey(Session("blog", settings.url, settings.timeout).clock(page), {})
+                return settings.url
+        return None
+
+    def describe(self) -> str:
+        return f"The blog at {self.settings.url} is a WordPress."
+
+    def takes_comments(self, post: str) -> bool:
+        return self.adapter.takes_comments(post)
+
+    def id_of(self, name: str) -> str | None:
+        return self.adapter.post_named(name)
+
+    def check_reading(self, out: Findings, survey: Survey, comments: Sequence[Comment]) -> None:
+        if self.settings.selectors:
+            out.warn("WordPress is read through its API, so [blog.selectors] has no effect.", "Take it out.")
+
+    def check_account(self, out: Findings) -> None:
+        if self.adapter.is_moderator():
+            out.ok("Its comments skip moderation and flood control.")
+        else:
+            out.warn(
+                f"The bot's comments may be held for moderation, and flood control allows one in {FLOOD_WAIT} s.",
+                f"Under Users in WordPress, give {self.settings.user} the role Editor.",
+            )
