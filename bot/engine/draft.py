@@ -45,6 +45,7 @@ class Draft:
         self._waive = waive
         self._changes: dict[Address, Change] = {}
         self._seen: dict[Address, str | None] = {}
+        self._set_outright: set[Address] = set()
         self._failed_a_condition = False
         self._wrote_after_failure = False
         self._steps = 0
@@ -159,6 +160,10 @@ class Draft:
             change = replace(change, before=None)
         self._changes[key] = change
 
+    def note_set(self, address: Address) -> None:
+        """The cell is given a value outright, not a gain or a cost, so undo must not take the difference."""
+        self._set_outright.add(folded(address))
+
     def put(self, address: Address, text: str | None) -> None:
         self.write(Change(address, self.read(address), text))
 
@@ -186,7 +191,11 @@ class Draft:
         return True
 
     def finish(self) -> Ruling:
-        self.ruling.changes = [change for change in self._changes.values() if change.before != change.after]
+        self.ruling.changes = [
+            replace(change, kind="text") if key in self._set_outright else change
+            for key, change in self._changes.items()
+            if change.before != change.after
+        ]
         audience_of = self.state.rules.audience_of
         self.ruling.seen = [cell for cell in self._seen.items() if audience_of(cell[0]) == PUBLIC]
         self.ruling.seen_secrets = [cell for cell in self._seen.items() if audience_of(cell[0]) != PUBLIC]

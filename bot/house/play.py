@@ -288,6 +288,8 @@ class PlayedCell:
     def write(self, value: Value) -> None:
         field = self.field
         self.play.will_change(self)
+        if field.name and not self.thing:
+            self.play.draft.note_set(ColumnSpec(column_for(field, "text")).address(self._owner))
         if self.thing or field.holds == "number":
             self.add(as_number(as_decimal(as_number(value), field.places)) - self.amount())
         elif field.holds == "flag":

@@ -16,7 +16,7 @@ from bot.ledger.migrations import MIGRATIONS
 SCHEMA_VERSION = 1 + len(MIGRATIONS)
 _APPLICATION_ID = 0x4E6F6D42  # "NomB"
 
-# Each `data` is the JSON of a type in records.py; the other columns are there to find it by.
+# Each `data` is the JSON of a dataclass in this package; the other columns are there to find it by.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE facts (name TEXT PRIMARY KEY, data TEXT NOT NULL) WITHOUT ROWID;

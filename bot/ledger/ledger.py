@@ -9,8 +9,11 @@ from bot.ledger.cells import Cells
 from bot.ledger.database import Access, connect, dump
 from bot.ledger.entry import Entry
 from bot.ledger.facts import Fact
+from bot.ledger.hand_edit import HandEdit
+from bot.ledger.notice import Notice
 from bot.ledger.reader import LedgerReader
-from bot.ledger.records import HandEdit, Item, Notice, StoredRoll, ThreadRecord
+from bot.ledger.records import Item, ThreadRecord
+from bot.ledger.roll import StoredRoll
 from parsers.blog.messages import Author
 
 T = TypeVar("T")

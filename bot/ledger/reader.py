@@ -13,7 +13,10 @@ from bot.ledger.cells import CellReader
 from bot.ledger.database import dump, load, trouble_with
 from bot.ledger.entry import Entry, Stage
 from bot.ledger.facts import Fact
-from bot.ledger.records import HandEdit, Item, Notice, StoredRoll, ThreadRecord
+from bot.ledger.hand_edit import HandEdit
+from bot.ledger.notice import Notice
+from bot.ledger.records import Item, ThreadRecord
+from bot.ledger.roll import StoredRoll
 
 T = TypeVar("T")
 _REF_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # none that look alike

@@ -6,7 +6,7 @@ from bot.engine.hooks import describe_event
 from bot.engine.state import when
 from bot.errors import log
 from bot.inbox.threads import marker_in, store_thread
-from bot.ledger.records import Notice, NoticeStage
+from bot.ledger.notice import Notice, NoticeStage
 from bot.polling.poll import Poll
 from bot.polling.stop import check_stop_page
 from bot.sites.protocols import Missing, Moderated, Refused, SiteError, UnknownOutcome

@@ -10,7 +10,8 @@ from bot.game.services import Services
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
 from bot.ledger.ledger import Ledger
-from bot.ledger.records import Item, Notice
+from bot.ledger.notice import Notice
+from bot.ledger.records import Item
 from bot.sites.protocols import Latest, Thread
 
 MAX_NOTICES_AN_HOUR = 30  # to one author, not counting those for accepted moves

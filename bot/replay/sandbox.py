@@ -15,7 +15,7 @@ from bot.game.services import Services
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
 from bot.ledger.ledger import Ledger
-from bot.ledger.records import Notice
+from bot.ledger.notice import Notice
 from bot.polling.poll import Poll
 from bot.replay.case import TRACKER, LoadedCase, Step
 from bot.replay.cells import with_cells

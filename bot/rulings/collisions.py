@@ -7,7 +7,7 @@ from bot.engine.dice import high_dice, low_dice
 from bot.engine.ruling import Ruling, folded
 from bot.game.cells import has_result, shows
 from bot.ledger.entry import Entry
-from bot.ledger.records import HandEdit
+from bot.ledger.hand_edit import HandEdit
 from bot.polling.poll import Poll
 from bot.rulings.apply import advise, conclude, dispute
 from bot.rulings.decide import Cause, try_out

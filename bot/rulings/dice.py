@@ -6,7 +6,7 @@ from bot.engine.ruling import Die, Roll
 from bot.errors import Trouble
 from bot.game.dice_keys import dice_keys
 from bot.ledger.entry import Entry
-from bot.ledger.records import StoredRoll
+from bot.ledger.roll import StoredRoll
 from bot.polling.poll import Poll
 
 

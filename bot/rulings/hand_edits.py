@@ -8,7 +8,7 @@ from bot.engine.specs import TableSpec
 from bot.engine.state import row_removal
 from bot.game.cells import has_value, shows, value_in
 from bot.game.pages import FollowedPage
-from bot.ledger.records import HandEdit
+from bot.ledger.hand_edit import HandEdit
 from bot.polling.poll import Poll
 from bot.rulings.apply import apply_hidden, conclude
 from bot.rulings.collisions import WINDOW

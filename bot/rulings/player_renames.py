@@ -6,7 +6,7 @@ from bot.engine.hidden import OPEN, POST_COLUMN, STANDING, USES, is_own_table
 from bot.engine.ruling import Change
 from bot.game.cells import has_value, value_in
 from bot.ledger.entry import Entry
-from bot.ledger.records import HandEdit
+from bot.ledger.hand_edit import HandEdit
 from bot.polling.poll import Poll
 from bot.rulings.renames import follow_rename
 from parsers.blog.messages import Author

@@ -6,8 +6,8 @@ from typing import Protocol
 from bot.engine.hidden import is_hidden
 from bot.engine.ruling import Change
 from bot.ledger.entry import Entry
+from bot.ledger.hand_edit import HandEdit
 from bot.ledger.reader import AT_ONCE
-from bot.ledger.records import HandEdit
 from bot.polling.poll import Poll
 from parsers.tracker import Address
 

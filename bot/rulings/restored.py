@@ -10,7 +10,7 @@ from bot.engine.hidden import is_hidden
 from bot.engine.ruling import Change, tracker_edits
 from bot.game.cells import value_in
 from bot.ledger.entry import Entry
-from bot.ledger.records import Notice
+from bot.ledger.notice import Notice
 from bot.polling.poll import Poll
 from bot.sites.protocols import Revision
 from parsers.tracker import Unreadable

@@ -13,7 +13,7 @@ from bot.errors import log
 from bot.game.pages import FollowedPage
 from bot.game.term_renames import RENAMED, RENAMES, Rename
 from bot.ledger.entry import Entry
-from bot.ledger.records import HandEdit
+from bot.ledger.hand_edit import HandEdit
 from bot.polling.poll import Poll
 from bot.rulings.renames import follow_rename
 from parsers.blog.speech import read_speech

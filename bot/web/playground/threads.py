@@ -8,7 +8,7 @@ from bot.engine.hooks import describe_event
 from bot.engine.state import when
 from bot.game.view import WATCH
 from bot.inbox.threads import marker_in
-from bot.ledger.records import Notice
+from bot.ledger.notice import Notice
 from bot.reports.tallies import tally_of
 from bot.web.playground.playthrough import Playthrough
 from parsers.blog.messages import VOTABLE, Comment, Post
