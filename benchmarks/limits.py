@@ -70,7 +70,7 @@ def _comments(folder: Path, piece: str, times: int = 1, *, count: int = 1, serve
     if not served:
         return _last_word(table)
     post = table.blog.add_post("Fern", "More actions", "Here too.")
-    table.clock.advance(table.services.config.bot.every)
+    table.clock.advance(table.services.config.bot.usual_pause)
     table.blog.add_comment(post, "Birch1", MOVE)
     with BlogServer(table.blog) as server:
         table.services.blog = BlogNomic(server.url, table.blog.user, server.password, margin=0)

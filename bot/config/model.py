@@ -5,10 +5,10 @@ import re
 from dataclasses import fields
 from datetime import date, timedelta
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from bot.config.files import BadKey, Duration, Instant, Section, TomlFile, unknown_key
 from bot.errors import UsageError
@@ -18,6 +18,7 @@ from parsers.terms import Renaming
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int | date) else value)
+_QUICKNET = "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971"
 _DAY = r"(?:(\d{4})-)?(\d\d)-(\d\d)"
 
 
@@ -106,6 +107,19 @@ def _blog_kind(kind: str) -> str:
     return kind
 
 
+def _contact(contact: str) -> str:
+    """It goes into a header of every request."""
+    if not re.fullmatch(r"[ -'*-~]{0,200}", contact := contact.strip()):
+        raise ValueError("must be an e-mail address, a web address or a user name, in ASCII and without brackets")
+    return contact
+
+
+def _chain_hash(text: str) -> str:
+    if not re.fullmatch("[0-9a-f]{64}", text):
+        raise ValueError("must be a drand chain's hash, which is 64 hexadecimal digits")
+    return text
+
+
 def _file(path: Path) -> Path:
     if path.name in ("", "..") or "\0" in str(path) or os.path.expanduser(path).startswith("~"):  # noqa: PTH111
         raise ValueError('must name a file, such as "nomicbot.sqlite"')
@@ -137,7 +151,7 @@ class GameConfig(_ConfigSection):
     tracker: Title
     packs: Annotated[tuple[Name, ...], OneOrMore]
     mode: Mode
-    dice: Annotated[Literal["bot", "reported"], AnyCase] = "bot"
+    dice: Annotated[Literal["bot", "beacon", "reported"], AnyCase] = "bot"
     since: Instant | None = None
     admins: Annotated[tuple[Name, ...], OneOrMore] = ()
     standing: Annotated[tuple[Annotated[Name, AfterValidator(_post_id)], ...], OneOrMore] = ()
@@ -145,6 +159,7 @@ class GameConfig(_ConfigSection):
     house_rules: Title = "House Rules"
     hiatus: Annotated[tuple[Annotated[str, BeforeValidator(_hiatus)], ...], OneOrMore] = ()
     reminder: Duration = timedelta(hours=4)
+    replies: Annotated[Literal["all", "needed"], AnyCase] = "all"
 
     def uses(self, pack: str) -> bool:
         return any(name.lower() == pack for name in self.packs)
@@ -167,17 +182,30 @@ class WikiConfig(_ConfigSection):
 
 class BotConfig(_ConfigSection):
     ledger: Annotated[Path, AfterValidator(_file)] = Path("nomicbot.sqlite")
-    every: Period = timedelta(seconds=60)
+    every: Period | None = None  # with none, it depends on how lively play is
     timeout: Period = timedelta(seconds=30)
     margin: Duration = timedelta(seconds=10)
     status_page: bool = True
+    contact: Annotated[str, AfterValidator(_contact)] = ""
+
+    @property
+    def usual_pause(self) -> timedelta:
+        """The time between polls while nobody is playing."""
+        return self.every or timedelta(seconds=60)
 
 
 class UpkeepConfig(_ConfigSection):
     add_rows: bool = True
     idle_rows: bool = True
     check_edits: bool = True
+    explain_edits: bool = False
     defaults: dict[str, str] = Field(default_factory=dict)
+
+
+class BeaconConfig(_ConfigSection):
+    urls: Annotated[tuple[Annotated[str, AfterValidator(web_address)], ...], OneOrMore] = ()
+    chain: Annotated[str, AnyCase, AfterValidator(_chain_hash)] = _QUICKNET
+    margin: Period = timedelta(seconds=10)
 
 
 class Config(_ConfigSection):
@@ -186,11 +214,18 @@ class Config(_ConfigSection):
     wiki: WikiConfig
     bot: BotConfig = BotConfig.model_construct()
     upkeep: UpkeepConfig = UpkeepConfig.model_construct()
+    beacon: BeaconConfig = BeaconConfig.model_construct()
     packs: dict[str, dict[str, Any]] = Field(default_factory=dict)
     names: dict[str, Name] = Field(default_factory=dict)
     terms: Annotated[dict[str, str], AfterValidator(_terms)] = Field(default_factory=dict)
     columns: dict[str, Name] = Field(default_factory=dict)
     tables: dict[str, Title] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _has_a_beacon_if_needed(self) -> Self:
+        if self.game.dice == "beacon" and not self.beacon.urls:
+            raise BadKey("beacon", 'needs `urls`, since `dice` is "beacon". config.example.toml has drand\'s addresses')
+        return self
 
 
 SECTIONS: dict[str, type[Section]] = {

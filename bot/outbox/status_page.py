@@ -81,7 +81,7 @@ def _keep_page(poll: Poll) -> None:
         return
     last = poll.facts.get(PUBLISHED) or _Published()
     is_tampered = poll.latest is not None and poll.latest.ids.get(services.status_page) != last.revision
-    must_save = is_tampered or now - last.saved >= HEARTBEAT - poll.config.bot.every
+    must_save = is_tampered or now - last.saved >= HEARTBEAT - poll.config.bot.usual_pause
     inputs = _inputs(poll)
     if now < last.retry_at or (inputs == last.inputs and now < last.good_until and not must_save):
         return

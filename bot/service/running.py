@@ -28,7 +28,7 @@ def run(config: Path, progress_of_poll: Callable[[], AbstractContextManager[Prog
             return
         from bot.service.schedule import poll_until_stopped  # noqa: PLC0415 - cron needs no scheduler
 
-        game, every = services.config.game, services.config.bot.every
+        game, every = services.config.game, services.config.bot.usual_pause
         log.info('Watching "%s" in %s mode, every %d s. Ctrl-C stops.', game.tracker, game.mode, every.total_seconds())
         poll_until_stopped(take_turn, every, stopping)
         log.info("Stopped.")

@@ -53,7 +53,7 @@ mode = "advise"
 
 # Others who may give the bot orders and amend its rules, as the Emperor does.
 # admins = ["One name", "Another"]
-# Posts are watched for 7 days. Give the address of any on which moves are made for longer.
+# A post is watched until 7 days after its last comment. Give the address of any that should be watched for good.
 # standing = []
 
 [blog]
@@ -70,7 +70,12 @@ kind = "{answers.blog.kind}"
 [bot]
 # The bot's memory of this dynasty, beside this file. Back it up, and keep it private.
 {assignment("ledger", ledger)}
-every = "60s"
+# How the admins of the blog and the wiki can reach you. Some wiki hosts turn away a bot that does not say.
+# contact = "you@example.org"
+
+[upkeep]
+# Find the moves behind each hand edit of the tracker, and report those that break the rules.
+explain_edits = true
 
 [names]
 # A blog or wiki name on the left, and that player's name in the tracker on the right, where they differ.

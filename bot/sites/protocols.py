@@ -35,6 +35,10 @@ class UnknownOutcome(SiteError):
     """A write may or may not have happened: look before trying again."""
 
 
+class SaveRefused(SiteError):
+    """The wiki will not take this text, as by a spam filter or for its size, though it may take others."""
+
+
 class Refused(SiteError):
     """The blog will not take this comment on this post, though it may take others."""
 

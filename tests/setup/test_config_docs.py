@@ -21,7 +21,7 @@ def toml_blocks(page):
 
 def test_the_example_loads_and_names_only_example_hosts():
     assert load_config(ROOT / "config.example.toml")[0].game.mode == "advise"
-    assert set(re.findall(r"://([^/\"]+)", EXAMPLE)) == {"blog.example.org", "wiki.example.org"}
+    assert set(re.findall(r"://([^/\"]+)", EXAMPLE)) == {f"{site}.example.org" for site in ("blog", "wiki", "beacon")}
 
 
 def test_the_example_has_every_key_and_loads_with_all_of_them_on(tmp_path):

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from bot.sites.account import Account, logging_in
 from bot.sites.http import Session, Sleep, site_root
 from bot.sites.mediawiki.names import title_in_url, wiki_name
-from bot.sites.protocols import TRY_LATER, Conflict, Latest, Missing, Revision, SiteError, UnknownOutcome
+from bot.sites.protocols import TRY_LATER, Conflict, Latest, Missing, Revision, SaveRefused, SiteError, UnknownOutcome
 
 Json = dict[str, Any]
 
@@ -23,10 +23,14 @@ _REVISION = {"rvprop": "ids|timestamp|user|comment|content", "rvslots": "main"}
 _LOGIN_EXPIRED = ("assertnameduserfailed", "assertuserfailed", "badtoken")
 _PAGE_GONE = ("missingtitle", "pagedeleted")
 _PAGE_CHANGED = ("editconflict", "articleexists", "nosuchrevid")
+# Words in the codes of the errors that are about one text, and not about the bot or the page.
+_TEXT_REFUSED = ("spam", "filter", "toobig", "too-big", "captcha", "hookaborted", "blockeddomain", "blocked-domain")
 # By a word in the API's error code: what is wrong, and what to do.
 _FIXES = {
     "ratelimited": ("limits how fast the bot may edit", TRY_LATER),
     "readonly": ("is read-only for now", TRY_LATER),
+    "spam": ("takes the text for spam", "ask an admin of the wiki to allow it"),
+    "filter": ("has a filter that stops the text", "ask an admin of the wiki to exempt the bot"),
     "blocked": ("has blocked the bot", "ask an admin of the wiki to unblock it"),
     "protected": ("has protected the page", "ask an admin of the wiki to let the bot edit it"),
     "denied": ("does not allow the bot that", "check the account's groups and its bot password's grants"),
@@ -113,14 +117,17 @@ class MediaWiki:
         try:
             edit = self._edit(title, text, base, summary)
         except _ApiError as error:
+            if any(word in error.code for word in _TEXT_REFUSED):
+                raise SaveRefused(str(error)) from None
             if error.code not in _PAGE_GONE + _PAGE_CHANGED:
                 raise
             if base and title not in self.latest([title]).ids:
                 raise self._missing(title) from None
             raise Conflict(f'Someone else has just edited "{title}" on the wiki.') from None
         if edit.get("result") != "Success":
-            raise self._http.failure(
-                f'stopped the edit of "{title}" with a captcha or filter; ask an admin of the wiki to exempt the bot'
+            raise SaveRefused(
+                f'{self._http.name} stopped the edit of "{title}" with a captcha or filter; '
+                "ask an admin of the wiki to exempt the bot."
             )
         if base and edit.get("nochange"):
             return base
