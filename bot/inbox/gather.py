@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 from bot.errors import log
 from bot.game.view import WATCH, WATCH_VOTES
+from bot.game.watching import live_posts
 from bot.inbox.roster import note_roster
-from bot.inbox.threads import REREAD, store_thread
+from bot.inbox.threads import REREAD, forget_silent_threads, store_thread
 from bot.ledger.facts import Fact
 from bot.ledger.records import ThreadRecord
 from bot.polling.poll import Poll
@@ -54,6 +55,7 @@ def gather(poll: Poll, wiki_has_news: bool) -> datetime:
         for record in map(ledger.thread, watched.keys() - survey.activity.keys() | poll.stale_threads)
         if record and not record.gone and (not record.stale_since or record.post.id in poll.stale_threads)
     ]
+    forget_silent_threads(poll)
     poll.facts.put(SURVEYED, survey.horizon)
     poll.forget_derived()
     return min([survey.horizon, *behind])
@@ -76,7 +78,8 @@ def _watched(poll: Poll) -> dict[str, ThreadRecord | None]:
     records += [record for record in votable if record.post.status == "open"]
     watched: dict[str, ThreadRecord | None] = {record.post.id: record for record in records}
     awaited = {notice.post for notice in ledger.notices("waiting") if notice.sends}
-    watched |= {post: ledger.thread(post) for post in sorted((poll.kept_posts() | awaited) - watched.keys())}
+    older = {*poll.kept_posts(), *awaited, *live_posts(poll)} - watched.keys()
+    watched |= {post: ledger.thread(post) for post in sorted(older)}
     return {post: record for post, record in watched.items() if not (record and record.gone)}
 
 

@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 from bot.game.hiatus import FOREVER
 from bot.game.view import WATCH
+from bot.game.watching import LAST_HEARD
 from bot.ledger.reader import AT_ONCE, REF_PATTERN
 from bot.ledger.records import Item, ThreadRecord
 from bot.polling.poll import Poll
@@ -48,6 +49,7 @@ def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activit
     if is_whole and old:
         poll.services.stored_threads[post] = record, thread.comments
     _note_victory(poll, record, old, horizon)
+    _note_last_message(poll, thread)
     ledger.put_thread(record)
     poll.fresh_threads.add(post)
 
@@ -118,6 +120,25 @@ def _store_messages(poll: Poll, thread: Thread, old: ThreadRecord | None, seen: 
             ledger.mark_deleted(key)
     for marker in filter(None, map(marker_in, rest)):
         ledger.see_marker(post.id, marker)
+
+
+def _note_last_message(poll: Poll, thread: Thread) -> None:
+    """The bot's own comments keep no thread alive, since their times depend on when it ran."""
+    heard = poll.facts.get(LAST_HEARD) or {}
+    last = heard.get(thread.post.id, thread.post.time)
+    for comment in thread.comments:
+        if last < comment.time <= last + WATCH and not comment.author.is_bot:
+            last = comment.time
+    if last != heard.get(thread.post.id):
+        heard[thread.post.id] = last
+        poll.facts.put(LAST_HEARD, heard)
+
+
+def forget_silent_threads(poll: Poll) -> None:
+    heard = poll.facts.get(LAST_HEARD) or {}
+    recent = {post: last for post, last in heard.items() if last >= poll.now - 2 * WATCH}
+    if recent != heard:
+        poll.facts.put(LAST_HEARD, recent)
 
 
 def _note_victory(poll: Poll, record: ThreadRecord, old: ThreadRecord | None, seen: datetime) -> None:
