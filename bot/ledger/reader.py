@@ -122,6 +122,10 @@ class LedgerReader:
     def pending_items(self, post: str) -> list[Item]:
         return self._all(Item, "SELECT data FROM items WHERE post = ? AND due IS NOT NULL ORDER BY due, position", post)
 
+    def items_due(self, until: datetime) -> list[Item]:
+        """Oldest first."""
+        return self._all(Item, "SELECT data FROM items WHERE due <= ? ORDER BY due", until.timestamp())
+
     def count_due(self, until: datetime) -> int:
         return int(self._run("SELECT count(*) FROM items WHERE due <= ?", until.timestamp())[0][0])
 
@@ -153,6 +157,10 @@ class LedgerReader:
 
     def entries_in(self, revision: int) -> list[Entry]:
         return self._all(Entry, "SELECT data FROM entries WHERE revision = ? ORDER BY seq", revision)
+
+    def entries_after(self, revision: int) -> list[Entry]:
+        """Those whose values were written in a later revision."""
+        return self._all(Entry, "SELECT data FROM entries WHERE revision > ? ORDER BY seq", revision)
 
     # Notices
 

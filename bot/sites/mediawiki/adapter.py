@@ -98,6 +98,11 @@ class MediaWiki:
                     return revision
         raise self._missing(title)
 
+    def redirect(self, title: str) -> Revision | None:
+        with self._http.expecting("MediaWiki"):
+            page = self._query(prop="info|revisions", titles=title, **_REVISION)["query"].get("pages", [{}])[0]
+            return _revision(page["revisions"][0]) if page.get("redirect") else None
+
     def history(self, title: str, after: int) -> Iterator[Revision]:
         start = {"rvstartid": after} if after else {}
         try:
