@@ -6,6 +6,7 @@ from typing import Literal
 
 from bot.engine.ruling import Ruling, Verdict
 from bot.ledger.records import Item
+from parsers.tracker import Address
 
 Stage = Literal[
     "done",  # accepted and written, or rejected
@@ -25,7 +26,7 @@ class Entry:
 
     ref: str
     key: str  # what the ref derives from
-    kind: Literal["move", "deadline", "hand", "upkeep", "undo", "retirement"]
+    kind: Literal["move", "deadline", "hand", "upkeep", "undo", "retirement", "rule"]
     time: datetime  # when it was last judged
     title: str  # the move's words, or what happened
     who: str = ""
@@ -45,6 +46,8 @@ class Entry:
     remembered: bool = False  # its hidden changes have been made
     revision: int | None = None  # where its values were written
     by_hand: bool = False
+    reads: list[Address] | None = None  # the cells on which a hold depends; None if it may be any
+    reads_elsewhere: bool = False  # a hold depends on a page or a thread whose changes are not on the timeline
 
     @property
     def label(self) -> str:
@@ -62,6 +65,10 @@ class Entry:
         """Take a rejection, which is final, or a hold."""
         self._go("held" if ruling.verdict == "held" else "done", since=("held",))
         self.ruling, self.awaits_answer = ruling, False
+
+    def note_reads(self, cells: list[Address] | None, *, elsewhere: bool) -> None:
+        """What must change before a hold is worth judging again."""
+        self.reads, self.reads_elsewhere = cells, elsewhere
 
     def await_emperor(self, revision: int) -> None:
         """Stop judging a held move again, since `revision` may have carried it out."""

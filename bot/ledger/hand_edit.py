@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
+
+EditVerdictName = Literal["legal", "illegal", "unexplained", "unchecked"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,3 +16,15 @@ class HandEdit:
     player: str
     before: str
     after: str
+
+
+@dataclass(frozen=True, slots=True)
+class EditVerdict:
+    """What the bot made of an edit."""
+
+    revision: int
+    time: datetime
+    player: str
+    verdict: EditVerdictName
+    moves: tuple[str, ...] = ()  # as phrases
+    reason: str = ""

@@ -49,7 +49,7 @@ def describe_changes(changes: Sequence[Change]) -> str:
     return " ".join(sentences)
 
 
-def describe_differences(changes: Sequence[Change], tracker: Tracker) -> str:
+def describe_differences(changes: Sequence[Change], tracker: Tracker, holder: str = "the tracker has") -> str:
     """Both sets of values."""
     parts = []
     for change in changes:
@@ -59,7 +59,7 @@ def describe_differences(changes: Sequence[Change], tracker: Tracker) -> str:
             should = "gone" if change.after is None else _shown(change.after)
         else:
             has, should = ("none" if found is None else "one"), ("gone" if change.after is None else "there")
-        parts.append(f"{cell_name(change.address)} should be {should}, and the tracker has {has}")
+        parts.append(f"{cell_name(change.address)} should be {should}, and {holder} {has}")
     return "; ".join(parts) + "."
 
 

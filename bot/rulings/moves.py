@@ -77,11 +77,11 @@ def retry(poll: Poll, entry: Entry) -> Wait | None:
     if entry.kind == "deadline":
         if timer := next((timer for timer in poll.timers if timer.key == entry.key), None):
             return _rule_on(poll, entry, TimerDue(timer, entry.approved), timer.due)
-        _refuse(poll, entry, Ruling("rejected", ["The Event is over already."]))
+        refuse(poll, entry, Ruling("rejected", ["The Event is over already."]))
     elif entry.item and (move := find_move(poll, entry.item)):
         return _rule_on_move(poll, entry, move)
     else:
-        _refuse(poll, entry, Ruling("rejected", ["It is no longer a move under the rules."]))
+        refuse(poll, entry, Ruling("rejected", ["It is no longer a move under the rules."]))
     return None
 
 
@@ -96,7 +96,7 @@ def _rule_on(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Wait | N
     """Judge at the present instant, and act on the ruling. A cause that was held was `made` earlier than that."""
     entry.time = poll.now
     if reason := _reason_to_hold(poll, entry):
-        _refuse(poll, entry, Ruling("held", [reason]))
+        refuse(poll, entry, Ruling("held", [reason]))
         return None
     by_hand = settle_by_earlier_edit(poll, entry, cause, made)
     if by_hand and by_hand.verdict == "accepted":
@@ -108,7 +108,7 @@ def _rule_on(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Wait | N
         entry.ruling = ruling
         apply(poll, entry)
     else:
-        _refuse(poll, entry, ruling)
+        refuse(poll, entry, ruling)
     return None
 
 
@@ -125,7 +125,7 @@ def _reason_to_hold(poll: Poll, entry: Entry) -> str | None:
     return None
 
 
-def _refuse(poll: Poll, entry: Entry, ruling: Ruling) -> None:
+def refuse(poll: Poll, entry: Entry, ruling: Ruling) -> None:
     """Record a rejection or a hold. A notice goes out only if the verdict is new."""
     known = poll.ledger.entry(entry.ref)
     is_news = not known or (known.ruling.verdict, known.retry) != (ruling.verdict, entry.retry) or entry.awaits_answer
