@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar, cast
 from pydantic import TypeAdapter, ValidationError
 
 from bot.errors import Trouble, UsageError
-from bot.ledger.migrations import MIGRATIONS
+from bot.ledger.migrations import ADDED_IN_FORMAT_2, MIGRATIONS
 
 SCHEMA_VERSION = 1 + len(MIGRATIONS)
 _APPLICATION_ID = 0x4E6F6D42  # "NomB"
@@ -56,6 +56,7 @@ CREATE TABLE rolls (
 );
 CREATE INDEX rolls_unlogged ON rolls (seq) WHERE unlogged;
 CREATE TABLE edits (revision INTEGER PRIMARY KEY, time REAL NOT NULL, data TEXT NOT NULL);
+{"; ".join(ADDED_IN_FORMAT_2)};
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;

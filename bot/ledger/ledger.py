@@ -9,7 +9,7 @@ from bot.ledger.cells import Cells
 from bot.ledger.database import Access, connect, dump
 from bot.ledger.entry import Entry
 from bot.ledger.facts import Fact
-from bot.ledger.hand_edit import HandEdit
+from bot.ledger.hand_edit import EditVerdict, HandEdit
 from bot.ledger.notice import Notice
 from bot.ledger.reader import LedgerReader
 from bot.ledger.records import Item, ThreadRecord
@@ -97,7 +97,8 @@ class Ledger(LedgerReader):
 
     def put_entry(self, entry: Entry) -> None:
         query = """INSERT INTO entries (ref, stage, item, revision, data) VALUES (?, ?, ?, ?, ?) ON CONFLICT
-            DO UPDATE SET stage = excluded.stage, revision = excluded.revision, data = excluded.data"""
+            DO UPDATE SET stage = excluded.stage, item = excluded.item, revision = excluded.revision,
+                data = excluded.data"""
         self._run(query, entry.ref, entry.stage, entry.item and entry.item.key, entry.revision, dump(Entry, entry))
 
     # Notices
@@ -128,6 +129,15 @@ class Ledger(LedgerReader):
 
     def add_edit(self, edit: HandEdit) -> None:
         self._run("REPLACE INTO edits VALUES (?, ?, ?)", edit.revision, edit.time.timestamp(), dump(HandEdit, edit))
+
+    def put_edit_verdict(self, verdict: EditVerdict) -> None:
+        values = (verdict.revision, verdict.time.timestamp(), verdict.verdict, dump(EditVerdict, verdict))
+        self._run("REPLACE INTO verdicts VALUES (?, ?, ?, ?)", *values)
+
+    def add_fingerprint(self, digest: str, revision: int) -> None:
+        query = """INSERT INTO fingerprints VALUES (?, ?)
+            ON CONFLICT DO UPDATE SET revision = min(revision, excluded.revision)"""
+        self._run(query, digest, revision)
 
     def forget_edits(self, before: datetime) -> None:
         self._run("DELETE FROM edits WHERE time < ?", before.timestamp())

@@ -4,6 +4,14 @@ import json
 import sqlite3
 from collections.abc import Callable
 
+ADDED_IN_FORMAT_2 = (
+    """CREATE TABLE IF NOT EXISTS verdicts (
+        revision INTEGER PRIMARY KEY, time REAL NOT NULL, verdict TEXT NOT NULL, data TEXT NOT NULL
+    )""",
+    "CREATE INDEX IF NOT EXISTS verdicts_by_time ON verdicts (time)",
+    "CREATE TABLE IF NOT EXISTS fingerprints (digest TEXT PRIMARY KEY, revision INTEGER NOT NULL) WITHOUT ROWID",
+)
+
 # By each of the bot's own tables in format 1, which cells in it are the bot's. `post_rows` are rows named by a post.
 _OWN_CELLS = {
     "@open": "col IN ('', 'kind', 'deadline') AND row IN post_rows",
@@ -14,6 +22,12 @@ _OWN_CELLS = {
     "@period": "row = ''",
     "@house done": "col LIKE 'house.%'",
 }
+
+
+def _to_format_2(database: sqlite3.Connection) -> None:
+    for statement in ADDED_IN_FORMAT_2:
+        database.execute(statement)
+    _part_packs_tables_from_the_bots(database)
 
 
 def _part_packs_tables_from_the_bots(database: sqlite3.Connection) -> None:
@@ -34,4 +48,4 @@ def _part_packs_tables_from_the_bots(database: sqlite3.Connection) -> None:
             database.execute("UPDATE entries SET data = ? WHERE seq = ?", (json.dumps(entry), seq))
 
 
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_part_packs_tables_from_the_bots]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_format_2]

@@ -13,7 +13,7 @@ from bot.ledger.cells import CellReader
 from bot.ledger.database import dump, load, trouble_with
 from bot.ledger.entry import Entry, Stage
 from bot.ledger.facts import Fact
-from bot.ledger.hand_edit import HandEdit
+from bot.ledger.hand_edit import EditVerdict, HandEdit
 from bot.ledger.notice import Notice
 from bot.ledger.records import Item, ThreadRecord
 from bot.ledger.roll import StoredRoll
@@ -60,6 +60,7 @@ class LedgerReader:
                 WHERE name NOT LIKE 'page:%' AND name NOT IN ({", ".join("?" * len(ignoring))})),
             (SELECT max(seq) FROM entries),
             (SELECT group_concat(data) FROM entries WHERE stage IN ('held', 'disputed', 'advised', 'saving')),
+            (SELECT max(revision) FROM verdicts WHERE verdict IN ('illegal', 'unexplained')),
             (SELECT max(seq) FROM notices),
             (SELECT group_concat(stage) FROM notices WHERE stage IN ('waiting', 'unseen')),
             group_concat(json_remove(data, '$.read_to', '$.post.html')),
@@ -159,8 +160,8 @@ class LedgerReader:
         return self._all(Entry, "SELECT data FROM entries WHERE revision = ? ORDER BY seq", revision)
 
     def entries_after(self, revision: int) -> list[Entry]:
-        """Those whose values were written in a later revision."""
-        return self._all(Entry, "SELECT data FROM entries WHERE revision > ? ORDER BY seq", revision)
+        """Those whose values are in a later revision."""
+        return self._all(Entry, "SELECT data FROM entries WHERE revision > ? ORDER BY revision, seq", revision)
 
     # Notices
 
@@ -203,3 +204,16 @@ class LedgerReader:
         query = "SELECT revision FROM edits WHERE time >= ? ORDER BY revision DESC"
         for (revision,) in self._run(query, since.timestamp()):
             yield from self._all(HandEdit, "SELECT data FROM edits WHERE revision = ?", revision)
+
+    def edit_verdict(self, revision: int) -> EditVerdict | None:
+        return self._one(EditVerdict, "SELECT data FROM verdicts WHERE revision = ?", revision)
+
+    def flagged_edits(self, since: datetime) -> list[EditVerdict]:
+        """Newest first."""
+        query = """SELECT data FROM verdicts
+            WHERE time >= ? AND verdict IN ('illegal', 'unexplained') ORDER BY revision DESC"""
+        return self._all(EditVerdict, query, since.timestamp())
+
+    def was_tracker(self, digest: str, before: int) -> bool:
+        """Whether a revision earlier than `before` had this fingerprint."""
+        return bool(self._run("SELECT 1 FROM fingerprints WHERE digest = ? AND revision < ?", digest, before))

@@ -1,11 +1,13 @@
 """One poll's hold on a game. It is built afresh from the ledger, so a crash loses nothing that matters."""
 
 from collections import deque
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from bot.engine.audience import PUBLIC, Audience
 from bot.errors import log
 from bot.game.history import FINDINGS, NOW, Finding
+from bot.game.holds import HOLDS_JUDGED_IN
 from bot.game.services import Services
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
@@ -55,10 +57,13 @@ class Poll(GameView):
         self.ledger.put_entry(entry)
         self.forget_derived()
 
-    def retry_holds(self) -> None:
-        """Have each hold that can end by itself looked at again, before anything new."""
-        entries = self.ledger.entries("saving") + self.ledger.entries("held", "disputed")
-        self.to_retry = deque(entry.ref for entry in entries if entry.retry or entry.stage == "saving")
+    def retry_holds(self, only: Callable[[Entry], bool] = lambda entry: True) -> None:
+        """Have each hold that can end by itself, or `only` some of them, looked at again before anything new."""
+        holds = self.ledger.entries("held", "disputed")
+        woken = [entry for entry in holds if entry.ref in self.to_retry or (entry.retry and only(entry))]
+        self.to_retry = deque(entry.ref for entry in self.ledger.entries("saving") + woken)
+        if self.to_retry:
+            self.facts.put(HOLDS_JUDGED_IN, "")  # so that the next poll looks again, should this one not finish
 
     def report(self, text: str, revision: int | None = None) -> None:
         """Note something that went wrong, for the status page. The same thing again takes the place of the last."""
