@@ -14,10 +14,11 @@ from bot.ledger.reader import AT_ONCE, REF_PATTERN
 from bot.ledger.records import Item, ThreadRecord
 from bot.polling.poll import Poll
 from bot.sites.protocols import Thread
-from parsers.blog.messages import DECLARATION, Comment
+from parsers.blog.messages import DECLARATION, PROPOSAL, Comment
 from parsers.blog.speech import MAX_MARKUP, shortened
 
 REREAD = timedelta(minutes=15)  # to catch edits; also how long a stale copy of a thread may hold things up
+_AFTER_ALL_COMMENTS = 2**31  # as a position in a thread
 _MARKER = re.compile(rf"\[ref(?:\s|&nbsp;)+({REF_PATTERN}(?:/\d+)?)\]")
 
 
@@ -48,7 +49,7 @@ def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activit
     _store_messages(poll, thread, old, horizon, is_whole=is_whole)
     if is_whole and old:
         poll.services.stored_threads[post] = record, thread.comments
-    _note_victory(poll, record, old, horizon)
+    _note_resolution(poll, record, old, horizon)
     _note_last_message(poll, thread)
     ledger.put_thread(record)
     poll.fresh_threads.add(post)
@@ -141,11 +142,17 @@ def forget_silent_threads(poll: Poll) -> None:
         poll.facts.put(LAST_HEARD, recent)
 
 
-def _note_victory(poll: Poll, record: ThreadRecord, old: ThreadRecord | None, seen: datetime) -> None:
-    post = record.post
-    if post.category == DECLARATION and post.status == "enacted" and not (old and old.post.status == "enacted"):
-        enacted = post.resolved or post.time
-        if enacted >= poll.origin.since:
-            due = max(enacted, poll.now) if post.resolved else max(min(enacted, seen), poll.now)
-            item = Item(f"{post.id}|enacted", "enacted", post.id, post.author, due, url=post.url)
-            poll.ledger.put_item(item, due, post.time)
+def _note_resolution(poll: Poll, record: ThreadRecord, old: ThreadRecord | None, seen: datetime) -> None:
+    """Put a victory, or the end of a proposal, on the timeline."""
+    post, resolved = record.post, record.post.resolved or record.post.time
+    if (old and old.post.status == post.status) or resolved < poll.origin.since:
+        return
+    due = max(resolved if post.resolved else min(resolved, seen), poll.now)
+    if post.category == DECLARATION and post.status == "enacted":
+        poll.ledger.put_item(
+            Item(f"{post.id}|enacted", "enacted", post.id, post.author, due, url=post.url), due, post.time
+        )
+    elif post.category == PROPOSAL and post.status in ("enacted", "failed", "vetoed"):
+        due, key = max(due, post.time), f"{post.id}|resolved|{post.status}"
+        item = Item(key, "resolved", post.id, post.author, due, url=post.url, values={"status": post.status})
+        poll.ledger.put_item(item, due, due, _AFTER_ALL_COMMENTS)

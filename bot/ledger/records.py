@@ -17,7 +17,7 @@ class ThreadRecord:
     stale_since: datetime | None = None  # since when the thread has shown fewer comments than it should
 
 
-ItemKind = Literal["post", "comment", "edited", "enacted", "joined", "left", "private"]
+ItemKind = Literal["post", "comment", "edited", "enacted", "resolved", "joined", "left", "private"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,5 +34,7 @@ class Item:
     # How far a message has been dealt with: a place in its author's own words, and the moves before that.
     offset: int = 0
     index: int = 0
+    repeats: int = 0  # how often the move at `offset` has been played, if it is one such as "I crawl twice"
     was: str = ""  # "edited": the text that was ruled on
-    values: dict[str, str] = field(default_factory=dict)  # "private": by column
+    values: dict[str, str] = field(default_factory=dict)  # "private": by column; "resolved": the "status"
+    not_before: datetime | None = None  # the earliest that it can really have been written, whatever its date says

@@ -20,6 +20,7 @@ class BlogSettings:
     allow_http: bool = False
     timeout: float = 30.0  # seconds, like the margin
     margin: float = 10.0
+    contact: str = ""
 
 
 class Findings(Protocol):

@@ -12,22 +12,28 @@ from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import quote, urljoin, urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, NewConnectionError
 
 from bot.errors import UsageError
-from bot.sites.protocols import TRY_LATER, SiteError, UnknownOutcome
+from bot.sites.protocols import TRY_LATER, SiteError, TextRefused, UnknownOutcome
 
 Sleep = Callable[[float], object]
 
-USER_AGENT = "nomicbot (a referee for games played on a blog)"
+FIREWALL_STATUSES = (403, 406)  # with which one turns away a request for its words
 MAX_REPLY_BYTES = 16 * 2**20
 _PAUSES = (0.5, 1.5)  # seconds before each new try of a read
 
 _deadline: ContextVar[float] = ContextVar("deadline")
+
+
+def user_agent(contact: str = "") -> str:
+    """`contact` tells a site's admin how to reach whoever runs the bot."""
+    reachable = quote(" ".join(contact.split()), safe=" !#$%&'*+,-./:;=?@_~")  # a header is one line of ASCII
+    return f"nomicbot (a referee for games played on a blog{f'; {reachable}' if reachable else ''})"
 
 
 def is_loopback(url: str) -> bool:
@@ -55,12 +61,12 @@ def site_root(site: str, address: str) -> str:
 class Session:
     """One cookie jar on one site. A GET is a read; anything else is a write, and is sent only once."""
 
-    def __init__(self, site: str, root: str, timeout: float, sleep: Sleep = time.sleep) -> None:
+    def __init__(self, site: str, root: str, timeout: float, sleep: Sleep = time.sleep, contact: str = "") -> None:
         self.name = f"The {site} at {root}"
         self._timeout = timeout
         self._sleep = sleep
         self._session = requests.Session()
-        self._session.headers.update({"User-Agent": USER_AGENT, "Cache-Control": "no-cache"})
+        self._session.headers.update({"User-Agent": user_agent(contact), "Cache-Control": "no-cache"})
         self._session.max_redirects = 5
         for scheme in ("http://", "https://"):
             self._session.mount(scheme, _BoundedAdapter())
@@ -110,6 +116,12 @@ class Session:
 
     def failure(self, what: str, in_doubt: bool = False) -> SiteError:
         return (UnknownOutcome if in_doubt else SiteError)(f"{self.name} {what}.")
+
+    def firewalled(self, post: str, status: int) -> TextRefused:
+        return TextRefused(
+            f'{self.name} answered the comment on "{post}" with HTTP status {status}, as a firewall does;'
+            " ask its admin to let the bot's comments through."
+        )
 
     def unwelcome(self, reply: requests.Response) -> SiteError:
         """The failure that a reply's status amounts to."""

@@ -31,6 +31,10 @@ class Conflict(SiteError):
     """The page changed after the revision that a save was computed from."""
 
 
+class TooBig(SiteError):
+    """The wiki will not take a page of that size."""
+
+
 class UnknownOutcome(SiteError):
     """A write may or may not have happened: look before trying again."""
 
@@ -41,6 +45,10 @@ class SaveRefused(SiteError):
 
 class Refused(SiteError):
     """The blog will not take this comment on this post, though it may take others."""
+
+
+class TextRefused(Refused):
+    """The blog or its firewall will not take these words, though it may take others."""
 
 
 class Moderated(SiteError):
@@ -76,8 +84,11 @@ class Blog(Protocol):
     def roster(self) -> Sequence[Author] | None:
         """The active players, or None if the blog does not list them."""
 
-    def comment(self, post: str, text: str) -> None:
-        """Send plain text once, logging in if need be. Only reading the thread proves that it arrived."""
+    def comment(self, post: str, text: str) -> bool:
+        """Send plain text once, logging in if need be.
+
+        Return True if the answer proves that it is public. Otherwise only reading the thread does.
+        """
 
     def log_in(self) -> None: ...
 

@@ -12,7 +12,7 @@ from requests import Response
 
 from bot.errors import UsageError
 from bot.sites.account import Account, logging_in
-from bot.sites.http import Session, Sleep, site_root
+from bot.sites.http import FIREWALL_STATUSES, Session, Sleep, site_root
 from bot.sites.plaintext import for_expressionengine
 from bot.sites.protocols import TRY_LATER, Missing, Moderated, Refused, SiteError, Survey, Thread
 from parsers.blog.messages import MAX_THREAD, Author, Post
@@ -23,7 +23,7 @@ MAX_PAGES = 50
 MAX_TIMELOCK_WAIT = 60  # seconds
 _COMMENTS_A_PAGE = 100
 _NOT_FOUND = (404, 410)
-_FORM_ANSWERS = (301, 302, 303, 400, 401, 403)
+_FORM_ANSWERS = (301, 302, 303, 400, 401, *FIREWALL_STATUSES)
 _TIMELOCK = re.compile(r"only allowed to post comments every (\d{1,9}) seconds")
 _EXPIRED = re.compile("form has expired|must be logged.in", re.IGNORECASE)
 _MODERATED = re.compile("moderat", re.IGNORECASE)
@@ -46,6 +46,7 @@ class BlogNomic:
         allow_http: bool = False,
         timeout: float = 30.0,
         margin: float = 10.0,
+        contact: str = "",
         sleep: Sleep = time.sleep,
     ) -> None:
         try:
@@ -55,8 +56,8 @@ class BlogNomic:
         self._root = site_root("blog", url)
         self._account = Account("blog", self._root, user, password, allow_http)
         # Two cookie jars, since a member is shown times in their own zone, even beside the letters UTC.
-        self._reader = Session("blog", self._root, timeout, sleep)
-        self._writer = Session("blog", self._root, timeout, sleep)
+        self._reader = Session("blog", self._root, timeout, sleep, contact)
+        self._writer = Session("blog", self._root, timeout, sleep, contact)
         self._margin = timedelta(seconds=margin)
         self._sleep = sleep
         self._member_id = self._layout.bot_member
@@ -98,7 +99,7 @@ class BlogNomic:
     def roster(self) -> Sequence[Author] | None:
         return self._roster(self._list(self._url(self._layout.front_path))[0])
 
-    def comment(self, post: str, text: str) -> None:
+    def comment(self, post: str, text: str) -> bool:
         typed = for_expressionengine(text)
         may_log_in = may_wait = True
         while True:
@@ -119,10 +120,10 @@ class BlogNomic:
                 raise self._writer.failure("does not keep the bot logged in; check its address in the config")
             elif form is None:
                 raise self._refused(post, "comments are closed there, or nothing matches `comment_field`")
-            elif said:
+            elif said or status in FIREWALL_STATUSES:
                 raise self._declined(post, said, status)
             else:
-                return
+                return False
 
     def log_in(self) -> None:
         self._account.password_for(self._root)  # before any request, so that a wrong one costs nothing more
@@ -136,7 +137,9 @@ class BlogNomic:
             )
         with logging_in():
             login = {form.user_field: self._account.user, form.field: self._account.password_for(form.action)}
-            said, _ = self._submit(form, login)
+            said, status = self._submit(form, login)
+        if status in FIREWALL_STATUSES and not said:
+            raise self._writer.failure(f"answered the login with HTTP status {status}; ask its admin to let the bot in")
         if re.search(r"(username|password).{0,80}\b(not|invalid|incorrect)|invalid (username|password)", said, re.I):
             raise self._account.reject(said)
         if self._list(self._url(self._layout.front_path), self._writer)[0].login_form():
@@ -222,7 +225,7 @@ class BlogNomic:
             page, _ = self._parse(reply)
         except SiteError as error:
             raise self._writer.failure(f"answered a form strangely. {str(error).rstrip('.')}", in_doubt=True) from None
-        if reply.status_code != 200 and not page.text:
+        if reply.status_code not in (200, *FIREWALL_STATUSES) and not page.text:
             raise self._writer.unwelcome(reply)
         # A page of posts is no message, whatever refusals the players may be quoting on it.
         return "" if page.entries else page.text, reply.status_code
@@ -231,11 +234,13 @@ class BlogNomic:
         for words, reason in _REFUSALS.items():
             if words in said:
                 return self._refused(post, reason)
-        if _MODERATED.search(said):
+        if status == 200 and _MODERATED.search(said):
             return Moderated(f'{self._writer.name} hides the comment on "{post}"; ask a moderator to approve it.')
         quoted = self._account.quote(said)
         if _TIMELOCK.search(said) or _EXPIRED.search(said):
             return self._writer.failure(f"did not take a comment ({quoted}); {TRY_LATER}")
+        if status in FIREWALL_STATUSES and not _FORBIDDEN.search(said):
+            return self._writer.firewalled(post, status)
         if _FORBIDDEN.search(said) or status != 200:
             return self._writer.failure(f"does not let the bot comment ({quoted}); ask its admin to allow that")
         return self._writer.failure(f'answered a comment with "{quoted}"; the next run will look for it', in_doubt=True)

@@ -55,13 +55,20 @@ class MemoryWiki:
                 return revisions[index]
         return next(revision for revision in revisions if revision.text is not None)
 
+    def redirect(self, title: str) -> Revision | None:
+        with self._lock:
+            revisions = self._pages.get(wiki_name(title))
+            return revisions[-1] if revisions and not self._article(title) else None
+
     def history(self, title: str, after: int) -> Iterator[Revision]:
         revisions = self._revisions(title)
         return iter(revisions[bisect_right(revisions, after, key=lambda revision: revision.id) :])
 
     def save(self, title: str, text: str, base: Revision | None, summary: str) -> Revision:
         with self._lock:
-            stale = self.read(title).id != base.id if base else wiki_name(title) in self._pages
+            stale = (
+                (self.redirect(title) or self.read(title)).id != base.id if base else wiki_name(title) in self._pages
+            )
             if stale:
                 raise Conflict(f'Someone else has just edited "{title}" on the wiki.')
             return self.edit(title, text, self.user, summary)
@@ -143,8 +150,9 @@ class MemoryBlog:
     def roster(self) -> Sequence[Author] | None:
         return None if self.players is None else [self.member(name) for name in self.players]
 
-    def comment(self, post: str, text: str) -> None:
+    def comment(self, post: str, text: str) -> bool:
         self.add_comment(post, self.user, as_html(text))
+        return False
 
     def log_in(self) -> None:
         """There are no accounts to log in to."""

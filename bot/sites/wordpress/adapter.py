@@ -13,7 +13,7 @@ from typing import Any
 from requests import Response
 
 from bot.sites.account import Account
-from bot.sites.http import Session, Sleep, site_root
+from bot.sites.http import FIREWALL_STATUSES, Session, Sleep, site_root
 from bot.sites.plaintext import for_wordpress
 from bot.sites.protocols import Missing, Moderated, Refused, SiteError, Survey, Thread
 from parsers.blog.messages import MAX_THREAD, VOTABLE, Author, Comment, Post, Status
@@ -62,11 +62,12 @@ class WordPress:
         allow_http: bool = False,
         timeout: float = 30.0,
         margin: float = 10.0,
+        contact: str = "",
         sleep: Sleep = time.sleep,
     ) -> None:
         self._root = site_root("blog", url)
         self._account = Account("blog", self._root, user, password, allow_http)
-        self._http = Session("blog", self._root, timeout, sleep)
+        self._http = Session("blog", self._root, timeout, sleep, contact)
         self._margin = timedelta(seconds=margin)
         self._sleep = sleep
         self._user_id: int | None = None  # known once logged in
@@ -103,7 +104,7 @@ class WordPress:
         """WordPress knows who has an account, but not who is playing."""
         return None
 
-    def comment(self, post: str, text: str) -> None:
+    def comment(self, post: str, text: str) -> bool:
         if not _is_id(post):
             raise self._missing(post)
         if self._user_id is None:
@@ -122,6 +123,7 @@ class WordPress:
                 f"{self._http.name} hides the comment on post {post} ({status});"
                 " approve it there, and make the bot an Editor so that it is not held again."
             )
+        return True
 
     def log_in(self) -> None:
         with self._http.expecting("WordPress"):
@@ -217,6 +219,8 @@ class WordPress:
             error = json.loads(reply.content)
             code, said = str(error["code"]), self._account.quote(_text(error["message"]))
         except (ValueError, LookupError, TypeError):
+            if method == "POST" and reply.status_code in FIREWALL_STATUSES:
+                raise self._http.firewalled(str(options["json"]["post"]), reply.status_code) from None
             raise self._http.unwelcome(reply) from None
         fix = "make the bot an Editor" if code == "comment_flood" else "if this goes on, show it to the blog's admin"
         raise _ApiError(f"{self._http.name} declined a request ({code}: {said}); {fix}.", code, reply.status_code)

@@ -33,6 +33,7 @@ class Kind(BlogKind):
             allow_http=settings.allow_http,
             timeout=settings.timeout,
             margin=settings.margin,
+            contact=settings.contact,
         )
 
     @classmethod
