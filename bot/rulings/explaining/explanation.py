@@ -1,0 +1,38 @@
+"""What is found out about an edit."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.engine.moves import Move
+from bot.engine.ruling import Ruling
+
+EditVerdict = Literal["legal", "illegal", "unexplained", "unchecked"]
+
+
+@dataclass(frozen=True)
+class Explained:
+    """One move of an edit. Its ruling has the dice that fit, and no secret."""
+
+    move: Move
+    ruling: Ruling
+    is_certain: bool = False  # it was legal, and every shortest explanation has it
+
+    @property
+    def phrase(self) -> str:
+        return self.move.found.text
+
+
+@dataclass(frozen=True)
+class Explanation:
+    verdict: EditVerdict
+    moves: tuple[Explained, ...] = ()
+    reason: str = ""  # fit for the public
+
+    @property
+    def phrases(self) -> list[str]:
+        return [each.phrase for each in self.moves]
+
+    @property
+    def certain(self) -> list[Explained]:
+        """The moves whose limits and hidden values count."""
+        return [each for each in self.moves if each.is_certain]

@@ -1,0 +1,210 @@
+"""How far a move can shift each amount, wherever it comes in an edit.
+
+This is learnt from a few trials, so it is a good guess and no proof. It only picks the sequences that get a real trial.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from bot.engine.ruling import Change, folded
+from bot.game.cells import value_in
+from bot.rulings.explaining.amounts import ONE, Amount, Shift, amounts_in, cells_in, less, things_in
+from bot.rulings.explaining.pending import is_secret
+from bot.rulings.explaining.trials import HIGHEST, Choice, Position, Trial, Trials, Unknowns
+from parsers.tracker import Address, values
+
+ENDLESS = 10**40
+Span = tuple[int, int]  # the least and the most
+_MAX_FACES = 24  # tried of one die
+_MAX_DICE = 4  # of one move, that are each looked into
+_STAND_INS = ("1", "99", "yes")  # for secrets
+
+
+@dataclass
+class Reach:
+    choice: Choice
+    samples: list[Trial]  # the first is on the tracker before the edit
+    spans: dict[Amount, Span] = field(default_factory=dict)
+    replaces: set[Address] = field(default_factory=set)  # cells from which it may take whatever is there
+    reads: set[Address] = field(default_factory=set)
+    writes: set[Address] = field(default_factory=set)  # hidden cells too
+    may_begin: bool = False  # it can be legal as the edit's first move
+    needs_secret: bool = False  # what it does depends on one
+
+
+class Surveyor:
+    """Tries each move on the tracker before the edit, on the one after, and on one where the editor lacks nothing."""
+
+    def __init__(self, trials: Trials, firsts: Sequence[Trial]) -> None:
+        self._trials, difference = trials, trials.difference
+        self._at_start = {first.choice: list(self._explore(first)) for first in firsts}
+        changes = [Change(each, None, value_in(difference.after, each)) for each in difference.cells.values()]
+        self._at_end = trials.changed(trials.start, changes)
+        self.plenty = trials.changed(self._at_end, self._top_ups())
+
+    def reaches(self) -> list[Reach]:
+        reaches = [self._reach(choice, samples) for choice, samples in self._at_start.items()]
+        written = {cell for reach in reaches for cell in reach.writes}
+        for reach in reaches:
+            if not reach.spans and not reach.needs_secret and any(each.went_through for each in reach.samples):
+                self._allow_restoring(reach, reach.reads & written)
+        known = {amount for reach in reaches for amount in reach.spans} | self._trials.difference.shift.keys()
+        for reach in reaches:
+            for amount in sorted(amount for amount in known if amount.cell in reach.replaces):
+                reach.spans[amount] = -ENDLESS, reach.spans.get(amount, (0, 0))[1]
+        return reaches
+
+    def _explore(self, first: Trial) -> Iterator[Trial]:
+        """Enough numbers and faces to show all that the move does from one position."""
+        choice, trials = first.choice, self._trials
+        yield first
+        numbers = first.unknowns[: len(choice.open_slots)]
+        best = first
+        for place in range(len(numbers)):
+            sizes = [2 * ONE, *trials.difference.numbers[:3]]
+            for number in dict.fromkeys([0, *(size // choice.step_of(place) for size in sizes)]):
+                yield (trial := trials.run(first.start, choice, changed_at(numbers, place, number)))
+                best = best if best.dice else trial
+        if best.dice:
+            numbers = best.unknowns[: len(numbers)]
+            yield (highest := trials.run(first.start, choice, (*numbers, HIGHEST)))
+            for base in [best, highest] if len(highest.dice) > len(best.dice) else [best]:
+                for number in range(min(len(base.dice), _MAX_DICE)):
+                    yield from self._faces(base, number)
+
+    def _faces(self, base: Trial, number: int) -> Iterator[Trial]:
+        die, place = base.dice[number], len(base.choice.open_slots) + number
+
+        def showing(face: int) -> Trial:
+            return self._trials.run(base.start, base.choice, changed_at(base.unknowns, place, face))
+
+        one, two, top = showing(1), showing(2), showing(die.sides)
+        yield from (one, two, top)
+        step = less(two.shift, one.shift)
+        is_steady = step and less(top.shift, one.shift) == {amount: by * (die.sides - 1) for amount, by in step.items()}
+        if die.options or not is_steady:
+            yield from map(showing, range(3, die.sides, 1 + die.sides // _MAX_FACES))
+
+    def _top_ups(self) -> Iterator[Change]:
+        """More of everything than the edit's earlier moves could have given."""
+        difference = self._trials.difference
+        gains: dict[Address, int] = defaultdict(int)
+        lists: dict[Address, dict[str, int]] = defaultdict(dict)
+        texts: dict[Address, str | None] = {}
+        for trial in (trial for samples in self._at_start.values() for trial in samples):
+            lowered = {amount.cell for amount, by in trial.shift.items() if by < 0}
+            for amount, by in trial.shift.items():
+                gains[amount.cell] = max(gains[amount.cell], abs(by))
+            for change in trial.ruling.visible:
+                if (cell := folded(change.address)) in lowered:
+                    texts.setdefault(cell, change.after)
+                elif "" not in amounts_in(change.after or ""):
+                    lists[cell] |= things_in(change.after or "")
+        for amount, by in difference.shift.items():
+            gains[amount.cell] = max(gains[amount.cell], abs(by))
+        for cell, gain in gains.items():
+            old, new = (value_in(tracker, cell) or "" for tracker in (difference.before, difference.after))
+            if not cell.column:
+                continue
+            if "" in amounts_in(old) and "" in amounts_in(new) and not lists[cell]:
+                most = max(amounts_in(old)[""], amounts_in(new)[""], 0) + 2 * gain
+                yield Change(cell, None, str(-(-most // ONE)))
+            elif lists[cell] and "yes" not in lists[cell]:
+                counts = {name: count + 2 * gain // ONE for name, count in {**lists[cell], **things_in(new)}.items()}
+                yield Change(cell, None, values.write_counts(counts))
+            elif cell in texts and cell not in difference.cells:
+                yield Change(cell, None, texts[cell])  # so that a move which sets it to what it was is seen to
+
+    def _reach(self, choice: Choice, samples: list[Trial]) -> Reach:
+        trials, first = self._trials, samples[0]
+        reach = Reach(choice, list(samples), may_begin=bool(choice.open_slots or first.dice) or first.is_legal)
+        groups = [samples]
+        for position in (self._at_end, self.plenty):
+            groups.append(self._again(groups, position))
+        reach.samples = [trial for group in groups for trial in group]
+        reach.needs_secret = any(map(_reads_secret, reach.samples))
+        for stand_in in _STAND_INS if reach.needs_secret else ():
+            reach.samples.append(trials.run(trials.with_secrets_as(stand_in), choice, first.unknowns))
+        reach.reads = {cell for trial in reach.samples for cell in trial.cells_read}
+        reach.writes = {folded(change.address) for trial in reach.samples for change in trial.ruling.changes}
+        passed = [trial for trial in reach.samples if trial.went_through]
+        for amount in dict.fromkeys(amount for trial in passed for amount in trial.shift):
+            shifts = [trial.shift.get(amount, 0) for trial in passed]
+            reach.spans[amount] = min(shifts), max(shifts)
+        _widen_for_numbers(reach, passed)
+        _widen_for_positions(reach, passed)
+        return reach
+
+    def _again(self, groups: list[list[Trial]], position: Position) -> list[Trial]:
+        """The same trials on another position; or only the two ends of them, if they are known to work."""
+        first = groups[0][0]
+        again = self._trials.run(position, first.choice, first.unknowns)
+        if not any(group[0].went_through for group in groups):
+            return list(self._explore(again)) if again.went_through else [again]
+        if not first.dice:
+            return [again]
+        highest = (*first.unknowns[: len(first.choice.open_slots)], HIGHEST)
+        return [again, self._trials.run(position, first.choice, highest)]
+
+    def _allow_restoring(self, reach: Reach, cells: set[Address]) -> None:
+        """A move that was never seen to change anything may put back what another took, as by healing in full."""
+        if any(trial.ruling.secret for trial in reach.samples):
+            return
+        for cell in sorted(cells):
+            held = amounts_in(value_in(self._trials.difference.before, cell) or "")
+            reach.spans |= {Amount(cell, thing): (0, ENDLESS) for thing in held}
+            reach.replaces.add(cell)
+            reach.writes.add(cell)
+
+
+def changed_at(unknowns: Unknowns, place: int, value: int) -> Unknowns:
+    return (*unknowns[:place], value, *unknowns[place + 1 :])
+
+
+def _reads_secret(trial: Trial) -> bool:
+    """Other than to write it."""
+    written = {folded(change.address) for change in trial.ruling.changes}
+    state = trial.start.state
+    return any(is_secret(state, address) and folded(address) not in written for address, _ in trial.ruling.seen_secrets)
+
+
+def _widen_for_numbers(reach: Reach, passed: Sequence[Trial]) -> None:
+    """An amount that follows a number goes on following it."""
+    count = len(reach.choice.open_slots)
+    for trial, other in _pairs(passed) if count else ():
+        if trial.start is other.start and trial.faces == other.faces:
+            smaller, larger = sorted((trial, other), key=lambda each: each.unknowns[:count])
+            _widen(reach, less(larger.shift, smaller.shift))
+
+
+def _widen_for_positions(reach: Reach, passed: Sequence[Trial]) -> None:
+    """An amount that shifts differently from two positions may shift by anything from a third."""
+    for trial, other in _pairs(passed):
+        if trial.start is other.start or trial.unknowns != other.unknowns:
+            continue
+        differing = less(trial.shift, other.shift)
+        for cell in cells_in(differing):
+            results = [_result(each, cell) for each in (trial, other)]
+            if results[0] == results[1]:  # it is set outright
+                reach.replaces.add(cell)
+                _widen(reach, {Amount(cell, thing): 1 for thing in results[0]})
+        for amount in differing:
+            low, high = reach.spans[amount]
+            reach.spans[amount] = -ENDLESS if low < 0 else 0, ENDLESS if high > 0 else 0
+
+
+def _result(trial: Trial, cell: Address) -> Mapping[str, int]:
+    changed = (change.after for change in trial.ruling.changes if folded(change.address) == cell)
+    return amounts_in(next(changed, value_in(trial.start.state.tracker, cell)) or "")
+
+
+def _widen(reach: Reach, directions: Shift) -> None:
+    for amount, by in directions.items():
+        low, high = reach.spans.get(amount, (0, 0))
+        reach.spans[amount] = (low, ENDLESS) if by > 0 else (-ENDLESS, high)
+
+
+def _pairs(trials: Sequence[Trial]) -> Iterator[tuple[Trial, Trial]]:
+    return combinations(dict.fromkeys(trials), 2)

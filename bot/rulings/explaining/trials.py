@@ -1,0 +1,166 @@
+"""Trying moves out, and counting the work. Counting, not timing, keeps a verdict repeatable."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import cached_property
+
+from bot.engine.dice import Dice, low_dice
+from bot.engine.moves import Move
+from bot.engine.pack import Action
+from bot.engine.ruling import Change, Die, Ruling, folded
+from bot.engine.state import Message, State
+from bot.game.view import GameView
+from bot.rulings.decide import Posted, try_out
+from bot.rulings.explaining.amounts import ONE, Amount, Shift, shift_of
+from bot.rulings.explaining.edit import Difference, Edit
+from bot.rulings.explaining.pending import after_changes, without_secrets
+from parsers.phrases.finding import Found
+from parsers.tracker import Address
+
+MAX_TRIALS = 5000  # for one edit
+HIGHEST = -1  # as a face: whichever is the die's highest
+_DECIMAL_STEP = Decimal("0.01")
+
+
+class TooLong(Exception):
+    """The search is past its limit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """An action with its slots filled in, but for the numbers that are still to be sought."""
+
+    action: Action
+    values: Mapping[str, object]
+    open_slots: tuple[str, ...] = ()
+    named: Move | None = None  # as the summary has it
+
+    @property
+    def has_list(self) -> bool:
+        return any(isinstance(value, list) for value in self.values.values())
+
+    def step_of(self, place: int) -> int:
+        """What 1 stands for in an open slot, in millionths."""
+        return int(_DECIMAL_STEP * ONE) if self.action.slots[self.open_slots[place]] is Decimal else ONE
+
+
+# The unknowns of a move: a number for each open slot, then the faces of its dice. Dice past the last show their lowest,
+# unless that is HIGHEST.
+Unknowns = tuple[int, ...]
+
+
+@dataclass(eq=False)
+class Position:
+    """A state of the game, and what has been tried on it."""
+
+    state: State
+    tried: dict[tuple[Choice, Unknowns], "Trial"] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Trial:
+    """A move with its failed conditions set aside, so that even an illegal one shows what it would change."""
+
+    choice: Choice
+    unknowns: Unknowns  # with a face for every die that was rolled
+    dice: list[Die]
+    move: Move
+    ruling: Ruling
+    start: Position
+    shift: Shift
+    end: Position | None = None
+
+    @property
+    def went_through(self) -> bool:
+        return self.ruling.verdict == "accepted"
+
+    @cached_property
+    def is_legal(self) -> bool:
+        return self.went_through and all(passed for passed, _ in self.ruling.checks)
+
+    @property
+    def faces(self) -> Unknowns:
+        return self.unknowns[len(self.choice.open_slots) :]
+
+    @cached_property
+    def cells_read(self) -> set[Address]:
+        return {folded(address) for address, _ in (*self.ruling.seen, *self.ruling.seen_secrets)}
+
+
+class Trials:
+    def __init__(self, view: GameView, state: State, edit: Edit, difference: Difference) -> None:
+        self._view, self.edit, self.difference = view, edit, difference
+        self._state = replace(state, disputed={}, reported_dice=False)
+        self.history: list[Trial] = []
+        self._clock_time = f"{state.now:%H:%M}"
+        self.start = self.with_secrets_as(None)
+
+    def with_secrets_as(self, stand_in: str | None) -> Position:
+        return self.changed(Position(without_secrets(self._state, stand_in)), ())
+
+    def changed(self, position: Position, changes: Iterable[Change]) -> Position:
+        return Position(after_changes(position.state, changes, self._view.tracker.shapes))
+
+    def after(self, trial: Trial) -> Position:
+        trial.end = trial.end or self.changed(trial.start, trial.ruling.changes)
+        return trial.end
+
+    def run(self, position: Position, choice: Choice, unknowns: Unknowns) -> Trial:
+        if known := position.tried.get((choice, unknowns)):
+            return known
+        if len(self.history) >= MAX_TRIALS:
+            raise TooLong
+        count = len(choice.open_slots)
+        move, rolled = self._move(choice, unknowns[:count]), list[tuple[Die, int]]()
+        cause = Posted(move, approved=True, waived=True)
+        ruling = try_out(cause, self._view, _dice_showing(unknowns[count:], rolled), on=position.state)
+        whole = (*unknowns[:count], *(face for _, face in rolled))
+        trial = Trial(choice, whole, [die for die, _ in rolled], move, ruling, position, self._shift_by(ruling))
+        position.tried[choice, unknowns] = position.tried[choice, whole] = trial
+        self.history.append(trial)
+        return trial
+
+    def judge(self, trial: Trial, position: Position | None = None) -> Ruling:
+        """The same move with nothing set aside."""
+        cause = Posted(trial.move, approved=True)
+        return try_out(cause, self._view, _dice_showing(trial.faces, []), on=(position or trial.start).state)
+
+    def _move(self, choice: Choice, numbers: Unknowns) -> Move:
+        if choice.named:
+            return choice.named
+        action, values, state = choice.action, dict(choice.values), self._state
+        for slot, number in zip(choice.open_slots, numbers, strict=True):
+            values[slot] = _plain(number * _DECIMAL_STEP) if action.slots[slot] is Decimal else number
+        # Another's action is tried only to learn which cells it writes.
+        player = state.emperor if action.who == "emperor" and not self.edit.by_admin else self.edit.player
+        message = Message(player, player, state.now, "", in_hiatus=self.edit.in_hiatus)
+        return Move(message, action, Found(0, 0, 0, "", values))
+
+    def _shift_by(self, ruling: Ruling) -> Shift:
+        shift: dict[Amount, int] = {}
+        for change in ruling.visible:
+            cell, after = folded(change.address), change.after
+            # Nobody types the very minute of their edit, or in the bot's style.
+            if after and self._clock_time in after and cell in self.difference.cells:
+                after = self.difference.texts(cell)[1]
+            shift |= shift_of(cell, change.before, after)
+        return shift
+
+
+def _plain(number: Decimal) -> Decimal:
+    return Decimal(f"{number.normalize():f}")
+
+
+def _dice_showing(faces: Unknowns, rolled: list[tuple[Die, int]]) -> Dice:
+    def roll(die: Die) -> int:
+        if len(rolled) < len(faces):
+            face = faces[len(rolled)]
+        else:
+            face = HIGHEST if faces[-1:] == (HIGHEST,) else low_dice(die)
+        if die.again:  # any face but the one that was thrown away
+            face = rolled[-1][1] % die.sides + 1
+        rolled.append((die, die.sides if face == HIGHEST else min(face, die.sides)))
+        return rolled[-1][1]
+
+    return roll
