@@ -45,7 +45,9 @@ def describe_miss(trials: Trials, steps: Sequence[Trial], miss: Shift) -> str:
         address = written[cell].address if cell in written else difference.cells[cell]
         old = value_in(difference.before, address)
         expected.append(Change(address, old, written[cell].after if cell in written else old))
-    return describe_differences(expected, difference.after)
+    return describe_differences(
+        expected, difference.after, "the tracker has" if trials.edit.is_latest else "the edit gave"
+    )
 
 
 def describe_dice(trials: Trials, trial: Trial, miss: Shift) -> str:
