@@ -3,6 +3,7 @@
 from bot.engine.columns import UNLIMITED, Counts, Decimals, Flag, Moment, Names, Number, PostId, Text
 from bot.engine.game import Game
 from bot.engine.limits import daily, once_per, weekly
+from bot.engine.news import Proposal
 from bot.engine.pack import OneOf, Pack
 from bot.engine.rows import Event, GridCell, Link, Player, Record, Row
 from bot.engine.settings import Setting
@@ -24,6 +25,7 @@ __all__ = [
     "Pack",
     "Player",
     "PostId",
+    "Proposal",
     "Record",
     "Row",
     "Setting",

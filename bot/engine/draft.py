@@ -1,6 +1,6 @@
 """A move in progress: what it has read, checked, rolled and written, none of it real yet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
@@ -9,6 +9,7 @@ from functools import cached_property
 from bot.engine.audience import PUBLIC
 from bot.engine.dice import Dice, low_dice
 from bot.engine.hidden import HIDDEN, is_hidden
+from bot.engine.news import News
 from bot.engine.ruling import Change, Die, Rejected, Roll, Ruling, cell_name, folded
 from bot.engine.state import Message, State
 from parsers.names import fold
@@ -17,7 +18,7 @@ from parsers.tracker import Address, Unreadable
 MAX_STEPS = 500_000  # reads and writes in one move
 MAX_ROLLS = 1000
 MAX_SIDES = 1_000_000
-_MAX_SEEN = 200  # cells remembered for `explain`
+MAX_SEEN = 200  # cells remembered for `explain`
 
 
 class Runaway(BaseException):
@@ -33,6 +34,7 @@ class Draft:
         *,
         binding: bool = False,
         waive: bool = False,
+        forgiving: bool = False,
     ) -> None:
         self.state = state
         self.message = message
@@ -40,45 +42,76 @@ class Draft:
         self.failures: list[str] = []
         self.waived: list[str] = []
         self.passed_over: str | None = None  # why a row was left out of a list
+        self.news: list[News] = []  # that the rules which run by themselves have yet to hear
         self._dice = dice
         self._binding = binding  # the dice are real, so a roll cannot be taken back
         self._waive = waive
+        self._forgiving = forgiving  # there is no move to reject, so a shortage takes what there is
         self._changes: dict[Address, Change] = {}
         self._seen: dict[Address, str | None] = {}
         self._set_outright: set[Address] = set()
         self._failed_a_condition = False
         self._wrote_after_failure = False
         self._steps = 0
+        self._whose = ""
 
     @property
     def past_rejecting(self) -> bool:
         """A rejection now would give a second chance with the dice, or give away a secret."""
         return self.ruling.secret or (self._binding and bool(self.ruling.rolls))
 
+    @property
+    def is_exhausted(self) -> bool:
+        return self._steps > MAX_STEPS
+
+    @property
+    def changes(self) -> dict[Address, Change]:
+        """So far, by folded address."""
+        return {key: change for key, change in self._changes.items() if change.before != change.after}
+
+    def assume(self, changes: Mapping[Address, Change]) -> None:
+        """Start from changes that need no checking."""
+        self._changes.update(changes)
+
+    def trial(self) -> "Draft":
+        """A copy to try something on, with dummy dice."""
+        trial = Draft(self.state, low_dice, self.message)
+        trial.assume(self._changes)
+        return trial
+
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
         """If the block raises, forget all that it wrote and said. Its rolls, and that it read a secret, stand."""
         ruling = self.ruling
-        changes = copy(self._changes)
+        changes, news = copy(self._changes), copy(self.news)
         said = copy(ruling.lines), copy(ruling.announcements), copy(ruling.path), ruling.ends_event
         failed = copy(self.failures), self._failed_a_condition, self._wrote_after_failure
         try:
             yield
         except BaseException:
-            self._changes = changes
+            self._changes, self.news = changes, news
             ruling.lines, ruling.announcements, ruling.path, ruling.ends_event = said
             self.failures, self._failed_a_condition, self._wrote_after_failure = failed
             raise
 
+    @contextmanager
+    def rolling_for(self, row: str) -> Iterator[None]:
+        """Dice rolled within the block say whose they are."""
+        outer, self._whose = self._whose, row
+        try:
+            yield
+        finally:
+            self._whose = outer
+
     def step(self) -> None:
         self._steps += 1
-        if self._steps > MAX_STEPS:
+        if self.is_exhausted:
             raise Runaway(f"it took more than {MAX_STEPS:,} steps")
 
     def require(self, passed: bool, complaint: str, *, waivable: bool = True) -> None:
         if self._wrote_after_failure:
             raise Rejected  # the state is now one that never was, so further complaints would mislead
-        if len(self.ruling.checks) < _MAX_SEEN:
+        if len(self.ruling.checks) < MAX_SEEN:
             self.ruling.checks.append((passed, complaint))
         if not passed and self._waive and waivable:
             self.waived.append(complaint)
@@ -88,7 +121,7 @@ class Draft:
 
     def lack(self, complaint: str) -> None:
         """Someone would spend what they do not have. Past rejecting, they lose what they have instead."""
-        if not self.past_rejecting:
+        if not self.past_rejecting and not self._forgiving:
             self.ruling.checks.append((False, complaint))
             self.failures.append(complaint)
 
@@ -103,7 +136,7 @@ class Draft:
         secret = self.ruling.secret = secret or self.ruling.secret
         position = 1 + sum(roll.die.secret == secret for roll in self.ruling.rolls)
         die = Die(position, sides, tuple(options), secret, again)
-        self.ruling.rolls.append(Roll(die, self._dice(die)))
+        self.ruling.rolls.append(Roll(die, self._dice(die), self._whose))
         return self.ruling.rolls[-1].face
 
     def read(self, address: Address) -> str | None:
@@ -119,7 +152,7 @@ class Draft:
             raise Unreadable(f"Nobody can rely on {cell_name(address)} until {self.state.disputed[key]} is settled.")
         else:
             value = self.state.holder_of(address.table).get(address)
-        if address.column and len(self._seen) < _MAX_SEEN:
+        if address.column and len(self._seen) < MAX_SEEN:
             self._seen.setdefault(address, value)
         return value
 
@@ -193,8 +226,7 @@ class Draft:
     def finish(self) -> Ruling:
         self.ruling.changes = [
             replace(change, kind="text") if key in self._set_outright else change
-            for key, change in self._changes.items()
-            if change.before != change.after
+            for key, change in self.changes.items()
         ]
         audience_of = self.state.rules.audience_of
         self.ruling.seen = [cell for cell in self._seen.items() if audience_of(cell[0]) == PUBLIC]

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
 
 from bot.engine.columns import Column
 from bot.engine.draft import Draft
-from bot.engine.hidden import HIDDEN, OPEN, hidden_table
+from bot.engine.hidden import HIDDEN, OPEN, VICTORS, hidden_table
+from bot.engine.news import News
 from bot.engine.rows import Event, GridCell, Record, Row, columns_of
 from bot.engine.ruling import Rejected
 from bot.engine.settings import Setting
@@ -168,8 +169,15 @@ class Game:
         """Close an Event and carry out its Ending Action."""
         self._draft.remove_row(OPEN, event.name)
         self._draft.ruling.ends_event = True
+        self._draft.news.append(News("ended", event.name, (event._key,)))
         if ending := self._pack.endings.get(type(event)):
             ending(self, event)
+
+    def win(self, player: object) -> None:
+        """Announce that a player has achieved victory, unless that has been announced. It ends nothing."""
+        address = Address(VICTORS, str(player), "")
+        if self._draft.read(address) is None:
+            self._draft.put(address, str(player))
 
     def named(self, kind: type[R]) -> list[R]:
         """The rows whose exact names the message holds anywhere, quotations included."""

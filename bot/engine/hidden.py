@@ -13,6 +13,8 @@ STANDING = "@standing"  # a row for each post that a command made a standing one
 IDLE = "@idle"  # by player, in the column "cells": the wikitext of their row's cells, as a JSON object by column
 RETIRED = Address("@game", "", "retired")  # the ref of the ruling that ended the dynasty
 LAST_DONE = "@house done"  # by player and house rule; the row "" is for everybody
+VICTORS = _OWN + "victors"  # a row for each player whose victory has been announced
+PRESENCE = _OWN + "presence"  # by player, in the column "is": "playing" or "idle", as the rules were last told
 # Each cell of these two is a log: entries parted by spaces, oldest first.
 USES = "@limit"  # by player and action: "time/period"
 PERIODS = "@period"  # by single value: "time#number" for each time that it was set

@@ -1,6 +1,7 @@
 """What packs are asked outside a move: to tidy their hidden cells, to check a tracker, and to report."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from bot.engine.draft import Draft
 from bot.engine.game import Game
@@ -15,11 +16,25 @@ from parsers.names import fold
 from parsers.tracker import Address, Unreadable
 
 
-def in_game_terms(draft: Draft, pack: PackSpec, lines: Iterable[str]) -> list[str]:
+def in_game_terms(draft: Draft, pack: PackSpec | None, lines: Iterable[str]) -> list[str]:
+    if pack is None:
+        return list(lines)
     rules = draft.state.rules
     words = rules.words(pack)
     names = tuple(draft.players) if words.has_terms else ()
     return [words.text(line, keep=names) for line in lines]
+
+
+@contextmanager
+def worded(draft: Draft, pack: PackSpec) -> Iterator[None]:
+    """Put what a pack says within the block into the game's terms."""
+    ruling = draft.ruling
+    said, announced = len(ruling.lines), len(ruling.announcements)
+    yield
+    ruling.lines[said:] = in_game_terms(draft, pack, ruling.lines[said:])
+    ruling.announcements[announced:] = [
+        (post, in_game_terms(draft, pack, [text])[0]) for post, text in ruling.announcements[announced:]
+    ]
 
 
 def tidy_up(draft: Draft) -> None:
@@ -28,7 +43,7 @@ def tidy_up(draft: Draft) -> None:
     for pack in rules.packs:
         for tidy in pack.always:
             try:
-                with draft.all_or_nothing(), watched(pack):
+                with draft.all_or_nothing(), watched(pack), worded(draft, pack):
                     tidy(rules.game(draft, pack))
             except RULE_ERRORS as error:
                 draft.ruling.warnings.append(_failed_tidying(pack, error, is_secret=draft.ruling.secret))

@@ -5,13 +5,16 @@ import types
 import typing
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Annotated, Any, Literal, TypeVar
 
+from bot.engine.authoring import RuleFunction
 from bot.engine.columns import Column
 from bot.engine.game import Game
 from bot.engine.limits import NAMED_LIMITS, Limit
 from bot.engine.rows import Event, Player, Row
 from bot.engine.settings import Setting
+from bot.engine.triggers import Heard, Occasion, Trigger
 from parsers.phrases.finding import Phrase
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -53,6 +56,8 @@ class Action:
     final: bool = False  # it counts only where it ends its sentence
     examples: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()  # other phrases, for edit summaries only
+    kinds: tuple[str, ...] = ()  # other names by which a rule may follow it
+    titled: str = ""  # it counts only on posts whose titles have these words
 
 
 @dataclass(eq=False)
@@ -64,6 +69,8 @@ class PackSpec:
     tables: list[type[Row]] = field(default_factory=list)  # the players' first
     has_dice: bool = True
     actions: list[Action] = field(default_factory=list)
+    triggers: list[Trigger] = field(default_factory=list)
+    upkeep: list[Callable[[Any], None]] = field(default_factory=list)  # each keeps a column true to other cells
     endings: dict[type[Event], Callable[[Any, Any], None]] = field(default_factory=dict)
     locks: list[tuple[Column[Any], Callable[[Any, Any], str | None]]] = field(default_factory=list)
     always: list[Callable[[Any], None]] = field(default_factory=list)
@@ -133,7 +140,7 @@ class Pack:
                     slots=slots,
                     actor=actor,
                     who=who,
-                    rules=(rule,) if isinstance(rule, str) else tuple(rule),
+                    rules=_titles(rule),
                     limit=limit._name if isinstance(limit, Setting) else limit,
                     starts=starts,
                     on=on,
@@ -142,6 +149,37 @@ class Pack:
                     aliases=tuple(aliases),
                 )
             )
+            return run
+
+        return register
+
+    def when(
+        self, what: str | Column[Any] | Callable[..., object], *, rule: str | Sequence[str] = ()
+    ) -> Callable[[F], F]:
+        """Declare a rule that runs when a condition becomes true, a column changes, or "a player joins"."""
+        return self._trigger(lambda function: function.when(what), rule)
+
+    def at(self, time: str | Callable[..., datetime | None], *, rule: str | Sequence[str] = ()) -> Callable[[F], F]:
+        """Declare a rule that runs on a schedule, or at a time that a function works out from the game."""
+        return self._trigger(lambda function: function.at(time), rule)
+
+    def after(self, *actions: Callable[..., None], rule: str | Sequence[str] = ()) -> Callable[[F], F]:
+        """Declare `(game, author)`, which runs after each of this pack's given actions, or after any move at all."""
+        names = {action.run: action.name for action in self._spec.actions}
+        if not all(action in names for action in actions):
+            raise TypeError("pack.after takes functions that are declared above it with pack.action")
+        return self._trigger(lambda function: Heard("move", tuple(names[action] for action in actions)), rule)
+
+    def _trigger(self, occasion: Callable[[RuleFunction], Occasion], rule: str | Sequence[str]) -> Callable[[F], F]:
+        def register(run: F) -> F:
+            spec, function, titles = self._spec, RuleFunction(run), _titles(rule)
+            if function.table and function.table not in spec.tables:
+                spec.tables.append(function.table)
+            name = f"{spec.name}.{run.__name__}"
+            while any(trigger.name == name for trigger in spec.triggers):  # one function, for several occasions
+                name += "+"
+            title = titles[0] if titles else run.__name__.replace("_", " ")
+            spec.triggers.append(Trigger(spec, name, title, occasion(function), function, titles))
             return run
 
         return register
@@ -181,6 +219,10 @@ class Pack:
 
 
 R = TypeVar("R", bound=Row)
+
+
+def _titles(rule: str | Sequence[str]) -> tuple[str, ...]:
+    return (rule,) if isinstance(rule, str) else tuple(rule)
 
 
 def _subclass(hint: object, base: type[R]) -> type[R] | None:

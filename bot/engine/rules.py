@@ -14,6 +14,7 @@ from bot.engine.limits import NAMED_LIMITS, Limit, start_period
 from bot.engine.pack import Action, PackSpec
 from bot.engine.rows import Event, Player, Record, Row, columns_of
 from bot.engine.settings import settings_of
+from bot.engine.triggers import Trigger
 from parsers.names import NameIndex, fold
 from parsers.phrases.finding import Phrase
 from parsers.tracker import Address, Shape, Unreadable
@@ -61,6 +62,7 @@ class Rules:
             for pack in packs
         }
         self.actions = [action for pack in packs for action in pack.actions]
+        self.triggers = [trigger for pack in packs for trigger in pack.triggers]
         self.phrases = [self.phrase(action, action.phrase) for action in self.actions]
         self.tables = [table for pack in packs for table in pack.tables]
         players = next((table for table in self.tables if issubclass(table, Player)), None)
@@ -68,6 +70,20 @@ class Rules:
         limits = (self.limit(action) for action in self.actions)
         self.period_labels = {fold(limit._label) for limit in limits if limit and limit._label}
         self.period_labels |= {fold(label) for pack in packs for label in pack.periods}
+
+    @property
+    def enforcers(self) -> list[Action | Trigger]:
+        """All that may name sections of the Ruleset."""
+        return [*self.actions, *self.triggers]
+
+    @property
+    def has_upkeep(self) -> bool:
+        return any(pack.upkeep for pack in self.packs)
+
+    @property
+    def has_automatic(self) -> bool:
+        """Whether a move can have results besides its own."""
+        return bool(self.triggers) or self.has_upkeep
 
     def words(self, pack: PackSpec) -> Glossary:
         return VERBATIM if pack.game._verbatim else self.glossary
@@ -80,10 +96,10 @@ class Rules:
             return NAMED_LIMITS[self.settings[action.pack.name][action.limit]]
         return action.limit and replace(action.limit, _label=self.words(action.pack).header(action.limit._label))
 
-    def sections(self, action: Action) -> list[str]:
+    def sections(self, action: Action | Trigger) -> list[str]:
         return [self.words(action.pack).text(title) for title in action.rules]
 
-    def doubts(self, action: Action) -> list[str]:
+    def doubts(self, action: Action | Trigger) -> list[str]:
         """Why the action's rule texts are not trusted, if they are not."""
         return [self.untrusted[fold(title)] for title in self.sections(action) if fold(title) in self.untrusted]
 

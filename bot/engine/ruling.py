@@ -8,6 +8,7 @@ from typing import Literal
 
 from bot.engine.audience import EMPEROR, PUBLIC, Audience
 from bot.engine.hidden import is_hidden
+from bot.engine.news import News
 from parsers.names import fold
 from parsers.tracker import Address, Markup
 
@@ -69,10 +70,12 @@ class Die:
 class Roll:
     die: Die
     face: int
+    whose: str = ""  # the row for which it was rolled, where that is not plain
 
     def __str__(self) -> str:
         again = "rolled again, " if self.die.again else ""
-        return f"{again}{self.die} gives {self.die.options[self.face - 1] if self.die.options else self.face}"
+        face = self.die.options[self.face - 1] if self.die.options else self.face
+        return f"{again}{self.die} gives {face}" + (f" for {self.whose}" if self.whose else "")
 
 
 @dataclass(slots=True)
@@ -92,6 +95,8 @@ class Ruling:
     seen_secrets: list[tuple[Address, str | None]] = field(default_factory=list)  # kept apart from `seen`
     public_lines: list[str] = field(default_factory=list)  # shown in place of `lines` that are secret
     warnings: list[str] = field(default_factory=list)  # for the status page: what went wrong on the side
+    set_off: list[str] = field(default_factory=list)  # the titles of the rules that fired
+    unheard: list[News] = field(default_factory=list)  # of a move judged alone: what the rules have yet to hear
 
     @property
     def audience(self) -> Audience:

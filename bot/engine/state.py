@@ -62,6 +62,7 @@ class Message:
     is_post: bool = False
     post_html: str = ""  # for a comment, the text of its post
     in_hiatus: bool = False
+    post_title: str = ""
 
 
 def when(time: datetime) -> str:

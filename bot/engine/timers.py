@@ -15,6 +15,9 @@ class Timer:
     due: datetime
     title: str  # what happens, as in "the end of the Fight"
     post: str = ""  # the Event whose deadline it is
+    rule: str = ""  # or else the name of the trigger that is due,
+    row: str = ""  # and the row for which
+    repeats: bool = False
 
 
 def timers_in(hidden: HiddenCells) -> list[Timer]:

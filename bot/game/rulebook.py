@@ -54,10 +54,11 @@ class Rulebook:
             packs = list(self._services.packs.python)
             bare = Rules(packs, glossary=self._glossary)
             players_table = bare.players_table or players_table_in(self._tracker.current, self._known_names())
-            titles = [title for action in bare.actions for title in bare.sections(action)]
+            titles = [title for each in bare.enforcers for title in bare.sections(each)]
             if self.house:
                 packs.append(self.house.pack(self._tracker.current, self.elsewhere, bare, players_table or ""))
                 titles += [title for action in packs[-1].actions for title in action.rules]
+                titles += [title for trigger in packs[-1].triggers for title in trigger.rules]
             self.amendments.watch(titles, self._ruleset.text)
             untrusted = self.amendments.untrusted(page_missing=self._ruleset.missing)
             self._rules = Rules(packs, self._settings(), self._glossary, untrusted, players_table)
@@ -80,6 +81,11 @@ class Rulebook:
             for table, title in config.tables.items()
             if title != config.game.tracker
         }
+
+    @property
+    def may_have_changed(self) -> bool:
+        """False if this poll has had no reason to look at the House Rules."""
+        return self.house is not None and (self._rules is not None or not self.house.is_checked)
 
     def invalidate(self) -> None:
         self._rules = None

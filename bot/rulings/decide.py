@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from bot.engine.chain import with_upkeep
 from bot.engine.dice import Dice, NotYet, low_dice
 from bot.engine.hooks import after_hand_edit
-from bot.engine.judge import judge, judge_timer
+from bot.engine.judge import judge, judge_happening, judge_timer
 from bot.engine.moves import Move
 from bot.engine.ruling import Ruling, tracker_edits
 from bot.engine.state import State
 from bot.engine.timers import Timer
+from bot.engine.triggers import Happening
 from bot.engine.undo import reverse
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
@@ -23,11 +25,18 @@ class Posted:
     move: Move
     approved: bool = False  # it is not held for a changed rule
     waived: bool = False  # its failed conditions are set aside
+    alone: bool = False  # without the rules that it sets off
 
 
 @dataclass(frozen=True)
 class TimerDue:
     timer: Timer
+    approved: bool = False
+
+
+@dataclass(frozen=True)
+class Happened:
+    happening: Happening
     approved: bool = False
 
 
@@ -51,7 +60,7 @@ class Undo:
     entry: Entry
 
 
-Cause = Posted | TimerDue | PageEdited | RosterChanged | Undo
+Cause = Posted | TimerDue | Happened | PageEdited | RosterChanged | Undo
 
 
 @dataclass(frozen=True)
@@ -82,8 +91,10 @@ def try_out(cause: Cause, view: GameView, dice: Dice = low_dice, on: State | Non
 
 def _ruling_on(cause: Cause, view: GameView, state: State, dice: Dice) -> Ruling:
     match cause:
-        case Posted(move, approved, waived):
-            return judge(move, state, dice, approved=approved, waive=waived)
+        case Posted(move, approved, waived, alone):
+            return judge(move, state, dice, approved=approved, waive=waived, alone=alone)
+        case Happened(happening, approved):
+            return judge_happening(happening, state, dice, approved=approved)
         case TimerDue(timer, approved):
             return judge_timer(timer, state, dice, approved=approved)
         case PageEdited(labels_set):
@@ -93,7 +104,8 @@ def _ruling_on(cause: Cause, view: GameView, state: State, dice: Dice) -> Ruling
         case Undo(entry):
             # Values that never reached the tracker are not taken out of it.
             unwritten = [] if entry.stage == "done" else entry.ruling.visible
-            return reverse([change for change in entry.ruling.changes if change not in unwritten], state)
+            reversal = reverse([change for change in entry.ruling.changes if change not in unwritten], state)
+            return with_upkeep(reversal, state)
 
 
 def _unless_unwritable(ruling: Ruling, state: State) -> Ruling:
