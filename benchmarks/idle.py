@@ -11,8 +11,8 @@ import tomli_w
 from benchmarks.measuring import Figure, Run, run_process
 from benchmarks.playing import TRACKER, YEAR, Table
 from benchmarks.village import Village
+from bot.game.pages import reached_revision
 from bot.sites.embedded.blog_server import BlogServer
-from bot.sites.protocols import Revision
 from tests.live import NOMICBOT
 from tests.servers.mediawiki import MediaWikiServer
 
@@ -62,7 +62,7 @@ def _after_a_year(mediawiki: MediaWikiServer, folder: Path) -> Table:
     mediawiki.set_clock(table.clock.now)
     for title in village.pages:
         mediawiki.edit(title, table.wiki.text(title), "Admin")
-        table.services.ledger.set_fact(f"page:{title}", Revision, mediawiki.adapter().read(title))
+        table.services.ledger.put(reached_revision(title), mediawiki.adapter().read(title))
     table.services.ledger.commit()
     table.services.ledger.close()
     return table

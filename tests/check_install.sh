@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs a built wheel, then the last commit by its git URL, outside the checkout, and plays every demo from each.
+# Then it plays them again on the lowest version of each dependency that pyproject.toml allows.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -20,3 +21,13 @@ play_demos() {
 play_demos "a wheel"
 "${pip[@]}" install --no-deps --force-reinstall "git+file://$checkout"
 play_demos "a git URL"
+
+lowest=$("${PYTHON:-python3}" - "$checkout/pyproject.toml" <<'EOF'
+import sys, tomllib
+with open(sys.argv[1], "rb") as file:
+    print(*(each.replace(">=", "==") for each in tomllib.load(file)["project"]["dependencies"]))
+EOF
+)
+# shellcheck disable=SC2086
+"${pip[@]}" install $lowest
+play_demos "the lowest versions of its dependencies"

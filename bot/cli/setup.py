@@ -39,7 +39,7 @@ def init(
 def doctor(
     config: ConfigFile = DEFAULT_CONFIG,
     write_test: Annotated[
-        bool, typer.Option("--write-test", help="Also prove, on the bot's sandbox page, that a stale save is refused.")
+        bool, typer.Option("--write-test", help="Also try links and a stale save, on the bot's sandbox page.")
     ] = False,
 ) -> None:
     """Check the config, both sites and the tracker, and say how to mend what is wrong."""

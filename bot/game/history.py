@@ -13,6 +13,7 @@ class Origin:
     tracker: str
     since: datetime
     first_run: datetime
+    first_title: str = ""  # of the tracker, if it has been moved
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,12 +12,16 @@ from parsers.tracker import Unreadable
 _MAX_IN_MEMORY = 10_000_000  # characters, in the revisions ahead
 
 
+def reached_revision(title: str) -> Fact[Revision]:
+    return Fact(f"page:{title}", Revision)
+
+
 class FollowedPage:
     """A page on the timeline: the revision that the timeline has reached, and those still ahead."""
 
     def __init__(self, title: str, facts: WorkingFacts, wiki: Wiki) -> None:
         self.title, self._facts, self._wiki = title, facts, wiki
-        self._reached = Fact(f"page:{title}", Revision)
+        self._reached = reached_revision(title)
         self.current = facts.get(self._reached)
         self.ahead: deque[Revision] = deque()
         self.missing = False

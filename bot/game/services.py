@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from bot.config.model import Config
 from bot.config.packs import Packs
@@ -27,6 +28,8 @@ class Services:
     fixed_dice: Dice | None = None  # in place of the bot's own, and never logged
     # For a dry run: is shown each edit and notice, and nothing is sent.
     preview: Callable[[str], None] | None = None
+    machine_clock: Callable[[], datetime] | None = None  # only ever a check on the sites' clocks
+    copy_id: str = ""  # tells this installation from another that runs the same game
     is_stopping: Callable[[], bool] = lambda: False
     progress: Progress = lambda task, done, total: None
     # Each watched thread as last stored, so that a long one need not be gone through again for one new comment.

@@ -42,7 +42,8 @@ class GameView:
         if fold(origin.tracker) != fold(game.tracker):
             raise UsageError(
                 f'The ledger {self.ledger.path} belongs to the tracker "{origin.tracker}", not "{game.tracker}". '
-                "A new dynasty takes a new ledger: name another file as `ledger` in the config."
+                "A new dynasty takes a new ledger: name another file as `ledger` in the config. "
+                "If the page was only moved, with its history, the next `nomicbot run` follows it."
             )
         self.origin = origin
         self.now = now  # the instant that the timeline has reached

@@ -11,6 +11,7 @@ NoticeStage = Literal[
     "seen",
     "unseen",  # sent, but never seen on the blog
     "dropped",  # never sent: a reminder that came too late, or one notice too many
+    "joined",  # sent as part of a later notice that answers the same message
     "private",  # kept for its audience, and never sent to the blog
 ]
 

@@ -57,13 +57,14 @@ class LedgerReader:
         """Changes with any ruling, notice or fact but those ignored, and with the threads posted `since`."""
         query = f"""SELECT
             (SELECT group_concat(data) FROM facts
-                WHERE name NOT LIKE 'page:%' AND name NOT IN ({", ".join("?" * len(ignoring))})),
+                WHERE name NOT LIKE 'page:%' AND name NOT LIKE 'blog memory:%'
+                    AND name NOT IN ({", ".join("?" * len(ignoring))})),
             (SELECT max(seq) FROM entries),
             (SELECT group_concat(data) FROM entries WHERE stage IN ('held', 'disputed', 'advised', 'saving')),
             (SELECT max(revision) FROM verdicts WHERE verdict IN ('illegal', 'unexplained')),
             (SELECT max(seq) FROM notices),
             (SELECT group_concat(stage) FROM notices WHERE stage IN ('waiting', 'unseen')),
-            group_concat(json_remove(data, '$.read_to', '$.post.html')),
+            group_concat(json_remove(data, '$.read_to', '$.version', '$.post.html')),
             group_concat(CASE json_extract(data, '$.post.status') WHEN 'open' THEN
                 (SELECT group_concat(digest) FROM items WHERE post = threads.id) END)
             FROM (SELECT * FROM threads WHERE time >= ? ORDER BY time, id) AS threads"""
@@ -155,6 +156,10 @@ class LedgerReader:
 
     def entries_of(self, item_key: str) -> list[Entry]:
         return self._all(Entry, "SELECT data FROM entries WHERE item = ? ORDER BY seq", item_key)
+
+    def has_rulings(self, post: str) -> bool:
+        """Whether a message in that thread has been ruled on."""
+        return bool(self._run("SELECT 1 FROM items JOIN entries ON item = items.id WHERE post = ? LIMIT 1", post))
 
     def entries_in(self, revision: int) -> list[Entry]:
         return self._all(Entry, "SELECT data FROM entries WHERE revision = ? ORDER BY seq", revision)

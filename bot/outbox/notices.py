@@ -1,47 +1,30 @@
-"""Sending notices in order, each exactly once. Only reading the thread proves that one arrived."""
+"""Sending notices, each exactly once, and in order on each post. One post's trouble never holds up another's."""
 
+import re
+from collections import deque
 from datetime import timedelta
 
-from bot.engine.hooks import describe_event
-from bot.engine.state import when
 from bot.errors import log
 from bot.inbox.threads import marker_in, store_thread
 from bot.ledger.notice import Notice, NoticeStage
+from bot.outbox.replies import ready_replies
 from bot.polling.poll import Poll
 from bot.polling.stop import check_stop_page
-from bot.sites.protocols import Missing, Moderated, Refused, SiteError, UnknownOutcome
+from bot.sites.protocols import Missing, Moderated, Refused, SiteError, TextRefused, UnknownOutcome
 
 MAX_SENDS = 3  # that the blog answers
 # A send that a crash or the network cuts off says nothing about the notice. Those get about four hours.
 MAX_TRIES = 12
 _PROMPT_TRIES = 5  # after which the pause doubles, from two minutes
-_TOO_LATE = timedelta(minutes=10)  # before a deadline, for a reminder to be of use
-
-
-def queue_reminders(poll: Poll) -> None:
-    lead = poll.config.game.reminder
-    waiting = {entry.queue for entry in poll.held_entries}
-    for post, deadline in poll.deadlines.items():
-        if not deadline - lead <= poll.now < deadline - _TOO_LATE or post in waiting or poll.retired:
-            continue
-        ref, item = poll.ledger.ref_for(f"{post}|reminder"), poll.ledger.item(post)
-        is_brief = item is not None and item.time >= deadline - lead
-        if not is_brief and not poll.in_hiatus(poll.now) and not poll.ledger.count_notices(ref):
-            kind, cells = describe_event(poll.state(), post)
-            standing = ", ".join(f"{column} {value}" for column, value in cells.items())
-            text = f"Reminder: this {kind} ends at {when(poll.play_resumes(deadline))}. As it stands: {standing}."
-            poll.ledger.add_notice(Notice(ref, 0, post, text, poll.now, expires=deadline - _TOO_LATE))
+_QUOTED = re.compile(r'"[^"\n]*"')
+_SENDS_BETWEEN_LOOKS = 10  # at the stop page
 
 
 def send_notices(poll: Poll) -> None:
     for notice in poll.ledger.notices("unseen"):
         if poll.ledger.has_marker(notice.post, notice.marker):  # a moderator has let it through
             _finish(poll, notice, "seen")
-    waiting = poll.ledger.notices("waiting")
-    for done, notice in enumerate(waiting, 1):
-        if poll.services.is_stopping() or not _deliver(poll, notice):
-            break
-        poll.services.progress("Sending notices", done, len(waiting))
+    _send_in_turns(poll, ready_replies(poll))
     # Otherwise the bot's own comments would make the next poll read these threads again.
     for post, thread in poll.read_back.items():
         if (record := poll.ledger.thread(post)) and thread.activity > record.activity and not record.stale_since:
@@ -49,33 +32,52 @@ def send_notices(poll: Poll) -> None:
     poll.commit()
 
 
-def _deliver(poll: Poll, notice: Notice) -> bool:
-    """Send one notice. Return False if later ones must wait."""
-    ledger, services = poll.ledger, poll.services
-    record = ledger.thread(notice.post)
-    if ledger.has_marker(notice.post, notice.marker):
-        return _finish(poll, notice, "seen")
-    if notice.expires and (poll.horizon >= notice.expires or notice.post not in poll.deadlines):
-        return _finish(poll, notice, "dropped")
-    if services.preview:
-        services.preview(f"Would comment on {record.post.title if record else notice.post}:\n{notice.full_text}")
-        return _finish(poll, notice, "seen")
-    if notice.sends:
+def _send_in_turns(poll: Poll, notices: list[Notice]) -> None:
+    """Each post sends one notice in its turn, so that none waits behind another's backlog."""
+    by_post: dict[str, deque[Notice]] = {}
+    for notice in notices:
+        by_post.setdefault(notice.post, deque()).append(notice)
+    turns, done, sends = deque(by_post.values()), 0, 0
+    while turns and not poll.services.is_stopping():
+        queue = turns.popleft()
+        notice = queue.popleft()
+        if _needs_sending(poll, notice):
+            if sends % _SENDS_BETWEEN_LOOKS == 0:
+                check_stop_page(poll.services)
+            sends += 1
+            _deliver(poll, notice)
+        if queue and notice.stage != "waiting":
+            turns.append(queue)
+        done += 1
+        poll.services.progress("Sending notices", done, len(notices))
+
+
+def _needs_sending(poll: Poll, notice: Notice) -> bool:
+    """Settle a notice that has arrived or never will. One that must wait for a later poll is left waiting."""
+    if poll.ledger.has_marker(notice.post, notice.marker):
+        _finish(poll, notice, "seen")
+    elif notice.expires and (poll.horizon >= notice.expires or notice.post not in poll.deadlines):
+        _finish(poll, notice, "dropped")
+    elif preview := poll.services.preview:
+        record = poll.ledger.thread(notice.post)
+        preview(f"Would comment on {record.post.title if record else notice.post}:\n{notice.full_text}")
+        _finish(poll, notice, "seen")
+    elif notice.sends:
         if notice.post in poll.stale_threads or (notice.retry_at and poll.horizon < notice.retry_at):
             return False
-        if _look_for(poll, notice):
-            return True
-        if notice.answers >= MAX_SENDS or notice.sends >= MAX_TRIES:
-            return _finish(poll, notice, "unseen")
-    check_stop_page(services)
+        if not _look_for(poll, notice) and (notice.answers >= MAX_SENDS or notice.sends >= MAX_TRIES):
+            _finish(poll, notice, "unseen")
+    return notice.stage == "waiting"
+
+
+def _deliver(poll: Poll, notice: Notice) -> None:
+    """Send one notice, and see that it arrived. If it is still waiting afterwards, a later poll sends it again."""
     doubt = _send(poll, notice)
     if notice.stage != "waiting" or _look_for(poll, notice):
-        return True
+        return
     if doubt:
         raise doubt
-    # The thread may be a stale copy, so only a later poll sends it again.
-    log.warning("The notice %s cannot be seen on the blog yet.", notice.marker)
-    return False
+    log.warning("The notice %s cannot be seen on the blog yet.", notice.marker)  # the thread may be a stale copy
 
 
 def _send(poll: Poll, notice: Notice) -> UnknownOutcome | None:
@@ -86,8 +88,9 @@ def _send(poll: Poll, notice: Notice) -> UnknownOutcome | None:
     poll.ledger.update_notice(notice)
     poll.commit()
     try:
-        poll.services.blog.comment(notice.post, notice.full_text)
-    except Moderated as error:  # sending it again could only make a second copy
+        if _comment(poll, notice):
+            notice.stage = "seen"
+    except (Moderated, TextRefused) as error:  # sending it again would make a second copy, or be refused again
         log.warning("%s", error)
         notice.stage = "unseen"
     except (Refused, Missing) as error:
@@ -102,6 +105,18 @@ def _send(poll: Poll, notice: Notice) -> UnknownOutcome | None:
     notice.answers += 1
     poll.ledger.update_notice(notice)
     return None
+
+
+def _comment(poll: Poll, notice: Notice) -> bool:
+    """Whether the blog's answer proves that it is public. A firewall that objects gets it without players' words."""
+    try:
+        return poll.services.blog.comment(notice.post, notice.full_text)
+    except TextRefused as refusal:
+        unquoted = _QUOTED.sub("[...]", notice.text)
+        if unquoted == notice.text:
+            raise
+        log.warning("%s The notice %s is sent again without its quoted words.", refusal, notice.marker)
+        return poll.services.blog.comment(notice.post, f"{unquoted} {notice.marker}")
 
 
 def _look_for(poll: Poll, notice: Notice) -> bool:

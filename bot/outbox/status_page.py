@@ -14,6 +14,7 @@ from bot.game.view import WATCH_VOTES
 from bot.inbox.gather import SURVEYED
 from bot.ledger.facts import Fact
 from bot.ledger.reader import AT_ONCE
+from bot.outbox.claims import check_claim, signature
 from bot.polling.poll import Poll
 from bot.polling.stop import Stopped, check_stop_page
 from bot.sites.protocols import LoginFailed, Missing, SiteError
@@ -37,6 +38,19 @@ class _Published:
 
 
 PUBLISHED = Fact("status page", _Published)
+
+
+def check_for_another_copy(poll: Poll) -> None:
+    """Raise UsageError if the status page shows that another copy of the bot has this game."""
+    last = poll.facts.get(PUBLISHED)
+    is_signing = poll.services.copy_id and poll.config.bot.status_page and not poll.services.preview
+    if last and is_signing and _is_tampered(poll, last):
+        with suppress(Missing):
+            check_claim(poll, poll.services.wiki.read(poll.services.status_page))
+
+
+def _is_tampered(poll: Poll, last: _Published) -> bool:
+    return poll.latest is not None and poll.latest.ids.get(poll.services.status_page) != last.revision
 
 
 def publish_status(poll: Poll) -> None:
@@ -80,8 +94,7 @@ def _keep_page(poll: Poll) -> None:
     if services.preview or not poll.config.bot.status_page or not services.wiki.user or services.is_stopping():
         return
     last = poll.facts.get(PUBLISHED) or _Published()
-    is_tampered = poll.latest is not None and poll.latest.ids.get(services.status_page) != last.revision
-    must_save = is_tampered or now - last.saved >= HEARTBEAT - poll.config.bot.usual_pause
+    must_save = _is_tampered(poll, last) or now - last.saved >= HEARTBEAT - poll.config.bot.usual_pause
     inputs = _inputs(poll)
     if now < last.retry_at or (inputs == last.inputs and now < last.good_until and not must_save):
         return
@@ -89,7 +102,7 @@ def _keep_page(poll: Poll) -> None:
     from bot.reports.status_layout import status_wikitext  # noqa: PLC0415
 
     status = status_of(poll.committed_view())
-    text = status_wikitext(status, poll.bot_name, services.stop_page)
+    text = status_wikitext(status, poll.bot_name, services.stop_page) + signature(poll)
     content = _digest(text.replace(when(status.as_of), "", 1))
     if must_save or content != last.content:
         try:

@@ -12,6 +12,7 @@ from bot.game.hiatus import FOREVER
 from bot.game.history import FAILURE, FINDINGS, STOP_PAGE, WAITING
 from bot.game.term_renames import RENAMES
 from bot.game.view import WATCH, GameView
+from bot.game.watching import let_go, live_posts
 from bot.ledger.entry import Entry
 from bot.reports import wording
 from bot.reports.explain import standing_of
@@ -200,7 +201,9 @@ def _warnings(view: GameView) -> list[Note]:
         )
         notes += [Note(again)] if rename.owed else []
     threads = {record.post.id: record for record in ledger.threads(recently)}
-    threads |= {post: record for post in sorted(view.kept_posts()) if (record := ledger.thread(post))}
+    threads |= {
+        post: record for post in sorted({*view.kept_posts(), *live_posts(view)}) if (record := ledger.thread(post))
+    }
     for record in threads.values():
         if not record.complete and not record.gone:
             title = wording.quoted(record.post.title)
@@ -218,8 +221,17 @@ def _warnings(view: GameView) -> list[Note]:
     for notice in reversed(ledger.notices("unseen")):
         if notice.time >= recently:
             thread = ledger.thread(notice.post)
-            text = f"The notice {notice.marker} was sent but never appeared; it may await moderation. It says: "
+            text = (
+                f"The notice {notice.marker} was sent but never appeared. It may await moderation, or the blog may "
+                "have refused it. It says: "
+            )
             notes.append(Note(_cut(text + " ".join(notice.text.split())), thread.post.url if thread else ""))
+    for post, time in let_go(view):
+        text = (
+            f"The bot stopped watching {wording.quoted(post.title)} at {when(time)}, after {WATCH.days} days with no "
+            "comment. Moves made there no longer count: start a new post."
+        )
+        notes.append(Note(_cut(text), post.url))
     return notes
 
 

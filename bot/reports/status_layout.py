@@ -175,11 +175,11 @@ def _table(section: _Section) -> str:
 
 
 def _marked_up(cell: _Cell) -> str:
-    links = [f"({_link(url, label)})" for label, url in cell.links.items() if url]
-    return " ".join([_link(cell.url, cell.text) if cell.url else escape(cell.text), *links])
+    links = [f"({link(url, label)})" for label, url in cell.links.items() if url]
+    return " ".join([link(cell.url, cell.text) if cell.url else escape(cell.text), *links])
 
 
-def _link(url: str, label: str) -> str:
+def link(url: str, label: str) -> str:
     # A post's address comes from its title, which a player wrote.
     address = re.sub("~|_(?=_)", lambda mark: f"%{ord(mark[0]):X}", quote(url, safe="%/:?=&#+,;@"))
     return f"[{address} {escape(label)}]"

@@ -7,13 +7,16 @@ from bot.errors import Trouble, UsageError, log
 from bot.game.dice_keys import DICE_KEYS, new_keys
 from bot.game.history import NOW, ORIGIN, WAITING, Origin
 from bot.game.services import Services
-from bot.inbox.gather import gather
+from bot.inbox.gather import SURVEYED, gather
 from bot.ledger.database import trouble_with
 from bot.outbox.dice_log import publish_dice_log
-from bot.outbox.notices import queue_reminders, send_notices
-from bot.outbox.status_page import publish_failure, publish_status
+from bot.outbox.notices import send_notices
+from bot.outbox.reminders import queue_reminders
+from bot.outbox.status_page import check_for_another_copy, publish_failure, publish_status
 from bot.polling.poll import Poll
 from bot.polling.stop import Stopped, check_stop_page
+from bot.service.clocks import check_clocks
+from bot.service.moved_pages import follow_moved_tracker, follow_page_back
 from bot.sites.protocols import Latest, Missing, SiteError
 
 
@@ -48,7 +51,10 @@ def _read_sites(services: Services) -> Poll:
     latest = poll.latest
     assert latest
     wiki_has_news = any(page.ahead and page.ahead[0].time <= latest.horizon for page in poll.pages.values())
-    poll.horizon = max(poll.now, min(latest.horizon, gather(poll, wiki_has_news)))
+    check_for_another_copy(poll)
+    blog_horizon = gather(poll, wiki_has_news)
+    check_clocks(services, {"wiki": latest.horizon, "blog": poll.facts.get(SURVEYED) or blog_horizon})
+    poll.horizon = max(poll.now, min(latest.horizon, blog_horizon))
     poll.commit()
     return poll
 
@@ -56,6 +62,7 @@ def _read_sites(services: Services) -> Poll:
 def read_wiki(services: Services) -> Poll:
     """The game as the ledger has it, or as it begins, with the wiki's newer revisions ahead of it."""
     tracker = services.config.game.tracker
+    follow_moved_tracker(services)
     is_new = services.ledger.get(ORIGIN) is None
     poll = None if is_new else Poll(services)
     latest = services.wiki.latest([*services.followed_titles, services.stop_page, services.status_page])
@@ -91,6 +98,7 @@ def _read_pages(poll: Poll, latest: Latest) -> None:
             first = poll.services.wiki.read(title, poll.now)
             if first.time <= poll.now or page is poll.tracker.page:
                 page.reach(first)
+        follow_page_back(poll, page, latest)
         if page.head is None or latest.ids[title] > page.head.id:
             page.fetch()
 

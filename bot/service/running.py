@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from datetime import timedelta
 from pathlib import Path
 from threading import Event
 
@@ -10,8 +11,11 @@ from bot.engine.dice import low_dice
 from bot.engine.state import when
 from bot.errors import log
 from bot.game.services import Progress
+from bot.game.view import GameView
 from bot.service.poll import run_poll
 from bot.service.startup import open_services, sole_runner, turn
+
+_LIVELY = timedelta(minutes=5)
 
 
 def run(config: Path, progress_of_poll: Callable[[], AbstractContextManager[Progress]], *, once: bool) -> None:
@@ -19,9 +23,9 @@ def run(config: Path, progress_of_poll: Callable[[], AbstractContextManager[Prog
         stopping = _stop_on_signals()
         services.is_stopping = stopping.is_set
 
-        def take_turn() -> None:
+        def take_turn() -> bool:
             with turn(services), progress_of_poll() as services.progress:
-                run_poll(services)
+                return is_lively(run_poll(services))
 
         if once:
             take_turn()
@@ -30,8 +34,14 @@ def run(config: Path, progress_of_poll: Callable[[], AbstractContextManager[Prog
 
         game, every = services.config.game, services.config.bot.usual_pause
         log.info('Watching "%s" in %s mode, every %d s. Ctrl-C stops.', game.tracker, game.mode, every.total_seconds())
-        poll_until_stopped(take_turn, every, stopping)
+        poll_until_stopped(services.config.bot, take_turn, stopping)
         log.info("Stopped.")
+
+
+def is_lively(view: GameView) -> bool:
+    """Whether someone has just made a move, so that another may soon follow."""
+    recent = view.ledger.recent_entries(5)
+    return any(entry.kind == "move" and entry.item and view.now - entry.item.time < _LIVELY for entry in recent)
 
 
 def dry_run(config: Path, say: Callable[[str], None]) -> None:

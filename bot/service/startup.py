@@ -1,9 +1,12 @@
 """From a config file to a game's services, with the ledger's locks."""
 
+import hashlib
 import os
+import socket
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -47,6 +50,7 @@ def open_wiki(config: Config) -> MediaWiki:
         os.environ.get("NOMICBOT_WIKI_PASSWORD"),
         strict_saves=config.wiki.strict_saves,
         allow_http=config.wiki.allow_http,
+        contact=config.bot.contact,
         timeout=config.bot.timeout.total_seconds(),
         margin=config.bot.margin.total_seconds(),
     )
@@ -59,6 +63,7 @@ def open_blog(config: Config) -> BlogKind:
         blog.user,
         os.environ.get("NOMICBOT_BLOG_PASSWORD"),
         selectors=blog.selectors,
+        contact=config.bot.contact,
         allow_http=blog.allow_http,
         timeout=config.bot.timeout.total_seconds(),
         margin=config.bot.margin.total_seconds(),
@@ -72,11 +77,20 @@ def open_services(config_path: Path, access: Access = "write") -> Iterator[Servi
     blog, wiki, path = open_blog(config).adapter, open_wiki(config), ledger_path(config, config_path)
     ledger = Ledger(path, access)
     try:
-        yield Services(config, packs, blog, wiki, ledger)
+        yield Services(config, packs, blog, wiki, ledger, machine_clock=_now, copy_id=_copy_id(path))
     except sqlite3.Error as error:
         raise trouble_with(path, error) from None
     finally:
         ledger.close()
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _copy_id(ledger: Path) -> str:
+    """The same for a backup that is restored in place. It is published, so it names neither machine nor path."""
+    return hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{ledger.resolve()}")).hexdigest()[:16]
 
 
 @contextmanager

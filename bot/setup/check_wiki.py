@@ -4,9 +4,10 @@ from contextlib import suppress
 
 from bot.game.services import Services
 from bot.polling.stop import Stopped, check_stop_page
+from bot.reports.status_layout import link
 from bot.setup.checklist import Checklist
 from bot.sites.mediawiki.adapter import MediaWiki
-from bot.sites.protocols import Conflict, Missing
+from bot.sites.protocols import Conflict, Missing, SaveRefused
 from parsers.names import listed
 
 # The two edits are far apart, so that MediaWiki could merge them.
@@ -55,3 +56,21 @@ def check_stale_save(out: Checklist, services: Services) -> None:
         f"The wiki took a stale save on {title}, so the bot could act on values that a player has just changed.",
         "Keep to advise mode on this wiki." if is_strict else "Take `strict_saves = false` out of [wiki].",
     )
+
+
+def check_links(out: Checklist, services: Services) -> None:
+    """The status page links to posts and to diffs, and a captcha or a spam filter looks at just such links."""
+    if not services.config.bot.status_page:
+        return
+    wiki, title = services.wiki, services.own_page("Sandbox")
+    base = wiki.read(title)  # as the test of a stale save left it, with no links, so these are new ones
+    links = [link(f"{services.config.blog.url}/", "the blog"), link(wiki.diff_url(base.id), "a diff")]
+    try:
+        wiki.save(title, f"{base.text}\n\n{' '.join(links)}", base, "Write test: links like the status page's")
+    except SaveRefused as refusal:
+        out.fail(
+            f"The wiki refuses links like those on the status page. {str(refusal).partition('; ')[0]}.",
+            'Ask an admin of the wiki to put the bot in the group "bot", and to allow links to the blog.',
+        )
+    else:
+        out.ok("The wiki takes links like those on the status page.")

@@ -16,13 +16,14 @@ from bot.game.term_renames import RENAMED
 from bot.game.view import GameView
 from bot.ledger.database import trouble_with
 from bot.ledger.ledger import Ledger
+from bot.service.moved_pages import is_moved_tracker
 from bot.service.poll import read_wiki
 from bot.service.startup import ledger_path, load_config, open_blog, open_wiki
 from bot.setup.addresses import find_blog, find_wiki
 from bot.setup.check_blog import BlogSeen, check_commenting, check_reading
 from bot.setup.check_game import check_game, no_page
 from bot.setup.check_names import check_officers, check_players
-from bot.setup.check_wiki import check_rights, check_stale_save, check_stop
+from bot.setup.check_wiki import check_links, check_rights, check_stale_save, check_stop
 from bot.setup.checklist import Checklist
 from bot.setup.needs import rows_in
 from bot.setup.template import assignment
@@ -86,7 +87,7 @@ class _Doctor:
         if not os.path.isdir(path.parent):  # noqa: PTH112 - Path.is_dir raises where the folder may not be entered
             out.fail(f"There is no folder {path.parent} for the ledger.", "Make it, or change `ledger` under [bot].")
             return
-        origin, is_there = None, os.path.lexists(path)
+        origin, is_moved, is_there = None, False, os.path.lexists(path)
         if not os.access(path.parent, os.W_OK | os.X_OK) or (is_there and not os.access(path, os.R_OK | os.W_OK)):
             out.fail(f"The ledger {path} cannot be written.", "Let this user write both the file and its folder.")
             return
@@ -95,6 +96,7 @@ class _Doctor:
                 with closing(Ledger(path, "read")) as ledger:
                     ledger.require_whole()
                     origin, reached = ledger.get(ORIGIN), ledger.get(NOW)
+                    is_moved = is_moved_tracker(ledger, self._wiki, game.tracker)
                     renamed = ledger.get(RENAMED) or []
             except sqlite3.Error as error:
                 raise trouble_with(path, error) from None
@@ -102,6 +104,8 @@ class _Doctor:
         self._is_first_run = origin is None
         if origin is None:
             out.ok(f"The first run will start the ledger {path}.")
+        elif is_moved:
+            out.ok(f'The tracker "{origin.tracker}" has been moved to "{game.tracker}", and the next run follows it.')
         elif fold(origin.tracker) != fold(game.tracker):
             fix = "A new dynasty takes a new ledger: name another file as `ledger` under [bot]."
             out.fail(f'The ledger {path} belongs to the tracker "{origin.tracker}", not "{game.tracker}".', fix)
@@ -155,6 +159,7 @@ class _Doctor:
                 out.skip(f"Saving is tried only with --write-test, on {self._services.own_page('Sandbox')}.")
             elif is_in and may_write:
                 check_stale_save(out, self._services)
+                check_links(out, self._services)
             else:
                 out.skip("The write test needs a bot that may write.")
         return skew
@@ -219,6 +224,9 @@ def _check_clocks(out: Checklist, blog: timedelta, wiki: timedelta) -> None:
             f"Ask the admin of the {'blog' if abs(blog) > abs(wiki) else 'wiki'} to set its clock.",
         )
     if abs(nearer := min(blog, wiki, key=abs)) > _HARMFUL_SKEW:
-        out.warn(f"This machine's clock is {gap(-nearer)} the sites'. Only the log's times depend on it.", "Set it.")
+        out.warn(
+            f"This machine's clock is {gap(-nearer)} the sites'. No ruling depends on it.",
+            "Set it.",
+        )
     else:
         out.ok("This machine's clock is right.")

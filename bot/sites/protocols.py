@@ -31,16 +31,16 @@ class Conflict(SiteError):
     """The page changed after the revision that a save was computed from."""
 
 
-class TooBig(SiteError):
-    """The wiki will not take a page of that size."""
-
-
 class UnknownOutcome(SiteError):
     """A write may or may not have happened: look before trying again."""
 
 
 class SaveRefused(SiteError):
     """The wiki will not take this text, as by a spam filter or for its size, though it may take others."""
+
+
+class TooBig(SaveRefused):
+    """The wiki will not take a page of that size."""
 
 
 class Refused(SiteError):

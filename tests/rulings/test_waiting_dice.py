@@ -28,7 +28,7 @@ def test_later_moves_and_edits_wait_behind_the_roll_and_then_all_happen_once():
     play.services.fixed_dice = lambda die: 4
     play.do(wait="1m")
     assert [play.cell(row, "Gold") for row in ("Ann", "Bob", "Cy")] == ["17", "6", "1"]
-    assert len(play.notices()) == 4
+    assert len(play.notices()) == 2
     assert not status_of(play.view).warnings
 
 

@@ -14,7 +14,17 @@ from urllib.parse import urlsplit
 from bot.sites.account import Account, logging_in
 from bot.sites.http import Session, Sleep, site_root
 from bot.sites.mediawiki.names import title_in_url, wiki_name
-from bot.sites.protocols import TRY_LATER, Conflict, Latest, Missing, Revision, SaveRefused, SiteError, UnknownOutcome
+from bot.sites.protocols import (
+    TRY_LATER,
+    Conflict,
+    Latest,
+    Missing,
+    Revision,
+    SaveRefused,
+    SiteError,
+    TooBig,
+    UnknownOutcome,
+)
 
 Json = dict[str, Any]
 
@@ -24,7 +34,7 @@ _LOGIN_EXPIRED = ("assertnameduserfailed", "assertuserfailed", "badtoken")
 _PAGE_GONE = ("missingtitle", "pagedeleted")
 _PAGE_CHANGED = ("editconflict", "articleexists", "nosuchrevid")
 # Words in the codes of the errors that are about one text, and not about the bot or the page.
-_TEXT_REFUSED = ("spam", "filter", "toobig", "too-big", "captcha", "hookaborted", "blockeddomain", "blocked-domain")
+_TEXT_REFUSED = ("spam", "filter", "captcha", "hookaborted", "blockeddomain", "blocked-domain")
 # By a word in the API's error code: what is wrong, and what to do.
 _FIXES = {
     "ratelimited": ("limits how fast the bot may edit", TRY_LATER),
@@ -58,10 +68,11 @@ class MediaWiki:
         timeout: float = 30.0,
         margin: float = 10.0,
         sleep: Sleep = time.sleep,
+        contact: str = "",
     ) -> None:
         self._root = site_root("wiki", api)
         self._account = Account("wiki", self._root, user, password, allow_http)
-        self._http = Session("wiki", self._root, timeout, sleep)
+        self._http = Session("wiki", self._root, timeout, sleep, contact)
         self._strict_saves = strict_saves
         self._margin = timedelta(seconds=margin)
         self._token = ""  # for edits; empty until logged in
@@ -122,6 +133,8 @@ class MediaWiki:
         try:
             edit = self._edit(title, text, base, summary)
         except _ApiError as error:
+            if "toobig" in error.code.replace("-", ""):
+                raise TooBig(str(error)) from None
             if any(word in error.code for word in _TEXT_REFUSED):
                 raise SaveRefused(str(error)) from None
             if error.code not in _PAGE_GONE + _PAGE_CHANGED:

@@ -2,13 +2,14 @@
 
 import secrets
 from collections.abc import Sequence
+from datetime import timedelta
 
 from bot.config.files import A_HUNDRED_YEARS
 from bot.engine.audience import PUBLIC
 from bot.engine.dice import face_named
 from bot.engine.ruling import Die
 from bot.errors import Trouble, UsageError
-from bot.game.view import WATCH
+from bot.game.watching import is_watched
 from bot.replay.case import LoadedCase, Step
 from bot.replay.sandbox import BOT, Sandbox
 from bot.reports.ruling_view import shown_to
@@ -106,7 +107,7 @@ class Playthrough:
 
     def is_watched(self, post: Post) -> bool:
         """Whether a move in the next comment on it would count."""
-        return self.sandbox.clock.now < post.time + WATCH or post.id in self.view.kept_posts()
+        return is_watched(self.view, post.id, self.sandbox.clock.now + timedelta(seconds=1))
 
     @property
     def cast(self) -> dict[str, str]:

@@ -90,5 +90,5 @@ def _standing(game: Playthrough, post: Post) -> list[str]:
     if post.id in view.deadlines:
         return [f"This {describe_event(view.state(), post.id)[0]} is open until {when(view.deadlines[post.id])}."]
     if post.category not in VOTABLE and not game.is_watched(post):
-        return [f"This post is {WATCH.days} days old or more, so moves made here no longer count."]
+        return [f"This post went {WATCH.days} days with no comment, so moves made here no longer count."]
     return []

@@ -1,0 +1,52 @@
+"""Doubting a site whose clock has leapt ahead. Time on the timeline cannot be taken back, nor can a dice key."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.engine.state import when
+from bot.errors import Trouble
+from bot.game.services import Services
+from bot.ledger.facts import Fact
+
+MAX_LEAP = timedelta(days=14)  # a smaller one is likelier this machine's fault, as when it has been asleep
+_DOUBT_LASTS = timedelta(days=1)
+_WORTH_NOTING = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class _SiteClock:
+    lead: timedelta  # how far it was ahead of this machine's, when it was last believed
+    doubted_since: datetime | None = None  # by this machine's clock
+
+
+_CLOCKS = Fact("clocks", _SiteClock)  # of whichever site is further ahead
+
+
+def check_clocks(services: Services, times: dict[str, datetime]) -> None:
+    """Raise Trouble, and forget all that this poll has read, if either site's time cannot be believed yet."""
+    if services.machine_clock is None:
+        return
+    site, its_time = max(times.items(), key=lambda pair: pair[1])
+    ledger, now = services.ledger, services.machine_clock()
+    lead, known = its_time - now, ledger.get(_CLOCKS)
+    if known and _is_in_doubt(known, lead, now):
+        ledger.roll_back()
+        ledger.put(_CLOCKS, _SiteClock(known.lead, known.doubted_since or now))
+        ledger.commit()
+        raise Trouble(
+            f"The {site}'s clock has leapt {(lead - known.lead).days} days ahead, to {when(its_time)}, so the bot "
+            f"waits. Have the clock of the {site}, or of the bot's machine, put right. If the {site} keeps to its "
+            "new time for a day, the bot believes it."
+        )
+    if known is None or known.doubted_since or abs(lead - known.lead) > _WORTH_NOTING:
+        ledger.put(_CLOCKS, _SiteClock(lead))
+
+
+def _is_in_doubt(known: _SiteClock, lead: timedelta, now: datetime) -> bool:
+    if lead <= MAX_LEAP or lead - known.lead <= MAX_LEAP:
+        return False
+    if known.doubted_since is None:
+        return True
+    # A machine that never agreed with the site is no witness against it, so there a second look has to do.
+    is_witness = abs(known.lead) <= MAX_LEAP
+    return is_witness and now - known.doubted_since < _DOUBT_LASTS
