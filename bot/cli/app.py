@@ -92,8 +92,8 @@ def start_logging() -> None:
 
 
 @contextmanager
-def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
-    """A callback that draws a bar for each long task, on a terminal."""
+def progress_bars(least: int = _WORTH_A_BAR) -> Iterator[Callable[[str, int, int], None]]:
+    """A callback that draws a bar for each task of at `least` that many steps, on a terminal."""
     with ExitStack() as stack:
         rows: dict[str, TaskID] = {}
 
@@ -105,11 +105,11 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
             return stack.enter_context(Progress(console=Console(stderr=True), refresh_per_second=4))
 
         def show(task: str, done: int, total: int) -> None:
-            if total < _WORTH_A_BAR or not sys.stderr.isatty():
+            if total < least or not sys.stderr.isatty():
                 return
             if task not in rows:
                 rows[task] = display().add_task(task)
-            if done == total or not done % (total // _WORTH_A_BAR):
+            if done == total or not done % max(total // _WORTH_A_BAR, 1):
                 display().update(rows[task], completed=done, total=total)
 
         yield show

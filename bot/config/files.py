@@ -51,7 +51,7 @@ def read_duration(value: object) -> timedelta:
     return timedelta(seconds=seconds)
 
 
-def _read_instant(value: object) -> datetime:
+def read_instant(value: object) -> datetime:
     if isinstance(value, str):
         try:
             value = datetime.fromisoformat(value.strip())
@@ -64,7 +64,7 @@ def _read_instant(value: object) -> datetime:
 
 
 Duration = Annotated[timedelta, BeforeValidator(read_duration)]
-Instant = Annotated[datetime, BeforeValidator(_read_instant)]
+Instant = Annotated[datetime, BeforeValidator(read_instant)]
 
 
 class Section(BaseModel):
