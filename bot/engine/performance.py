@@ -7,7 +7,6 @@ from bot.engine.chain import Chain, keep_up
 from bot.engine.dice import Dice, high_dice, low_dice
 from bot.engine.draft import Draft
 from bot.engine.game import Game
-from bot.engine.hidden import VICTORS
 from bot.engine.hooks import in_game_terms, tidy_up, worded
 from bot.engine.pack import PackSpec
 from bot.engine.ruling import Rejected, Ruling, Verdict
@@ -102,8 +101,7 @@ def _set_off(performance: Performance, draft: Draft) -> None:
 
 def _acceptance(draft: Draft, pack: PackSpec | None) -> Ruling:
     ruling = draft.finish()
-    victors = [change.after for change in ruling.changes if change.address.table == VICTORS]
-    victories = [f"{player} has achieved victory." for player in victors]
+    victories = [f"{player} has achieved victory." for player in ruling.victors]
     if ruling.secret:
         ruling.lines, ruling.announcements, ruling.path, ruling.public_lines = [], [], [], victories
     waived = in_game_terms(draft, pack, [f"Set aside by approval: {complaint}" for complaint in draft.waived])

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from bot.engine.audience import EMPEROR, PUBLIC, Audience
-from bot.engine.hidden import is_hidden
+from bot.engine.hidden import VICTORS, is_hidden
 from bot.engine.news import News
 from parsers.names import fold
 from parsers.tracker import Address, Markup
@@ -106,6 +106,10 @@ class Ruling:
     @property
     def visible(self) -> list[Change]:
         return [change for change in self.changes if not is_hidden(change.address)]
+
+    @property
+    def victors(self) -> list[str]:
+        return [change.after for change in self.changes if change.address.table == VICTORS and change.after]
 
 
 class Rejected(Exception):

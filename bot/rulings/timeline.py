@@ -5,11 +5,13 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
+from bot.game.agenda import TASKS
+from bot.game.pages import FollowedPage
 from bot.ledger.entry import Entry
 from bot.ledger.reader import AT_ONCE
 from bot.ledger.records import Item
 from bot.polling.poll import Poll
-from bot.rulings import moves
+from bot.rulings import alarms, happenings, moves, tasks
 from bot.rulings.apply import apply
 from bot.rulings.comment_commands import obey_comment
 from bot.rulings.decide import RosterChanged, Wait, try_out
@@ -39,6 +41,7 @@ def advance(poll: Poll) -> Wait | None:
         apply(poll, entry)
     done, total = 0, poll.ledger.count_due(poll.horizon)
     while not poll.services.is_stopping():
+        alarms.plan(poll)
         step = _next_step(poll)
         if step is None or step.instant > poll.horizon:
             poll.move_to(poll.horizon)
@@ -53,20 +56,30 @@ def advance(poll: Poll) -> Wait | None:
 
 
 def _next_step(poll: Poll) -> _Step | None:
-    """First the rest of a message that has been begun, then holds to look at again, then whatever is oldest."""
+    """First what the last step set off, the rest of its message and holds to look at again; then the oldest."""
+    if waiting := poll.facts.get(TASKS):
+        return _Step(AT_ONCE, _BLOG, 0, partial(tasks.take_task, poll, waiting[0]))
     pending = poll.ledger.next_item()
     if poll.to_retry and not (pending and pending[0] == AT_ONCE):
         return _Step(AT_ONCE, _BLOG, 0, partial(_retry, poll, poll.to_retry.popleft()))
     steps = [
-        _Step(page.ahead[0].time, _WIKI, page.ahead[0].id, partial(reach_revision, poll, page))
+        _Step(page.ahead[0].time, _WIKI, page.ahead[0].id, partial(_reach_revision, poll, page))
         for page in poll.pages.values()
         if page.ahead
     ]
     if pending:
         steps.append(_Step(pending[0], _BLOG, 0, partial(_take_item, poll, *pending)))
     if firing := poll.next_timer():
-        steps.append(_Step(firing[0], _TIMER, 0, partial(moves.fire_timer, poll, firing[1])))
+        instant, timer = firing
+        steps.append(_Step(instant, _TIMER, 0, partial(alarms.ring if timer.rule else moves.fire_timer, poll, timer)))
     return min(steps, key=lambda step: step[:3], default=None)
+
+
+def _reach_revision(poll: Poll, page: FollowedPage) -> None:
+    revision = page.ahead[0]
+    reach_revision(poll, page)
+    if page is not poll.tracker.page:  # it may define a column anew, or have a table that one depends on
+        happenings.note_upkeep(poll, f"edit|{revision.id}")
 
 
 def _retry(poll: Poll, ref: str) -> Wait | None:
@@ -77,7 +90,7 @@ def _retry(poll: Poll, ref: str) -> Wait | None:
     if entry.stage == "saving" or (entry.stage == "disputed" and may_go_on):
         apply(poll, entry)
     elif entry.stage == "held" and may_go_on:
-        return moves.retry(poll, entry)
+        return tasks.retry_task(poll, entry) if entry.kind == "rule" else moves.retry(poll, entry)
     return None
 
 
@@ -91,7 +104,9 @@ def _take_item(poll: Poll, due: datetime, item: Item) -> Wait | None:
 def _hear(poll: Poll, item: Item) -> Wait | None:
     follow_account(poll, item.author)
     if item.kind in ("joined", "left"):
-        _keep_row(poll, item)
+        _follow_roster(poll, item)
+    elif item.kind == "resolved":
+        happenings.note_proposal(poll, item)
     elif item.kind == "private":
         apply_private(poll, item)
     elif item.kind == "edited":
@@ -103,11 +118,21 @@ def _hear(poll: Poll, item: Item) -> Wait | None:
     return None
 
 
-def _keep_row(poll: Poll, item: Item) -> None:
-    """Add, take out or restore the row of a player who has joined or left."""
+def _follow_roster(poll: Poll, item: Item) -> None:
+    """The rules hear of a player while their row is there: after it is added, and before it is taken out."""
     player = poll.accounts.player_of(item.author)
     if not player or poll.retired:
         return
+    if item.kind == "left" and happenings.note_roster(poll, item, player):
+        poll.ledger.put_item(item, poll.now, item.time)
+        return
+    _keep_row(poll, item, player)
+    if item.kind == "joined":
+        happenings.note_roster(poll, item, player)
+
+
+def _keep_row(poll: Poll, item: Item, player: str) -> None:
+    """Add, take out or restore the row of a player who has joined or left."""
     ruling = try_out(RosterChanged(player, has_left=item.kind == "left"), poll)
     text = " ".join(ruling.lines)
     if ruling.verdict != "accepted":

@@ -1,0 +1,79 @@
+"""Ruling on what a happening sets off. With no thread of its own, it is announced on the standing post."""
+
+from dataclasses import replace
+
+from bot.engine.audience import PUBLIC
+from bot.engine.ruling import Ruling
+from bot.game.agenda import HELD_TASKS, TASKS, Task
+from bot.ledger.entry import Entry
+from bot.polling.poll import Poll
+from bot.reports.ruling_view import shown_to
+from bot.rulings.apply import apply, apply_hidden
+from bot.rulings.decide import Wait
+from bot.rulings.dice import dice_for
+from bot.rulings.moves import refuse
+from bot.rulings.shown_results import decide_what_is_owed
+
+
+def take_task(poll: Poll, task: Task) -> Wait | None:
+    """Rule on the first of the tasks."""
+    post = next(iter(poll.standing_posts), "")
+    entry = Entry(poll.ledger.ref_for(task.key), task.key, "rule", poll.now, task.title, post=post, signature=task.rule)
+    is_ruled_on = poll.ledger.entry(entry.ref) is not None
+    ruling = None if is_ruled_on else decide_what_is_owed(poll, task, dice_for(poll, entry))
+    if isinstance(ruling, Wait):
+        return ruling
+    poll.facts.put(TASKS, (poll.facts.get(TASKS) or [])[1:])
+    if ruling is None:
+        return None
+    if ruling.verdict == "held":
+        still_held = {held.key for held in poll.held_entries}
+        poll.facts.put(
+            HELD_TASKS, [*(each for each in poll.facts.get(HELD_TASKS) or [] if each.key in still_held), task]
+        )
+    elif ruling.verdict == "accepted" and not _is_worth_telling(ruling):
+        if not ruling.visible:
+            apply_hidden(poll, ruling)
+            return None
+        entry = replace(entry, kind="upkeep", title="keeping columns up", post="")
+    _act_on(poll, entry, task, ruling)
+    return None
+
+
+def retry_task(poll: Poll, entry: Entry) -> Wait | None:
+    task = next(each for each in poll.facts.get(HELD_TASKS) or [] if each.key == entry.key)
+    entry.time = poll.now
+    ruling = decide_what_is_owed(poll, task, dice_for(poll, entry), approved=entry.approved)
+    if isinstance(ruling, Wait):
+        return ruling
+    if ruling.verdict == "accepted" and not ruling.lines:
+        ruling.lines = ruling.public_lines = ruling.public_lines or [f"No longer held: {entry.title}."]
+    _act_on(poll, entry, task, ruling)
+    return None
+
+
+def _is_worth_telling(ruling: Ruling) -> bool:
+    """Not if it only keeps columns up, or if the edit that set it off shows all of it."""
+    return bool(ruling.set_off) and bool(ruling.visible or ruling.lines or ruling.public_lines)
+
+
+def _act_on(poll: Poll, entry: Entry, task: Task, ruling: Ruling) -> None:
+    if entry.kind == "rule" and not entry.post:
+        poll.report("There is no standing post, so rules that run by themselves are announced only on this page.")
+    if ruling.verdict == "accepted":
+        entry.ruling = ruling
+        apply(poll, entry)
+    elif ruling.verdict == "rejected" and task.revision:
+        _flag_edit(poll, entry, task, ruling)
+    else:
+        refuse(poll, entry, ruling)
+
+
+def _flag_edit(poll: Poll, entry: Entry, task: Task, ruling: Ruling) -> None:
+    entry.refuse(ruling)
+    poll.record(entry)
+    reasons = " ".join(shown_to(PUBLIC, entry, poll).lines)
+    finding = f"{task.editor} made an edit of the tracker that the rules forbid. {reasons}"
+    poll.report(finding, task.revision)
+    link = poll.services.wiki.diff_url(task.revision or 0)
+    poll.notify(entry.ref, entry.post, f"{finding} The edit is left as it is: {link}", by=task.editor)
