@@ -29,6 +29,7 @@ Complain = Callable[[tuple[str, ...], str], str]
 class Packs:
     python: Sequence[PackSpec]
     settings: Mapping[str, Mapping[str, Any]]  # only those that the user gave, by pack
+    sources: Sequence[str] = ()  # the text of each pack that is the user's own
 
 
 def load_packs(
@@ -36,6 +37,7 @@ def load_packs(
 ) -> Packs:
     """`complain` gets ("packs",) for a name, and (pack, key) for a setting."""
     python: list[PackSpec] = []
+    sources: list[str] = []
     defaults: dict[str, dict[str, Any]] = {}
     for name in dict.fromkeys(name.lower() if name.lower() in BUILT_IN else name for name in names):
         if name == "votes":
@@ -43,7 +45,11 @@ def load_packs(
         elif name == "house":
             defaults[name] = _defaults(Game)
         elif name in PYTHON_PACKS or name.lower().endswith(".py"):
-            pack = built_in(name) if name in PYTHON_PACKS else _from_file(folder / name)
+            if name in PYTHON_PACKS:
+                pack = built_in(name)
+            else:
+                sources.append(read_text(folder / name))
+                pack = _from_file(folder / name, sources[-1])
             if pack.name.lower() in defaults:
                 raise UsageError(complain(("packs",), f"has two packs called {pack.name}"))
             python.append(pack)
@@ -59,7 +65,7 @@ def load_packs(
         checked[spellings.get(name.lower(), name.lower())] = {
             key: _checked(name, key, value, defaults[name.lower()], complain) for key, value in given.items()
         }
-    return Packs(python, checked)
+    return Packs(python, checked, sources)
 
 
 def built_in(name: str) -> PackSpec:
@@ -83,9 +89,8 @@ def _checked(pack: str, key: str, value: Any, defaults: Mapping[str, Any], compl
     return checked
 
 
-def _from_file(path: Path) -> PackSpec:
+def _from_file(path: Path, source: str) -> PackSpec:
     """Run a user's pack. It is their own code, named in their own config."""
-    source = read_text(path)
     module = types.ModuleType(f"nomicbot_pack_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # dataclasses and type hints look their module up

@@ -11,6 +11,8 @@ from bot.engine.ruling import Change, Kind, cell_name
 from parsers.names import fold
 from parsers.terms import plural
 from parsers.tracker import Address, Unreadable, values
+from parsers.tracker.known import KnownNames
+from parsers.tracker.symbols import bare, split_marks
 
 T = TypeVar("T")
 UNLIMITED = 10**12
@@ -47,6 +49,7 @@ class Column(Generic[T]):
     _places = 0
     _default = Decimal(0)
     _default_text = "-"
+    _remembered: tuple[str, ...] = ()  # names that it has held, or may hold
 
     def __init__(self, header: str = "", *, hidden: bool = False, secret: bool = False) -> None:
         self._header = header
@@ -69,6 +72,10 @@ class Column(Generic[T]):
         if text is None and not is_hidden(address):
             raise Unreadable(f'The {address.table} table has no row for "{address.row}".')
         return text or ""
+
+    def _known(self, owner: Owner) -> KnownNames:
+        address = owner._address(self)
+        return KnownNames(owner._draft.state.holder_of(address.table), address, self._remembered)
 
     def _load(self, owner: Owner) -> T:
         owner._draft.ruling.secret |= self._secret
@@ -98,14 +105,28 @@ class Column(Generic[T]):
         owner._draft.write(Change(address, before, after, kind, self._low, self._high, self._secret))
 
 
+def remembering(column: Column[T], names: tuple[str, ...]) -> Column[T]:
+    """Tell a column names that its cells may not show."""
+    column._remembered = names
+    return column
+
+
 class Text(Column[str]):
-    """Any text, compared without regard to letter case. Blank reads as ""."""
+    """Any text, compared without regard to letter case. Blank reads as "". A mark beside it, as in "Red ★", stays."""
+
+    def _split(self, text: str, owner: Owner) -> tuple[str, str, str]:
+        parts = split_marks(text)
+        if parts[1] == text or is_hidden(owner._address(self)):
+            return "", text, ""
+        is_name = self._known(owner).is_spelt_out(text) or Word(text) in owner._draft.players
+        return ("", text, "") if is_name or len(values.read_list(text)) > 1 else parts
 
     def _parse(self, text: str, owner: Owner) -> str:
-        return Word("" if values.is_blank(text) else " ".join(text.split()))
+        return Word("" if values.is_blank(text) else self._split(" ".join(text.split()), owner)[1])
 
     def _format(self, value: Any, old: str, owner: Owner) -> str:
-        return str(value or "") or "-"
+        text, (before, _, after) = str(value or ""), self._split(old, owner)
+        return before + text + after if bare(text) == text and not values.is_blank(text) else text or "-"
 
 
 class PostId(Text):
@@ -122,7 +143,8 @@ class Flag(Column[bool]):
         return values.read_flag(text)
 
     def _format(self, value: Any, old: str, owner: Owner) -> str:
-        return "yes" if value else "no"
+        before, _, after = split_marks(old)
+        return before + ("yes" if value else "no") + after
 
 
 class Moment(Column[datetime | None]):
@@ -160,7 +182,7 @@ class _Amount(Column[T]):
     def _amount(self, text: str) -> Decimal:
         if self._default == UNLIMITED and fold(text) in ("∞", "unlimited", "infinite", "no limit"):
             return self._default
-        amount = values.read_number(text)
+        amount = values.read_number(bare(text))
         if amount is not None and self._low is not None and amount < self._low:
             raise ValueError(f"it cannot be below {self._low}")
         return self._default if amount is None else amount
@@ -178,7 +200,8 @@ class _Amount(Column[T]):
             amount = self._low
         if self._high is not None:
             amount = min(amount, max(self._high, had))
-        return old if amount == had else values.write_number(amount, like=old, places=self._places)
+        before, number, after = split_marks(old)
+        return old if amount == had else before + values.write_number(amount, number, self._places) + after
 
     def __set__(self, owner: Owner, value: Any) -> None:
         address, old = owner._address(self), self._text(owner)
@@ -224,7 +247,8 @@ class NameList:
             name, count = self._copies(item)
             if count and (name == str(wanted) or (name != item and name == plural(str(wanted)))):
                 return place
-        return None
+        copies = enumerate(map(self._copies, self._items))
+        return next((place for place, (name, count) in copies if count and Word(bare(name)) == str(wanted)), None)
 
     def _recount(self, place: int, more: int) -> None:
         name, count = self._copies(self._items[place])
@@ -245,7 +269,7 @@ class NameList:
 
     def append(self, name: object) -> None:
         place = self._place_of(name)
-        if place is None or Word(name) == self._items[place]:
+        if place is None or Word(name) in (self._items[place], bare(self._items[place])):
             self._items.append(str(name))
         else:
             self._recount(place, 1)
@@ -266,23 +290,26 @@ class Names(Column[NameList]):
         self._counted = counted
 
     def _parse(self, text: str, owner: Owner) -> NameList:
-        return NameList(self, owner, values.read_list(text, owner._draft.names_with_commas))
+        return NameList(self, owner, values.read_list(text, owner._draft.names_with_commas, self._known(owner)))
 
     def _format(self, value: Iterable[object], old: str, owner: Owner) -> str:
-        return values.write_list([str(name) for name in value], like=old)
+        known = self._known(owner)
+        return values.write_list(map(str, value), old, known, known.texts)
 
 
 class Stock(Mapping[str, int]):
     """The amounts in a cell, 0 for anything that it does not name. Changing it changes the cell."""
 
     def __init__(self, column: "Counts", owner: Owner, text: str) -> None:
-        self._column, self._owner, self._text, self._amounts = column, owner, text, values.read_counts(text)
+        self._column, self._owner, self._text = column, owner, text
+        self._amounts = values.read_counts(text, column._known(owner))
 
     def _spelling(self, item: object) -> str:
         wanted = fold(str(item))
         exact = (name for name in self._amounts if fold(name) == wanted)
         alike = (name for name in self._amounts if plural(fold(name)) == wanted or fold(name) == plural(wanted))
-        return next(exact, None) or next(alike, str(item))
+        marked = (name for name in self._amounts if fold(bare(name)) == wanted)
+        return next(exact, None) or next(alike, None) or next(marked, str(item))
 
     def __getitem__(self, item: object) -> int:
         return self._amounts.get(self._spelling(item), 0)
@@ -318,4 +345,5 @@ class Counts(Column[Stock]):
         return Stock(self, owner, text)
 
     def _format(self, value: Mapping[str, int], old: str, owner: Owner) -> str:
-        return values.write_counts(dict(value), like=old)
+        known = self._known(owner)
+        return values.write_counts(dict(value), old, known, known.texts)

@@ -11,6 +11,7 @@ from parsers.house.syntax import Mistake
 from parsers.names import did_you_mean, fold
 from parsers.phrases.slots import excerpt
 from parsers.tracker import values
+from parsers.tracker.hints import declared_argument
 
 _TYPES: dict[str, Holds] = {
     "number": "number",
@@ -58,6 +59,10 @@ def read_options(text: str) -> tuple[str, ...]:
 def declare(layout: Layout, row: HouseRow) -> Layout:
     """`layout` with a declaration in force. Raises Mistake."""
     world, kind = World(layout), " ".join(row["Type"].replace("\n", ", ").split()).rstrip(".")
+    if (argument := declared_argument(kind)) is not None:
+        if not argument:
+            raise Mistake('Say which argument to read, as in "template whose value is argument 2".')
+        return layout  # the tracker itself takes this hint
     if re.fullmatch(r"(?:the )?players?(?:'s?)?(?: table)?", fold(kind)) and not world.players.field(row["Column"]):
         if not (table := world.noun(row["Column"])):
             raise Mistake(f"There is no table {excerpt(row['Column'])}.{did_you_mean(row['Column'], world.nouns)}")

@@ -1,6 +1,6 @@
 """What a tracker's tables and single values are, and what each column seems to hold."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -14,7 +14,10 @@ from bot.engine.specs import ColumnSpec, TableSpec, tracker_columns_in
 from bot.house.values import is_plural, read_time, spellings
 from parsers.names import fold
 from parsers.tracker import Address, Tracker, Unreadable, values
-from parsers.tracker.marks import unmarked
+from parsers.tracker.hints import Hints
+from parsers.tracker.known import KnownNames
+from parsers.tracker.marks import is_run, unmarked
+from parsers.tracker.symbols import SYMBOL
 
 Holds = Literal["number", "text", "flag", "list", "counts", "time", "any"]  # "any": all its cells are blank
 _SCALARS: tuple[Holds, ...] = ("number", "flag", "time")
@@ -103,43 +106,68 @@ def survey(tracker: Tracker, elsewhere: Mapping[str, Tracker], before: Layout) -
     for name, headers in outline(tracker, elsewhere).items():
         page, old = elsewhere.get(fold(name), tracker), earlier.get(fold(name), Table(name))
         rows = page.rows(name) if name else [""]
-        fields = [_guess(header, list(_texts(page, name, rows, header)), old.field(header)) for header in headers]
+        fields = [_survey_column(page, Address(name, "", header), old.field(header)) for header in headers]
         tables.append(Table(name, tuple(fields), tuple(filter(None, rows)), tuple(page.titles(name))))
     return tuple(tables)
 
 
-def _texts(page: Tracker, table: str, rows: Iterable[str], column: str) -> Iterator[str]:
-    for row in rows:
-        with suppress(Unreadable):
-            if not values.is_blank(text := page.get(Address(table, row, column)) or ""):
-                yield text
+def _survey_column(page: Tracker, address: Address, old: Field | None) -> Field:
+    # A name with "and" that was once left whole is weighed again, since its parts may be known by now.
+    remembered = [thing for thing in (old.things if old else ()) if not values.has_joiner(thing)]
+    known = KnownNames(page, address, remembered)
+    signs_count = _signs_count(address.column, known.texts, page.hints)
+    readings = [_reading(text, known, signs_count) for text in known.texts]
+    field = _guess(address.column, known, readings, old)
+    runs = [marks for text in known.texts if is_run(marks := unmarked(text)[1])]
+    if (
+        len(runs) == len(known.texts) - known.texts.count("0")
+        and len(set(map(fold, runs))) == 1
+        and field.holds != "flag"
+    ):
+        return replace(field, marks=max(runs, key=len))  # in case it is declared a number
+    return field
 
 
-def _reading(text: str) -> Holds:
-    with suppress(ValueError):
-        values.read_number(unmarked(text)[0])
-        return "number"
+def _signs_count(name: str, texts: Sequence[str], hints: Hints) -> bool:
+    """Whether "3 ★" and "★★★" are the number 3 in this column, rather than three things."""
+    signs = {fold(sign) for text in texts for sign in SYMBOL.findall(text)}
+    if not signs:
+        return True
+    has_plain_number = any(not SYMBOL.search(text) and not any(map(str.isalpha, text)) for text in texts)
+    if hints.is_amount(name) and fold(name) not in INVENTORIES:
+        return has_plain_number or len(signs) == 1
+    return has_plain_number and not any(map(hints.knows, signs))
+
+
+def _reading(text: str, known: KnownNames, signs_count: bool) -> Holds:
     with suppress(ValueError):
         values.read_flag(text)
         return "flag"
+    with suppress(ValueError):
+        if signs_count or not SYMBOL.search(text):
+            values.read_number(unmarked(text)[0])
+            return "number"
     if read_time(text):
         return "time"
-    items = values.read_list(text)
+    items = values.read_list(text, knows=known)
+    if any(values.has_joiner(item) and values.joins_counts(item) for item in items):
+        return "counts"
     with suppress(ValueError):
-        if set(values.read_counts(text)) - set(items):
+        if set(values.read_counts(text, known)) - set(items):
             return "counts"
     return "list" if len(items) > 1 else "text"
 
 
-def _guess(name: str, texts: Sequence[str], old: Field | None) -> Field:
-    readings = [_reading(text) for text in texts]
+def _guess(name: str, known: KnownNames, readings: list[Holds], old: Field | None) -> Field:
+    texts = known.texts
     field = replace(old, name=name) if old else Field(name)
     usual = next((holds for holds in _SCALARS if 2 * readings.count(holds) > len(texts)), None)
     if usual == "number" or (field.holds == "any" and 2 * readings.count("number") == len(texts) > 0):
         found = [unmarked(text) for text, holds in zip(texts, readings, strict=True) if holds == "number"]
         numbers = [number for number, _ in found]
         # One marked cell among plain ones is more likely a slip than a style.
-        styles = [marks for _, marks in found if marks]
+        has_digits = any(number != "0" and not marks for number, marks in found)  # among which a ❓ is no run of one
+        styles = [marks for _, marks in found if marks and not (has_digits and is_run(marks))]
         marks = styles[0] if 2 * len(styles) > len(found) else field.marks
         places = [len(text.partition(".")[2].strip()) for text in numbers]
         if field.holds == "number" and (field.places or 2 * sum(map(bool, places)) <= len(places)):
@@ -155,10 +183,11 @@ def _guess(name: str, texts: Sequence[str], old: Field | None) -> Field:
         holds = "counts"
     elif "list" in (*readings, field.holds) or fold(name) in INVENTORIES or (texts and is_plural(name)):
         holds = "list"
-    things = dict.fromkeys(field.things)
+    things = dict.fromkeys(part for thing in field.things for part in values.read_list(thing, [thing], known))
     for text in texts:
         with suppress(ValueError):
-            things |= dict.fromkeys(values.read_counts(text) if holds == "counts" else values.read_list(text))
+            found_here = values.read_counts(text, known) if holds == "counts" else values.read_list(text, knows=known)
+            things |= dict.fromkeys(found_here)
     return Field(name, holds, things=tuple(thing for thing in things if len(thing) < 60)[-MAX_THINGS:])
 
 

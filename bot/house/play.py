@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.engine.columns import Owner
+from bot.engine.columns import Owner, remembering
 from bot.engine.draft import Runaway
 from bot.engine.game import Game
 from bot.engine.rows import Row
@@ -35,6 +35,7 @@ from bot.house.world import World, column_for
 from parsers.names import fold, inflections
 from parsers.phrases.slots import excerpt
 from parsers.tracker import Address, Unreadable, values
+from parsers.tracker.symbols import bare
 
 MAX_STEPS = 100_000  # rows looked at and cells read, in one move
 
@@ -195,7 +196,8 @@ class PlayedCell:
 
     def _column(self, holds: Holds) -> ColumnSpec:
         self.play.step()
-        column, owner = ColumnSpec(column_for(self.field, holds)), self._owner
+        names = self.field.options + self.field.things
+        column, owner = ColumnSpec(remembering(column_for(self.field, holds), names)), self._owner
         if self.field.hidden and self.field.default and holds != "number":
             address = column.address(owner)
             if self.play.draft.read(address) is None:
@@ -265,14 +267,20 @@ class PlayedCell:
         holds = self._collection(counted=counted)
         column = self._column(holds)
         held = column.read(self._owner)
-        thing = next((str(name) for name in held if same(str(name), self.thing)), thing)
+        thing = self._among(list(map(str, held)), or_marked=holds == "counts" or count < had) or thing
         if holds == "counts":
             held[thing] = count
             return
         names = list(map(str, held)) + as_list({thing: max(count - had, 0)})
         for _ in range(had - count):
-            names.remove(next(name for name in names if same(name, self.thing)))
+            names.remove(self._among(names, or_marked=True))
         column.write(self._owner, names)
+
+    def _among(self, names: list[str], *, or_marked: bool) -> str:
+        """The thing as the cell spells it. A plain Sword comes before a "Sword ★"."""
+        alike = [name for name in names if same(name, self.thing)]
+        plain = [name for name in alike if bare(name) == name or bare(self.thing) != self.thing]
+        return next(iter(plain + alike if or_marked else plain), "")
 
     def _spelt(self, name: str) -> str:
         """As the game spells it. A name that the cell may not hold rejects the move."""

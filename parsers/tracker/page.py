@@ -10,6 +10,7 @@ from typing import NamedTuple
 from parsers.names import did_you_mean, fold
 from parsers.tracker import splices
 from parsers.tracker.cells import cell_text, obstacle
+from parsers.tracker.hints import NO_HINTS, Hints
 from parsers.tracker.shapes import Shape
 from parsers.tracker.sheets import NamedRow, Place, Sheet
 from parsers.tracker.splices import Markup, Splice
@@ -33,9 +34,10 @@ class Address(NamedTuple):
 class Tracker:
     """One revision of a page. It never changes, and nothing is parsed until it is asked for."""
 
-    def __init__(self, text: str, shapes: tuple[Shape, ...] = ()) -> None:
+    def __init__(self, text: str, shapes: tuple[Shape, ...] = (), hints: Hints = NO_HINTS) -> None:
         self._text = text
         self._shapes = shapes
+        self.hints = hints
         self._values: dict[Address, str | None] = {}  # those read so far
         self._sound_sheets: dict[str, list[Sheet]] = {}
 
@@ -77,6 +79,17 @@ class Tracker:
         if address not in self._values:
             self._values[address] = self._look_up(address)
         return self._values[address]
+
+    def texts(self, address: Address) -> Iterator[str]:
+        """What each cell that can be read says, in the address's column."""
+        for each in self._column_of(address):
+            with suppress(Unreadable):
+                yield self.get(each) or ""
+
+    def _column_of(self, address: Address) -> list[Address]:
+        with suppress(Unreadable):
+            return [address._replace(row=row) for row in self.rows(address.table)]
+        return [] if address.table else [address]
 
     def _look_up(self, address: Address) -> str | None:
         if address.table and not address.column:
@@ -256,7 +269,7 @@ class Tracker:
         return text
 
     def _spliced(self, edits: list[Splice]) -> "Tracker":
-        return Tracker(splices.apply(self._text, edits), self._shapes)
+        return Tracker(splices.apply(self._text, edits), self._shapes, self.hints)
 
     def _with_cells(self, changes: Mapping[Address, str | None]) -> "Tracker":
         page = self._survey.page

@@ -2,12 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from parsers.names import fold, straighten
+from parsers.tracker.symbols import MARK, SYMBOL, bare, run_in
+
+Knows = Callable[[str], bool]  # whether the game knows a name
+Span = tuple[int, int]
 
 MAX_DIGITS = 28  # what Decimal adds without rounding
+MAX_RUN = 200  # a greater count is written as a number beside its sign
 
 _BLANKS = frozenset(("", "-", "none", "n/a", "(none)"))
 _YES = frozenset(("yes", "y", "true", "✓", "✔", "☑", "✅", "🗸"))
@@ -17,14 +23,16 @@ _NUMBER = re.compile(rf"[-+]?(?:{_WHOLE}(?:\.[0-9]+)?|\.[0-9]+)")
 # The comma of 1,000 is matched as part of its number, so that it separates nothing.
 _LIST_MARK = re.compile(rf"(?<![\w.])(?=[0-9]{{1,3}},[0-9]){_WHOLE}(?![0-9])|[,;\n()\[\]]")
 _COUNT = rf"(?P<count>[-−]?{_WHOLE})"
-_COUNT_STYLES = tuple(
-    re.compile(style, re.I)
-    for style in (
-        rf"{_COUNT}(?: ?[x×] | ?×| )(?P<name>.+)",
-        rf"(?P<name>.+?) ?\([x×]?{_COUNT}\)",
-        rf"(?P<name>.+?)(?: x| ?×| ?:(?<![0-9]:(?=[0-9]))) ?{_COUNT}",  # 10:00 is a time
-    )
+_MARKS = f"(?: ?{MARK})*+"
+# Compiled on use: the classes of signs are slow to compile, and an idle poll reads no counts.
+_COUNT_STYLES = (
+    rf"{_MARKS} ?{_COUNT}(?: ?[x×] | ?×| |x?(?={SYMBOL.pattern}))(?P<name>.+)",
+    rf"(?P<name>.+?) ?\([x×]?{_COUNT}\){_MARKS}",
+    rf"(?P<name>.+?)(?: x| ?×| ?:(?<![0-9]:(?=[0-9]))) ?{_COUNT}{_MARKS}",  # 10:00 is a time
+    rf"(?P<name>{SYMBOL.pattern})[x ]?{_COUNT}",
 )
+_JOINER = re.compile(r"\([^()]*+\)|(?P<joiner> (?:and|&) | ?/ ?)")  # none within brackets
+_AND = re.compile(r"\band\b|&")
 _DOUBTFUL_COUNT = re.compile(r"^[-+−]?[0-9][0-9.,/]*+(?: |$)|(?:: ?|\(| x)[-+−]?[0-9][0-9.,/]*+\)?$", re.I)
 # In lower case only, since "Two Handed Sword" is a name.
 _VAGUE_COUNT = re.compile(
@@ -61,31 +69,59 @@ def write_number(value: Decimal | int, like: str = "", places: int = 0) -> str:
 
 
 def read_flag(text: str) -> bool:
-    word = fold(text).rstrip("\ufe0f")  # the mark that makes a tick an emoji
+    word = fold(bare(text)).rstrip("\ufe0f")  # the mark that makes a tick an emoji
     if word not in _YES and word not in _NO and word not in _BLANKS:
         raise ValueError(f"{_quoted(text)} is neither yes nor no")
     return word in _YES
 
 
-def read_list(text: str, known: Iterable[str] = ()) -> list[str]:
-    """The items in order, with repeats. A `known` name stays whole even if it holds a comma."""
-    spans = _item_spans(text)
-    wholes = {parts for name in known if ("," in name or ";" in name) and (parts := _parts(name))}
-    lengths = sorted({len(parts) for parts in wholes}, reverse=True)
-    parts = _parts(text) if wholes else ()
-    items, at = [], 0
-    while at < len(spans):
-        length = next((n for n in lengths if at + n <= len(spans) and parts[at : at + n] in wholes), 1)
-        items.append(text[spans[at][0] : spans[at + length - 1][1]].strip())
-        at += length
-    return [item for item in items if not is_blank(item)]
+def _knows_none(name: str) -> bool:
+    return False
 
 
-def write_list(items: Iterable[str], like: str = "") -> str:
-    ends = [end for _, end in _item_spans(like.strip())[:-1]]
-    marks = {like.strip()[end] for end in ends}
-    separator = "\n" if "\n" in marks else "; " if ";" in marks else ", "
-    return separator.join(items) or (like if is_blank(like) else "-")
+def read_list(text: str, known: Iterable[str] = (), knows: Knows = _knows_none) -> list[str]:
+    """The items in order, with repeats. A `known` name stays whole even if it holds a comma.
+
+    "And" and slashes part only names that the game `knows`.
+    """
+    return [text[start:end] for start, end in _items(text, known, knows)]
+
+
+def write_list(items: Iterable[str], like: str = "", knows: Knows = _knows_none, others: Iterable[str] = ()) -> str:
+    """The items, parted as they were in `like`. If that does not show how, the `others` in its column do."""
+    items = list(items)
+    if not items:
+        return like if is_blank(like) else "-"
+    spans = _items(like, items, knows)
+    gaps = _gaps(like, spans)
+    usual = gaps or next(filter(None, (_gaps(text, _items(text, (), knows)) for text in others)), [])
+    typed = [(like[start:end], gap) for (start, end), gap in zip(spans, [None, *gaps], strict=False)]
+    kept = _kept_gaps(items, typed)
+    text = items[0]
+    for place, (previous, item) in enumerate(pairwise(items), 1):
+        gap, is_last = kept[place], place == len(items) - 1
+        are_signs = bool(run_in(previous) and run_in(item))
+        if gap is None and is_last and gaps and _AND.search(gaps[-1]):
+            gap = gaps[-1]
+        if gap is None or (_AND.search(gap) and not is_last) or (not gap.strip(" ") and not are_signs):
+            gap = _new_gap(usual, are_signs)
+        text += gap + item
+    if read_list(text, items, knows) == items:
+        return text
+    return _new_gap([gap for gap in usual if "/" not in gap], are_signs=False).join(items)
+
+
+def has_joiner(item: str) -> bool:
+    return len(_joined(item)) > 1
+
+
+def joins_counts(item: str) -> bool:
+    """Whether the item is like "3 Wood and 2 Stone" or "Wood x3 and Stone"."""
+    first, *rest = (_count_style(item[start:end]) for start, end in _joined(item))
+    if not rest or not _AND.search(item):
+        return bool(_UNSEPARATED.fullmatch(item))
+    ends_with_count = first is not None and first.start("count") > first.start("name")
+    return ends_with_count or any(style and (first or style.start("count") == 0) for style in rest)
 
 
 def read_item(item: str) -> tuple[str, int]:
@@ -94,13 +130,13 @@ def read_item(item: str) -> tuple[str, int]:
     return (style["name"], int(straighten(style["count"]).replace(",", ""))) if style else (item, 1)
 
 
-def read_counts(text: str) -> dict[str, int]:
+def read_counts(text: str, knows: Knows = _knows_none) -> dict[str, int]:
     """How many there are of each name, under its first spelling."""
     counts: dict[str, int] = {}
     spellings: dict[str, str] = {}
-    for item in read_list(text):
+    for item in read_list(text, knows=knows):
         name, count = read_item(item)
-        if _UNSEPARATED.fullmatch(item):
+        if joins_counts(item) or (name != item and len(read_list(name, knows=knows)) > 1 and has_joiner(name)):
             raise ValueError(f"{_quoted(item)} needs a comma between its amounts")
         if name == item and (_DOUBTFUL_COUNT.search(item) or _VAGUE_COUNT.match(item)):
             raise ValueError(f"{_quoted(item)} is not a whole number and a name")
@@ -109,23 +145,48 @@ def read_counts(text: str) -> dict[str, int]:
     return counts
 
 
-def write_counts(counts: Mapping[str, int], like: str = "") -> str:
-    """`counts` without zeros, in the order, spelling and style of `like`; new names go last."""
-    typed: dict[str, tuple[str, re.Match[str] | None]] = {}
-    for item in read_list(like):
-        style = _count_style(item)
-        typed.setdefault(fold(style["name"] if style else item), (style["name"] if style else item, style))
-    usual = next((style for _, style in typed.values() if style), None)
-    ones_are_bare = any(style is None for _, style in typed.values())
-    order = {name: place for place, name in enumerate(typed)}
-    items = []
-    for name in sorted(filter(counts.get, counts), key=lambda name: order.get(fold(name), len(order))):
-        spelling, style = typed.get(fold(name), (name, None))
-        if counts[name] == 1 and ones_are_bare and not style and not _count_style(spelling):
-            items.append(spelling)
-        else:
-            items.append(_restyled(style or usual, spelling, counts[name]))
-    return write_list(items, like)
+def write_counts(
+    counts: Mapping[str, int], like: str = "", knows: Knows = _knows_none, others: Sequence[str] = ()
+) -> str:
+    """`counts` in the order, spelling and style of `like`, or else of the `others` in its column. New names go last.
+
+    An item whose count stays is left as it was typed, and one that falls to 0 goes.
+    """
+    old = read_list(like, knows=knows)
+    wanted = {fold(name): count for name, count in counts.items()}
+    had: Counter[str] = Counter()
+    for name, count in map(read_item, old):
+        had[fold(name)] += count
+    model = like if _shows_counting(like) else next(filter(_shows_counting, others), like)
+    items: list[str] = []
+    done: set[str] = set()
+    for item in old:
+        name = read_item(item)[0]
+        if wanted.get(key := fold(name), 0) == had[key]:
+            items.append(item)
+        elif key not in done:
+            items += _counted(name, wanted.get(key, 0), _count_style(item), model)
+        done.add(key)
+    for name, count in counts.items():
+        items += [] if fold(name) in done else _counted(name, count, None, model)
+    return write_list(items, like, knows, others)
+
+
+def _shows_counting(text: str) -> bool:
+    items = read_list(text)
+    return any(map(_count_style, items)) or any(run_in(one) and one == other for one, other in pairwise(items))
+
+
+def _counted(name: str, count: int, style: re.Match[str] | None, model: str) -> list[str]:
+    """The items for so many of a thing, in its own style or else in that of the cell `model`."""
+    styles = [_count_style(item) for item in read_list(model)]
+    if style or not count:
+        return [_restyled(style, name, count)] if count else []
+    has_bare_ones = None in styles and not _count_style(name)
+    is_run = bool(run_in(name)) and not any(styles) and 0 < count <= MAX_RUN
+    if has_bare_ones and (count == 1 or is_run):
+        return [name] * count
+    return [_restyled(next(filter(None, styles), None), name, count, keeps_marks=False)]
 
 
 def same_value(a: str, b: str) -> bool:
@@ -146,7 +207,79 @@ def _meaning(text: str) -> object:
         return Counter(map(fold, read_list(text)))
 
 
-def _item_spans(text: str) -> list[tuple[int, int]]:
+def _items(text: str, known: Iterable[str], knows: Knows) -> list[Span]:
+    """Where each item is, without its padding."""
+    spans = _item_spans(text)
+    wholes = {parts for name in known if ("," in name or ";" in name) and (parts := _parts(name))}
+    lengths = sorted({len(parts) for parts in wholes}, reverse=True)
+    parts = _parts(text) if wholes else ()
+    items: list[Span] = []
+    at = 0
+    while at < len(spans):
+        length = next((n for n in lengths if at + n <= len(spans) and parts[at : at + n] in wholes), 1)
+        start, end = spans[at][0], spans[at + length - 1][1]
+        at += length
+        closes_list = bool(items) and at == len(spans)
+        item = text[start:end].lstrip()
+        item = item.removeprefix("and ") if closes_list else item
+        start, item = end - len(item), item.rstrip()
+        if not is_blank(item):
+            items += [(start + first, start + last) for first, last in _parted(item, knows, closes_list)]
+    return items
+
+
+def _parted(item: str, knows: Knows, closes_list: bool) -> list[Span]:
+    """The items within what no comma parts: the signs of a run, or names joined by "and" or slashes."""
+    if run_in(item):
+        return [sign.span() for sign in SYMBOL.finditer(item)]
+    whole, parts = [(0, len(item))], _joined(item)
+    if not 1 < len(parts) <= MAX_RUN or knows(item):
+        return whole
+    are_counted = [bool(_count_style(item[start:end])) for start, end in parts]
+    if any(are_counted):
+        return parts if all(are_counted) and not _AND.search(item) else whole
+    names: list[Span] = []
+    for start, end in parts:
+        if not names or start > names[-1][1]:
+            longest = (last for _, last in reversed(parts) if last > end and knows(item[start:last]))
+            names.append((start, next(longest, end)))
+    are_known = [knows(item[start:end]) for start, end in names]
+    # After commas, an "and" is likely to be the list's own.
+    is_last_pair = closes_list and len(names) == 2 and "/" not in item
+    return names if all(are_known) or (is_last_pair and any(are_known)) else whole
+
+
+def _joined(item: str) -> list[Span]:
+    cuts = [found for found in _JOINER.finditer(item) if found["joiner"]]
+    return list(zip((0, *(cut.end() for cut in cuts)), (*(cut.start() for cut in cuts), len(item)), strict=True))
+
+
+def _gaps(text: str, spans: list[Span]) -> list[str]:
+    return [text[end:start] for (_, end), (start, _) in pairwise(spans)]
+
+
+def _kept_gaps(items: list[str], typed: list[tuple[str, str | None]]) -> list[str | None]:
+    """For each item, what came before it in the old list; None if it is new, or came first."""
+    old = [read_item(item)[0] for item, _ in typed]
+    gaps: list[str | None] = []
+    at = 0
+    for item in items:
+        is_kept = (name := read_item(item)[0]) in old[at:]
+        at = old.index(name, at) + 1 if is_kept else at
+        gaps.append(typed[at - 1][1] if is_kept else None)
+    return gaps
+
+
+def _new_gap(usual: list[str], are_signs: bool) -> str:
+    """What to put before a new item, in a list that has the `usual` gaps."""
+    plain = [gap for gap in usual if re.fullmatch(r" ?[,;/\n] ?", gap)]
+    in_runs = [gap for gap in usual if gap in ("", " ")]
+    if are_signs and (in_runs or not usual):
+        return in_runs[-1] if in_runs else ""
+    return plain[-1] if plain else ", "
+
+
+def _item_spans(text: str) -> list[Span]:
     cuts: list[int] = []
     open_brackets: list[int] = []
     for mark in _LIST_MARK.finditer(text):
@@ -165,16 +298,19 @@ def _parts(text: str) -> tuple[str, ...]:
 
 
 def _count_style(item: str) -> re.Match[str] | None:
+    if not any(map(str.isdigit, item)) or run_in(item):
+        return None
     item = " ".join(item.split())
-    return next(filter(None, (style.fullmatch(item) for style in _COUNT_STYLES)), None)
+    return next(filter(None, (re.fullmatch(style, item, re.I) for style in _COUNT_STYLES)), None)
 
 
-def _restyled(style: re.Match[str] | None, name: str, count: int) -> str:
+def _restyled(style: re.Match[str] | None, name: str, count: int, *, keeps_marks: bool = True) -> str:
     """A name and count in the style of another item, if that reads back rightly."""
     if style:
         item = style.string
         for group in sorted(("name", "count"), key=style.start, reverse=True):
             item = item[: style.start(group)] + (name if group == "name" else str(count)) + item[style.end(group) :]
+        item = item if keeps_marks or bare(name) != name or run_in(name) else bare(item)
         if (again := _count_style(item)) and again["name"] == name:
             return item
     return f"{count} {name}"

@@ -18,6 +18,7 @@ _BREAKS = frozenset(_BREAKING_TAGS.split())
 UNSEEN_STYLE = re.compile(r"line-through|display\s*+:\s*+none", re.I)
 LINK = re.compile(r"\[\[([^\[\]|<>{}\n]++)(?:\|([^\[\]]*+))?\]\]")
 WEB_LINK = re.compile(r"\[((?:https?:)?//[^\s\[\]]++)[ \t]*+([^\[\]\n]*+)\]", re.I)
+ADDRESS = re.compile(r"\bhttps?://[\w.-]++(?:[\w./:?#@%&=+~-]*[\w/=])?", re.I)
 PICTURE = re.compile(r"\[\[ *+(?:file|image) *+:", re.I)
 
 _TAG = re.compile(rf"<(/?)({'|'.join(f'{_BREAKING_TAGS} {_INLINE_TAGS}'.split())})(?=[\s/>])([^<>]*+)>", re.I)
