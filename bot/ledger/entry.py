@@ -46,6 +46,7 @@ class Entry:
     remembered: bool = False  # its hidden changes have been made
     revision: int | None = None  # where its values were written
     by_hand: bool = False
+    hand_rolled: bool = False  # made by hand, with dice that the bot did not roll
     reads: list[Address] | None = None  # the cells on which a hold depends; None if it may be any
     reads_elsewhere: bool = False  # a hold depends on a page or a thread whose changes are not on the timeline
 
@@ -69,6 +70,11 @@ class Entry:
     def note_reads(self, cells: list[Address] | None, *, elsewhere: bool) -> None:
         """What must change before a hold is worth judging again."""
         self.reads, self.reads_elsewhere = cells, elsewhere
+
+    def hold_unsaved(self, reason: str) -> None:
+        """Take back an acceptance that the wiki would not save. Only the Emperor has it judged again."""
+        self._go("held", since=("saving",))
+        self.ruling, self.retry, self.awaits_answer = Ruling("held", [reason]), False, False
 
     def await_emperor(self, revision: int) -> None:
         """Stop judging a held move again, since `revision` may have carried it out."""

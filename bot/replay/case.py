@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, get_args
 
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
@@ -13,6 +13,7 @@ from bot.config.model import AnyCase, Mode, Name, OneOrMore
 from bot.config.packs import BUILT_IN, Packs, load_packs
 from bot.engine.ruling import Verdict
 from bot.errors import UsageError
+from bot.ledger.hand_edit import EditVerdictName
 from parsers.blog.messages import Status
 from parsers.names import fold
 
@@ -60,12 +61,17 @@ class Step(Section):
     replace: tuple[str, str] | None = None
     summary: str = ""  # of a hand edit
     private: dict[str, str] | None = None
-    verdict: Annotated[Verdict | None, AnyCase] = Field(default=None, alias="is")
+    verdict: Annotated[Verdict | EditVerdictName | None, AnyCase] = Field(default=None, alias="is")
+    moves: Annotated[tuple[str, ...] | None, OneOrMore] = None  # that explain a hand edit
     says: Annotated[tuple[str, ...], OneOrMore] = ()
 
     @property
     def is_message(self) -> bool:
         return self.text is not None or self.post is not None
+
+    @property
+    def is_tracker_edit(self) -> bool:
+        return self.set is not None or (self.replace is not None and self.page in (None, TRACKER))
 
     @property
     def is_resolution(self) -> bool:
@@ -80,10 +86,21 @@ class Step(Section):
             raise ValueError("must be just one of a post, a comment, `set`, `replace` and `private`")
         if any(kinds) != (self.by is not None):
             raise ValueError("needs `by`" if any(kinds) else "has `by`, but no `text`, `set`, `replace` or `private`")
-        if not self.is_message and (self.verdict or (self.on is not None and not self.is_resolution)):
-            raise ValueError("has `is` or `on`, which belong on a post or comment")
+        if self.on is not None and not (self.is_message or self.is_resolution):
+            raise ValueError("has `on`, which belongs on a post or comment")
         if self.page is not None and self.replace is None:
             raise ValueError("has `page`, but no `replace`")
+        return self
+
+    @model_validator(mode="after")
+    def _expects_what_can_be(self) -> Self:
+        if self.moves is not None and not self.is_tracker_edit:
+            raise ValueError("has `moves`, which belongs on a hand edit of the tracker")
+        if self.verdict and not (self.is_message or self.is_tracker_edit):
+            raise ValueError("has `is`, which belongs on a post, a comment or a hand edit of the tracker")
+        what, verdicts = ("message", Verdict) if self.is_message else ("hand edit", EditVerdictName)
+        if self.verdict and self.verdict not in get_args(verdicts):
+            raise ValueError(f'has `is = "{self.verdict}"`, but a {what} is one of {", ".join(get_args(verdicts))}')
         return self
 
 
@@ -101,6 +118,7 @@ class Case(Section):
     emperor: Name
     admins: Annotated[tuple[Name, ...], OneOrMore] = ()
     mode: Mode = "referee"
+    explain_edits: StrictBool = False
     pages: dict[str, str]  # a file's path; or, if it has a line break, the text itself
     settings: dict[str, dict[str, Any]] = Field(default_factory=dict)
     players: tuple[Name, ...] | None = None
@@ -123,6 +141,8 @@ class Case(Section):
         for number, step in enumerate(self.steps, 1):
             if step.on is not None and not (step.on < number and is_post(step.on)):
                 raise ValueError(f"has `on = {step.on}` in step {number}, but step {step.on} is no earlier post")
+            if step.is_tracker_edit and (step.verdict or step.moves is not None) and not self.explain_edits:
+                raise ValueError(f"has `is` or `moves` on a hand edit in step {number}, but no `explain_edits = true`")
         if wrong := [number for number in self.tallies if not is_post(number)]:
             raise ValueError(f"has a tally for step {wrong[0]}, which is no post")
         if TRACKER not in map(page_title, self.pages):

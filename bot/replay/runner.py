@@ -47,6 +47,7 @@ class Outcome:
     notices: list[str]
     pages: dict[str, str]
     tallies: dict[str, dict[str, Any]]
+    edits: dict[str, dict[str, Any]]
     failures: list[str] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
@@ -97,13 +98,34 @@ def _observe(sandbox: Sandbox, view: GameView, titles: list[str]) -> Outcome:
         notices=[notice.full_text for notice in sandbox.notices()],
         pages={title: sandbox.wiki.text(title) for title in titles + edited},
         tallies={str(number): tally.as_json() for number, tally in tallies},
+        edits={
+            str(number): _edit_as_json(sandbox, number)
+            for number, step in enumerate(sandbox.steps, 1)
+            if step.is_tracker_edit and case.explain_edits
+        },
     )
+
+
+def _edit_as_json(sandbox: Sandbox, number: int) -> dict[str, Any]:
+    found = sandbox.edit_verdict(number)  # there is none if the step left the page as it was
+    return {"verdict": found.verdict if found else "unchecked", "moves": list(found.moves) if found else []}
+
+
+def _step_problems(sandbox: Sandbox, outcome: Outcome, number: int) -> Iterator[str]:
+    step, edit = sandbox.case.steps[number - 1], outcome.edits.get(str(number))
+    verdict = edit["verdict"] if edit else outcome.verdicts[number - 1]
+    if step.verdict not in (None, verdict):
+        found = sandbox.edit_verdict(number)
+        reason = f" ({found.reason.rstrip('.')})" if found and found.reason else ""
+        yield f"should be {step.verdict}, but is {verdict}{reason}"
+    if edit and step.moves is not None and sorted(map(fold, step.moves)) != sorted(map(fold, edit["moves"])):
+        yield f"should be the moves {list(step.moves)}, but is {edit['moves']}"
 
 
 def _failures(sandbox: Sandbox, outcome: Outcome, dice: ListedDice) -> Iterator[str]:
     case = sandbox.case
-    for number, (step, verdict) in enumerate(zip(case.steps, outcome.verdicts, strict=True), 1):
-        problems = [f"should be {step.verdict}, but is {verdict}"] if step.verdict not in (None, verdict) else []
+    for number, step in enumerate(case.steps, 1):
+        problems = list(_step_problems(sandbox, outcome, number))
         if problems or step.says:
             said = sandbox.said(number)
             problems += [f'should draw a notice that says "{text}"' for text in step.says if text not in said]

@@ -14,6 +14,7 @@ from bot.game.rulebook import players_table_in
 from bot.game.services import Services
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
+from bot.ledger.hand_edit import EditVerdict
 from bot.ledger.ledger import Ledger
 from bot.ledger.notice import Notice
 from bot.polling.poll import Poll
@@ -58,12 +59,14 @@ class Sandbox:
             "blog": {"kind": "blognomic", "url": "http://localhost", "user": BOT},
             "wiki": {"api": "http://localhost"},
         }
-        config = Config.model_validate({"game": game, "bot": {"status_page": bool(case.never)}, **sites})
+        options = {"bot": {"status_page": bool(case.never)}, "upkeep": {"explain_edits": case.explain_edits}}
+        config = Config.model_validate({"game": game, **options, **sites})
         self.services = Services(config, loaded.packs, self.blog, self.wiki, Ledger(), dice)
         self.steps: list[Step] = []
         self._times: list[datetime] = [case.begins]  # the start, and then each step's
         # For each step that is a message: its post, and for a comment its place among players' comments there.
         self.places: dict[int, tuple[str, int | None]] = {}
+        self.revisions: dict[int, int] = {}  # for each step that changed the tracker by hand
         self._comment_counts: dict[str, int] = {}
         self._comment_keys: dict[str, list[str]] = {}  # by post, as of when it was last looked up
 
@@ -97,7 +100,10 @@ class Sandbox:
         self.steps.append(step)
         self._times.append(time)
         if text is not None:
-            self.wiki.edit(step.page or TRACKER, text, by, step.summary)
+            was = self.wiki.read(TRACKER)
+            revision = self.wiki.edit(step.page or TRACKER, text, by, step.summary)
+            if step.is_tracker_edit and revision.id != was.id:
+                self.revisions[number] = revision.id
         elif step.post is not None:
             self.places[number] = self.blog.add_post(by, step.post, words, step.status), None
         elif step.is_resolution and step.on and step.status:
@@ -139,8 +145,16 @@ class Sandbox:
         return next(iter(self._comment_keys[post][place : place + 1]), None)
 
     def entries(self, number: int) -> list[Entry]:
-        key = self.item_key(number)
-        return [entry for entry in self.services.ledger.entries_of(key) if entry.kind == "move"] if key else []
+        """The rulings on the moves of a step's message or hand edit."""
+        ledger, key = self.services.ledger, self.item_key(number)
+        if number in self.revisions:
+            return ledger.entries_in(self.revisions[number])
+        moves = [entry for entry in ledger.entries_of(key) if entry.kind == "move"] if key else []
+        return sorted(moves, key=lambda entry: entry.item.index if entry.item else 0)
+
+    def edit_verdict(self, number: int) -> EditVerdict | None:
+        """Of a step that changed the tracker by hand, if edits are explained."""
+        return self.services.ledger.edit_verdict(self.revisions[number]) if number in self.revisions else None
 
     def verdict(self, number: int) -> Verdict | None:
         """Of a step's last move, as it stands now."""

@@ -22,6 +22,7 @@ class RulingView:
     kind: str
     time: datetime
     label: str
+    post: str
     item: Item | None
     followers: int
     stage: Stage
@@ -29,6 +30,8 @@ class RulingView:
     is_legal: bool  # the ruling is an acceptance, whatever has become of it
     retry: bool
     by_hand: bool
+    hand_rolled: bool
+    changed_rules: list[str]  # the titles of those that it is held for
     revision: int | None
     changes: list[Change]  # to the tracker
     rolls: list[Roll]
@@ -60,6 +63,7 @@ def shown_to(audience: Audience, entry: Entry, view: GameView) -> RulingView:
         kind=entry.kind,
         time=entry.time,
         label=entry.label,
+        post=entry.post,
         item=entry.item,
         followers=entry.followers,
         stage=entry.stage,
@@ -67,6 +71,8 @@ def shown_to(audience: Audience, entry: Entry, view: GameView) -> RulingView:
         is_legal=ruling.verdict == "accepted",
         retry=entry.retry,
         by_hand=entry.by_hand,
+        hand_rolled=entry.hand_rolled,
+        changed_rules=_changed_rules(entry, view),
         revision=entry.revision,
         changes=ruling.visible,
         rolls=[roll for roll in ruling.rolls if not roll.die.secret or audience.may_see(EMPEROR)],
@@ -80,3 +86,9 @@ def shown_to(audience: Audience, entry: Entry, view: GameView) -> RulingView:
         seen=[cell for cell in ruling.seen + ruling.seen_secrets if sees_cell(cell[0])],
         remembered=[change for change in ruling.changes if is_hidden(change.address) and sees_cell(change.address)],
     )
+
+
+def _changed_rules(entry: Entry, view: GameView) -> list[str]:
+    doubts, sections = view.rulebook.rules.untrusted, view.rulebook.amendments.sections
+    holding = [sections[key] for key, doubt in doubts.items() if entry.stage == "held" and doubt in entry.ruling.lines]
+    return [section.title for section in holding if section.changed]

@@ -64,6 +64,8 @@ def describe_differences(changes: Sequence[Change], tracker: Tracker, holder: st
 
 
 def describe_rolls(ruling: RulingView) -> str:
+    if ruling.hand_rolled:
+        return "Dice: the result is the one that was typed into the tracker, not the bot's roll."
     public = [str(roll) for roll in ruling.rolls if not roll.die.secret]
     return f"Dice{', as reported' if ruling.reported else ''}: {'; '.join(public)}." if public else ""
 
@@ -123,6 +125,12 @@ def release(ruling: RulingView, bot: str) -> str:
         )
     if not ruling.retry:
         return f"The Emperor can comment {approve} to have the bot carry it out, or {dismiss} to drop it."
+    if ruling.changed_rules:
+        accept = " and ".join(f'"{bot}: accept {title}"' for title in ruling.changed_rules)
+        return (
+            f"It will be judged when the Emperor comments {accept}, which releases every move that waits for that, "
+            f"or {approve} for this one alone. {dismiss} drops it."
+        )
     return f"It will be judged when that is put right, or the Emperor comments {approve}. {dismiss} drops it."
 
 

@@ -15,7 +15,7 @@ from bot.reports import wording
 from bot.reports.diffs import text_diff
 from bot.reports.ruling_view import RulingView, shown_to
 from bot.rulings.restored import adopt_notice, adopt_save
-from bot.sites.protocols import Conflict, Revision, SiteError, UnknownOutcome
+from bot.sites.protocols import Conflict, Revision, SaveRefused, SiteError, UnknownOutcome
 from parsers.tracker import Tracker, Unreadable
 from parsers.wiki.text import escape_summary
 
@@ -53,7 +53,10 @@ def apply(poll: Poll, entry: Entry) -> None:
             return conclude(poll, entry, tracker.head.id, by_hand=True)
         if not entry.forced and adopt_notice(poll, entry):
             return dispute(poll, entry, head, why=wording.ANSWERED_BEFORE)
-        _save(poll, entry, text)
+        try:
+            _save(poll, entry, text)
+        except SaveRefused as refusal:
+            return _hold_refused(poll, entry, head, str(refusal))
     if saved := tracker.saved_as(entry.ref):
         return conclude(poll, entry, saved.id)
     raise SiteError(f"The tracker changed under {MAX_SAVE_TRIES} saves in a row. The next poll tries again.")
@@ -110,6 +113,20 @@ def _save(poll: Poll, entry: Entry, text: str) -> None:
             poll.report(finding, saved.id)
 
 
+def _hold_refused(poll: Poll, entry: Entry, head: Tracker, refusal: str) -> None:
+    """The wiki will not take this one save. If none of the ruling has taken effect, it is in no other move's way."""
+    if entry.kind == "upkeep":
+        poll.report(f"{entry.title}, but the bot could not save that. {refusal}")
+    if entry.remembered or entry.kind not in ("move", "deadline"):
+        dispute(poll, entry, head, why=f"the wiki refused the edit ({refusal.rstrip('.')})")
+        return
+    entry.hold_unsaved(f"It is legal, but it could not be saved, so nothing has changed. {refusal}")
+    poll.record(entry)
+    ruling = shown_to(PUBLIC, entry, poll)
+    log.warning("%s held: %s (%s)", ruling.ref, ruling.label, refusal)
+    poll.notify(entry.ref, entry.post, wording.held(ruling, poll.bot_name), entry.item, verdict="held")
+
+
 def conclude(poll: Poll, entry: Entry, revision: int | None = None, *, by_hand: bool = False) -> None:
     """Finish with a ruling whose values are in `revision`, or that has none."""
     was_announced = entry.remembered
@@ -144,7 +161,7 @@ def dispute(poll: Poll, entry: Entry, tracker: Tracker, *, retry: bool = False, 
 
 def _announce(poll: Poll, entry: Entry, notice_of: Callable[[RulingView], str]) -> None:
     """Record an accepted ruling and queue its notice. The first time, make its hidden changes too."""
-    is_first = not entry.remembered
+    is_first, is_needed = not entry.remembered, _needs_reply(poll, entry)
     if is_first:
         apply_hidden(poll, entry.ruling)
     entry.mark_announced()
@@ -152,9 +169,22 @@ def _announce(poll: Poll, entry: Entry, notice_of: Callable[[RulingView], str]) 
     ruling = shown_to(PUBLIC, entry, poll)
     log.info("%s %s: %s", ruling.ref, "held" if ruling.stage == "disputed" else "accepted", ruling.label)
     gives_verdict = ruling.stage == "disputed" or (is_first and entry.kind in ("move", "deadline"))
-    poll.notify(entry.ref, entry.post, notice_of(ruling), entry.item, verdict=ruling.verdict if gives_verdict else "")
+    if is_needed:
+        verdict = ruling.verdict if gives_verdict else ""
+        poll.notify(entry.ref, entry.post, notice_of(ruling), entry.item, verdict=verdict)
     for post, text in ruling.announcements if is_first else ():
         poll.notify(entry.ref, post, text, entry.item)
+
+
+def _needs_reply(poll: Poll, entry: Entry) -> bool:
+    """Whether there is to be a notice. The config may leave out those that say no more than the tracker's history."""
+    if poll.config.game.replies != "needed" or entry.kind != "move" or entry.stage != "done" or entry.by_hand:
+        return True
+    ruling = entry.ruling
+    # A Python pack's lines are its working; a house rule has only those that it was told to say.
+    has_news = ruling.ends_event or (ruling.lines and entry.signature.startswith("house."))
+    was_held = poll.ledger.count_notices(entry.ref) > 0
+    return bool(ruling.rolls or has_news or was_held or not ruling.visible)
 
 
 def continue_message(poll: Poll, entry: Entry) -> None:

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from bot.errors import Declined
-from bot.ledger.reader import AT_ONCE
+from bot.errors import Declined, UnknownName
+from bot.ledger.reader import REF_PATTERN
 from bot.ledger.records import Item
 from bot.polling.poll import Poll
 from bot.reports.explain import entry_for
@@ -14,6 +14,7 @@ from parsers.blog.speech import read_speech
 from parsers.names import nearest
 
 MAX_COMMANDS = 10  # in one comment
+_LIST_OF_REFS = re.compile(rf"{REF_PATTERN}\b(?:,? ?(?:AND |& )?{REF_PATTERN}\b)+")
 
 
 @lru_cache(maxsize=4)
@@ -32,21 +33,39 @@ def _is_meant(verb: str, argument: str) -> bool:
     return verb.lower() in FOR_ANYONE or (not is_question and nearest(verb, VERBS, 75) is not None)
 
 
-def obey_comment(poll: Poll, item: Item) -> bool:
-    """Carry out the item's next command, and say whether it has any. A comment with commands holds no moves."""
+def commands_in(poll: Poll, item: Item) -> list[Command]:
+    """The commands in a comment, each with who gave it."""
     first_word = re.match(r"[0-9A-Za-z]*", poll.bot_name)  # markup and typography may come between the others
     if item.kind != "comment" or (first_word and first_word[0].lower() not in item.html.lower()):
-        return False
-    text = read_speech(item.html).text
-    commands = [match for match in _pattern(poll.bot_name).finditer(text) if _is_meant(match[1], match[2])]
-    if item.index >= min(len(commands), MAX_COMMANDS):
-        return bool(commands)
-    verb, argument = commands[item.index][1].lower(), commands[item.index][2].strip()
-    poll.ledger.put_item(replace(item, index=item.index + 1), AT_ONCE, item.time)
-    if verb == "accept":
-        argument = re.sub(r"(?i)^(?:the )?rule ", "", argument)
+        return []
     actor = Actor(item.author.name, poll.accounts.has_power(poll.accounts.player_of(item.author)))
-    if reply := _reply_to(poll, Command(actor, verb, argument, item.post)):
+    commands = [
+        Command(actor, verb.lower(), argument, item.post)
+        for verb, rest in _pattern(poll.bot_name).findall(read_speech(item.html).text)
+        if _is_meant(verb, rest)
+        for argument in _arguments(poll, verb.lower(), rest.strip())
+    ]
+    return commands[:MAX_COMMANDS]
+
+
+def _arguments(poll: Poll, verb: str, rest: str) -> list[str]:
+    """What a verb applies to. "undo K7F2QD and 9XW3PA" is two commands."""
+    if verb == "accept":
+        return [re.sub(r"(?i)^(?:the )?rule ", "", rest)]
+    listed = _LIST_OF_REFS.match(rest.upper()) if verb in OVERRIDES else None
+    first, *others = re.findall(REF_PATTERN, listed[0]) if listed else [rest]
+    # A word such as "thanks" has the shape of a reference, but for a digit.
+    return [first, *(ref for ref in others if not ref.isalpha() or poll.ledger.entry(ref))]
+
+
+def obey_comment(poll: Poll, item: Item) -> bool:
+    """Carry out the item's next command, and say whether it has any. A comment with commands holds no moves."""
+    commands = commands_in(poll, item)
+    if item.index >= len(commands):
+        return bool(commands)
+    # The next one is due now but not at once, so that it finds the tracker as this one leaves it.
+    poll.ledger.put_item(replace(item, index=item.index + 1), poll.now, item.time)
+    if reply := _reply_to(poll, commands[item.index]):
         poll.notify(poll.ledger.ref_for(f"{item.key}#{item.index}"), item.post, reply, item, rationed=True)
     return True
 
@@ -55,6 +74,8 @@ def _reply_to(poll: Poll, command: Command) -> str:
     try:
         outcome = obey(poll, command)
     except Declined as refusal:
+        if not command.ref and isinstance(refusal, UnknownName) and command.verb in (*OVERRIDES, "explain"):
+            return f'Write "{poll.bot_name}: {command.verb}" and then a reference. {refusal}'
         return str(refusal)
     # The ruling's own post gets a notice of what comes of an override, which is answer enough there.
     is_answered = command.verb in OVERRIDES and entry_for(poll, command.ref).post == command.post

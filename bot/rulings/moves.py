@@ -4,12 +4,11 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.engine.audience import PUBLIC
-from bot.engine.moves import Move, moves_in, next_move
+from bot.engine.moves import Move, moves_in
 from bot.engine.ruling import Ruling
-from bot.engine.state import Message
 from bot.engine.timers import Timer
 from bot.errors import log
-from bot.game.view import WATCH
+from bot.game.watching import is_watched
 from bot.ledger.entry import Entry
 from bot.ledger.records import Item
 from bot.polling.poll import Poll
@@ -19,51 +18,17 @@ from bot.rulings.apply import apply
 from bot.rulings.collisions import settle_by_earlier_edit
 from bot.rulings.decide import Cause, Posted, TimerDue, Wait, decide
 from bot.rulings.dice import dice_for
-from parsers.blog.messages import VOTABLE
-from parsers.blog.speech import read_speech
-from parsers.phrases.finding import may_hold_moves
-
-
-def find_move(poll: Poll, item: Item) -> Move | None:
-    """The next move of a message that has not been ruled on."""
-    message = _message(poll, item)
-    return next_move(poll.state(), message, item.offset) if message else None
-
-
-def _message(poll: Poll, item: Item) -> Message | None:
-    """The item as the engine takes it, if it may hold moves and is in a place where they count."""
-    if poll.retired or poll.ledger.category(item.post) in VOTABLE:
-        return None
-    if not may_hold_moves(read_speech(item.html).to_search, poll.rulebook.rules.phrases):
-        return None
-    if (record := poll.ledger.thread(item.post)) is None:
-        return None
-    return Message(
-        author=item.author.name,
-        player=poll.accounts.player_of(item.author),
-        time=item.time,
-        html=item.html,
-        post=item.post,
-        is_post=item.kind == "post",
-        post_html=record.post.html,
-        in_hiatus=poll.in_hiatus(item.time),
-    )
+from bot.rulings.messages import find_move, message_of
 
 
 def hear_move(poll: Poll, item: Item) -> Wait | None:
     move = find_move(poll, item)
-    if move is None or not _is_watched(poll, item):
+    # The later moves of a message count if its first did.
+    if move is None or not (item.index or is_watched(poll, item.post, item.time)):
         return None
     key = f"{item.key}#{item.index}"
     entry = Entry(poll.ledger.ref_for(key), key, "move", poll.now, "", post=item.post, item=item)
     return _rule_on_move(poll, entry, move)
-
-
-def _is_watched(poll: Poll, item: Item) -> bool:
-    """Whether moves still count on a message's post. The later moves of a message count if its first did."""
-    record = poll.ledger.thread(item.post)
-    is_recent = record is not None and item.time <= record.post.time + WATCH
-    return bool(item.index) or is_recent or item.post in poll.kept_posts()
 
 
 def fire_timer(poll: Poll, timer: Timer) -> Wait | None:
@@ -153,6 +118,6 @@ def hear_edit(poll: Poll, item: Item) -> None:
 
 
 def _signatures(poll: Poll, original: Item, html: str) -> list[str]:
-    message = _message(poll, replace(original, html=html))
+    message = message_of(poll, replace(original, html=html))
     moves = moves_in(poll.state(), message) if message else ()
     return [move.signature + ("?" if move.found.problem else "") for move in moves]

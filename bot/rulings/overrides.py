@@ -13,9 +13,9 @@ from bot.ledger.entry import Entry
 from bot.polling.poll import Poll
 from bot.reports.explain import entry_for
 from bot.reports.ruling_view import shown_to
-from bot.rulings import moves
 from bot.rulings.apply import apply_hidden
 from bot.rulings.decide import Posted, Undo, try_out
+from bot.rulings.messages import find_move
 from parsers.names import did_you_mean, fold
 
 
@@ -33,7 +33,7 @@ def approve(poll: Poll, ref: str) -> str:
 
 
 def _require_possible(poll: Poll, entry: Entry) -> None:
-    move = moves.find_move(poll, entry.item) if entry.item else None
+    move = find_move(poll, entry.item) if entry.item else None
     trial = try_out(Posted(move, approved=True, waived=True), poll) if move else None
     if trial is None or trial.verdict == "rejected":
         reasons = " ".join(trial.lines) if trial else "It is no longer a move under the rules."

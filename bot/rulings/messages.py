@@ -1,0 +1,35 @@
+"""Finding the moves in a post or a comment."""
+
+from bot.engine.moves import Move, next_move
+from bot.engine.state import Message
+from bot.ledger.records import Item
+from bot.polling.poll import Poll
+from parsers.blog.messages import VOTABLE
+from parsers.blog.speech import read_speech
+from parsers.phrases.finding import may_hold_moves
+
+
+def find_move(poll: Poll, item: Item) -> Move | None:
+    """The next move of a message that has not been ruled on."""
+    message = message_of(poll, item)
+    return next_move(poll.state(), message, item.offset) if message else None
+
+
+def message_of(poll: Poll, item: Item) -> Message | None:
+    """The item as the engine takes it, if it may hold moves and is in a place where they count."""
+    if poll.retired or poll.ledger.category(item.post) in VOTABLE:
+        return None
+    if not may_hold_moves(read_speech(item.html).to_search, poll.rulebook.rules.phrases):
+        return None
+    if (record := poll.ledger.thread(item.post)) is None:
+        return None
+    return Message(
+        author=item.author.name,
+        player=poll.accounts.player_of(item.author),
+        time=item.time,
+        html=item.html,
+        post=item.post,
+        is_post=item.kind == "post",
+        post_html=record.post.html,
+        in_hiatus=poll.in_hiatus(item.time),
+    )
