@@ -20,6 +20,8 @@ class Watched:
     current: str | None
     by_others: bool = False  # someone with no power over the bot has changed it since it was trusted
     numbers: dict[str, Decimal] = field(default_factory=dict)  # as last trusted, by "pack.setting"
+    needs_none: bool = False  # no rule names it, and the Emperor has said that none need
+    rows: dict[str, dict[str, str]] | None = None  # the cells of its house rules when it was changed, by their keys
 
     @property
     def changed(self) -> bool:
@@ -58,7 +60,8 @@ class Amendments:
 
     def watch(self, titles: Iterable[str], ruleset: str) -> None:
         """Watch these sections too, trusting the text that each new one has now."""
-        new = {fold(title): title for title in titles if fold(title) not in self.sections}
+        named = {key for key, watched in self.sections.items() if not watched.needs_none}
+        new = {fold(title): title for title in titles if fold(title) not in named}
         if not new:
             return
         texts = section_texts(ruleset, {*self.sections, *new})
@@ -68,6 +71,12 @@ class Amendments:
         for key, title in new.items():
             self.sections[key] = Watched(title, None, texts.get(key))
             self.trust(key)
+
+    def excuse(self, title: str, ruleset: str) -> None:
+        """Mark a section as needing no rule, for as long as it reads as it does."""
+        self.watch([title], ruleset)
+        self.sections[fold(title)].needs_none = True
+        self.trust(fold(title))
 
     def revise(self, ruleset: str, *, by_admin: bool, trusted: bool) -> None:
         """Take in an edit of the Ruleset."""
@@ -95,7 +104,7 @@ class Amendments:
 
     def trust(self, key: str) -> None:
         watched = self.sections[key]
-        watched.trusted, watched.by_others = watched.current, False
+        watched.trusted, watched.by_others, watched.rows = watched.current, False, None
         for citation in self._citations.get(key, []):
             if (number := citation.number(watched.trusted or "")) is not None:
                 watched.numbers[citation.setting] = number
@@ -108,6 +117,8 @@ class Amendments:
         """Why moves under each section are held, by folded title."""
         reasons = {}
         for key, watched in self.sections.items():
+            if watched.needs_none:
+                continue
             if page_missing and watched.current is not None:
                 reasons[key] = f'The page that has the rule "{watched.title}" is missing from the wiki.'
             elif watched.changed:

@@ -6,12 +6,14 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.game.agenda import TASKS
+from bot.game.coverage import uncovered_sections
 from bot.game.pages import FollowedPage
 from bot.ledger.entry import Entry
 from bot.ledger.reader import AT_ONCE
 from bot.ledger.records import Item
 from bot.polling.poll import Poll
 from bot.rulings import alarms, happenings, moves, tasks
+from bot.rulings.accepting import note_amendment
 from bot.rulings.apply import apply
 from bot.rulings.comment_commands import obey_comment
 from bot.rulings.decide import RosterChanged, Wait, try_out
@@ -76,8 +78,11 @@ def _next_step(poll: Poll) -> _Step | None:
 
 
 def _reach_revision(poll: Poll, page: FollowedPage) -> None:
-    revision = page.ahead[0]
+    revision, is_ruleset = page.ahead[0], page.title == poll.config.game.ruleset
+    were_uncovered = uncovered_sections(poll) if is_ruleset else []
     reach_revision(poll, page)
+    if is_ruleset:
+        note_amendment(poll, revision, were_uncovered)
     if page is not poll.tracker.page:  # it may define a column anew, or have a table that one depends on
         happenings.note_upkeep(poll, f"edit|{revision.id}")
 
