@@ -10,6 +10,7 @@ from bot.engine.state import State
 from bot.engine.timers import Timer, timers_in
 from bot.errors import UsageError
 from bot.game.accounts import Accounts
+from bot.game.agenda import scheduled_timers
 from bot.game.hiatus import play_resumes
 from bot.game.history import NOW, ORIGIN
 from bot.game.pages import FollowedPage, OtherPages
@@ -98,7 +99,7 @@ class GameView:
     @cached_property
     def timers(self) -> list[Timer]:
         """The soonest first."""
-        return timers_in(self.ledger.cells)
+        return sorted([*timers_in(self.ledger.cells), *scheduled_timers(self.facts)], key=lambda timer: timer.due)
 
     @cached_property
     def deadlines(self) -> dict[str, datetime]:
@@ -106,12 +107,18 @@ class GameView:
         return {timer.post: timer.due for timer in self.timers if timer.post}
 
     def next_timer(self) -> tuple[datetime, Timer] | None:
-        """The timer that fires first, and when. A Hiatus delays it, and so does a hold in its Event's queue."""
+        """The timer that fires first, and when. It waits for a hold in its Event's queue, or of its rule's last run."""
         if not self.timers or self.retired:
             return None
-        blocked = {entry.queue for entry in self.held_entries}
-        ready = next((timer for timer in self.timers if timer.post not in blocked), None)
-        return (self.play_resumes(max(ready.due, self.now)), ready) if ready else None
+        queues = {entry.queue for entry in self.held_entries}
+        rules = {entry.signature for entry in self.held_entries if entry.kind == "rule"}
+        ready = [each for each in self.timers if (each.rule not in rules if each.rule else each.post not in queues)]
+        return min(((self._fires_at(each), each) for each in ready), key=lambda firing: firing[0], default=None)
+
+    def _fires_at(self, timer: Timer) -> datetime:
+        """A Hiatus delays a timer, unless it repeats: then it is reached on time, to be skipped."""
+        time = max(timer.due, self.now)
+        return time if timer.repeats and self.in_hiatus(timer.due) else self.play_resumes(time)
 
     @cached_property
     def declarations(self) -> list[Post]:

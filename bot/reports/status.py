@@ -8,6 +8,7 @@ from bot.engine.audience import PUBLIC
 from bot.engine.hidden import RETIRED
 from bot.engine.hooks import ask_packs, describe_event
 from bot.engine.state import when
+from bot.game.coverage import uncovered_sections
 from bot.game.hiatus import FOREVER
 from bot.game.history import FAILURE, FINDINGS, STOP_PAGE, WAITING
 from bot.game.term_renames import RENAMES
@@ -15,6 +16,7 @@ from bot.game.view import WATCH, GameView
 from bot.game.watching import let_go, live_posts
 from bot.ledger.entry import Entry
 from bot.reports import wording
+from bot.reports.automatic import automatic_reports
 from bot.reports.explain import standing_of
 from bot.reports.problems import tracker_problems
 from bot.reports.ruling_view import RulingView, shown_to
@@ -72,6 +74,7 @@ class Status:
     held: list[Case]
     advised: list[Case]
     changed_rules: list[Note]
+    uncovered: list[str]  # the titles of the Ruleset's dynastic sections that no rule covers
     problems: list[Note]
     warnings: list[Note]
     events: list[OpenEvent]
@@ -97,7 +100,8 @@ def status_of(view: GameView) -> Status:
         "problems": [_note(view, text, revision) for text, revision in tracker_problems(view)],
         "warnings": _warnings(view),
         "events": [_event(view, post) for post in sorted(view.deadlines, key=view.deadlines.__getitem__) if playing],
-        "reports": [_cut(line) for line in ask_packs(state, lambda pack: pack.reports)] if playing else [],
+        "reports": _reports(view) if playing else [],
+        "uncovered": uncovered_sections(view) if playing else [],
         "tallies": open_tallies(view) if game.uses("votes") else [],
         "phrases": [phrase.display for phrase in state.rules.phrases if playing],
     }
@@ -113,6 +117,11 @@ def status_of(view: GameView) -> Status:
         omitted={key: len(items) - MAX_LISTED for key, items in lists.items() if len(items) > MAX_LISTED},
         **{key: items[:MAX_LISTED] for key, items in lists.items()},
     )
+
+
+def _reports(view: GameView) -> list[str]:
+    lines = [*ask_packs(view.state(), lambda pack: pack.reports), *automatic_reports(view)]
+    return list(map(_cut, lines))
 
 
 def _cut(text: str) -> str:
@@ -179,7 +188,7 @@ def _case(view: GameView, entry: Entry) -> Case:
 
 def _changed_rules(view: GameView) -> list[Note]:
     rules, game, wiki = view.rulebook.rules, view.config.game, view.services.wiki
-    used = {doubt for action in rules.actions for doubt in rules.doubts(action)}
+    used = {doubt for action in rules.enforcers for doubt in rules.doubts(action)}
     notes = [
         Note(
             f'{reason} Its moves are held until the Emperor comments "{view.bot_name}: accept {watched.title}".',

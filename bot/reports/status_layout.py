@@ -57,6 +57,12 @@ def _sections(status: Status, bot: str) -> Iterator[_Section]:
         _Section("advised", "Waiting for a hand edit", advised, ["Ref", "Move", "What to change"]),
         _Section("problems", "Tracker problems", _notes(status.problems, "diff")),
         _Section("warnings", "Warnings", _notes(status.warnings, "look")),
+        _Section(
+            "uncovered",
+            "Sections with no rule",
+            [[_Cell(title)] for title in status.uncovered],
+            footer=f'The bot enforces nothing in these. If one needs no rule, comment "{bot}: accept TITLE".',
+        ),
         _Section("events", "Open Events", list(map(_event, status.events)), ["Event", "As it stands", "Ends"]),
         _Section("reports", "In play", [[_Cell(line)] for line in status.reports]),
         _votes(status.tallies),

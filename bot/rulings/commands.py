@@ -10,6 +10,7 @@ from bot.errors import Declined, log
 from bot.polling.poll import Poll
 from bot.reports.explain import entry_for, explain
 from bot.rulings import overrides
+from bot.rulings.accepting import accept_rule
 from bot.rulings.apply import apply_hidden
 from parsers.names import did_you_mean
 from parsers.tracker import Address
@@ -81,6 +82,6 @@ OVERRIDES: _Verbs = {
 VERBS: _Verbs = {
     **FOR_ANYONE,
     **OVERRIDES,
-    "accept": lambda poll, command: overrides.accept_rule(poll, command.argument),
+    "accept": lambda poll, command: accept_rule(poll, command.argument),
     "standing": _standing,
 }

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable
 
 from bot.errors import Trouble, UsageError, log
+from bot.game.agenda import has_tasks
 from bot.game.dice_keys import DICE_KEYS, new_keys
 from bot.game.history import NOW, ORIGIN, WAITING, Origin
 from bot.game.services import Services
@@ -146,8 +147,9 @@ def _advance(poll: Poll) -> None:
     poll.retry_holds()  # the config or a pack may have changed
     has_revisions = any(page.ahead for page in poll.pages.values())
     has_timers = any(timer.due <= poll.horizon for timer in poll.timers)
+    has_items = poll.ledger.count_due(poll.horizon) > 0
     wait = None
-    if poll.to_retry or has_revisions or has_timers or poll.ledger.count_due(poll.horizon):
+    if poll.to_retry or has_revisions or has_timers or has_items or has_tasks(poll.facts, poll.rulebook, poll.services):
         from bot.rulings.timeline import advance  # noqa: PLC0415 - most polls judge nothing, and cron pays for imports
 
         wait = advance(poll)

@@ -115,7 +115,7 @@ def _game_page(visit: Visit) -> str:
         game=game,
         cast=game.cast,
         now=f"{now:%a} {when(now)}",
-        has_deadline=any(time > now for time in view.deadlines.values()),
+        has_deadline=any(timer.due > now for timer in view.timers),
         threads=threads,
         votes=VOTES,
         tables=tables,

@@ -156,7 +156,7 @@ class Visit:
 
     def reach_deadline(self, form: Form) -> None:
         self.focus, now = "span", self.game.sandbox.clock.now
-        if not (deadline := min((time for time in self.game.view.deadlines.values() if time > now), default=None)):
+        if not (deadline := min((each.due for each in self.game.view.timers if each.due > now), default=None)):
             raise UsageError("No deadline lies ahead.")
         self._pass(deadline - now)
 
