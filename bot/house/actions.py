@@ -1,8 +1,7 @@
 """From a row of the House Rules to an action of the engine."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,31 +10,22 @@ from bot.engine.hidden import LAST_DONE
 from bot.engine.limits import gap_for, use_limit
 from bot.engine.pack import Action, ListOf, PackSpec, Who
 from bot.engine.rows import Row
-from bot.house.effects import Effects, Stop
+from bot.house import tree
+from bot.house.evaluate import carry_out
 from bot.house.limits import Allowance, read_limits
 from bot.house.phrases import Slot, read_phrase
 from bot.house.play import Play
-from bot.house.scope import Term
-from bot.house.subjects import in_turn
-from bot.house.transfers import Effect
+from bot.house.resolve import Body, Context, Given, in_cell, resolve_body
 from bot.house.values import FreeText, Ref, Value, as_number, shown
 from bot.house.world import World
 from parsers.house.page import FLAW, HouseRow
-from parsers.house.syntax import Mistake, Node, Start, parse
+from parsers.house.syntax import Mistake
 from parsers.names import did_you_mean, fold
 from parsers.phrases.slots import excerpt
 from parsers.tracker import Address, Unreadable
 
 _WHO: dict[str, Who] = {"player": "player", "emperor": "emperor", "anyone": "anyone", "anybody": "anyone"}
 _WHO |= {"everyone": "anyone", "everybody": "anyone", "all": "anyone", "any": "anyone", "": "player"}
-
-
-@contextmanager
-def _in_cell(header: str) -> Iterator[None]:
-    try:
-        yield
-    except Mistake as mistake:
-        raise Mistake(f"In {header}: {mistake}") from None
 
 
 def check_markup(row: HouseRow) -> None:
@@ -48,13 +38,13 @@ class HouseRule:
 
     def __init__(self, row: HouseRow, world: World) -> None:
         self.row, self._world = row, world
-        with _in_cell("Phrase"):
+        with in_cell("Phrase"):
             self.phrase, self.slots = read_phrase(row["Phrase"], world)
 
     def check(self, *, spelling: bool) -> None:
         check_markup(self.row)
         self.action(PackSpec("house"), "")
-        self._compile(spelling)
+        self._resolve(spelling)
 
     def held(self, pack: PackSpec, name: str, reason: str) -> Action:
         """An action whose every move waits for the row to be mended."""
@@ -91,7 +81,7 @@ class HouseRule:
 
     def _aliases(self) -> tuple[str, ...]:
         texts = filter(str.strip, re.split(r"[,;\n](?![^{\[]*[}\]])", self.row["Aliases"]))
-        with _in_cell("Aliases"):
+        with in_cell("Aliases"):
             phrases = [read_phrase(text.strip(), self._world)[0] for text in texts]
             for stray in (slot for phrase in phrases for slot in phrase.slots if slot not in self.phrase.slots):
                 raise Mistake(f"{{{stray}}} is not a slot of the phrase.{did_you_mean(stray, self.phrase.slots)}")
@@ -99,7 +89,7 @@ class HouseRule:
 
     @cached_property
     def allowances(self) -> list[Allowance]:
-        with _in_cell("Limit"):
+        with in_cell("Limit"):
             return read_limits(self.row["Limit"], [slot.name for slot in self.slots], self._world)
 
     @cached_property
@@ -107,46 +97,24 @@ class HouseRule:
         """The limit that the engine counts under the action's own name."""
         return next((each for each in self.allowances if not each.slot and not each.shared), None)
 
-    def _compile(self, spelling: bool) -> tuple[Effect, bool]:
-        scope = Effects(self._world, checks_spelling=spelling)
-        for slot in self.slots:
-            like = Term(slot.kind, str, many=isinstance(slot.type, ListOf), table=slot.table)
-            key, term = scope.variable(like, slot.name)
-            scope.bound[key] = replace(term, is_plain=True)
-        for flag in self.phrase.flags:
-            scope.variable(Term("flag", str), flag)
-        effects = []
-        starts: dict[str, Start] = {"Requires": "requires", "Effects": "effects"}
-        for header, start in starts.items():
-            if self.row[header]:
-                with _in_cell(header):
-                    given = [term.text for term in scope.bound.values()]
-                    given += ["result", "roll"] if re.search(r"(?i)\broll", self.row[header]) else []
-                    tree = parse(self.row[header], start, self._world.vocabulary, tuple(given))
-                    if start == "requires":
-                        self._check_is_open(tree)
-                    scope.antecedent = None
-                    effects.append(scope.effect(tree))
-        return in_turn(effects), scope.remembers_use
-
-    def _check_is_open(self, requires: Node) -> None:
-        """A refusal must give away no secret, and no second chance with the dice."""
-        secrets = {fold(field.name) for field in self._world.fields if field.secret}
-        slots = {slot.name for slot in self.slots}
-        for node in requires.walk():
-            if node.kind in ("dice", "random") or (
-                node.kind == "NAME" and fold(node.value) in secrets and node.value not in slots
-            ):
-                what = "is secret" if node.kind == "NAME" else "is left to chance"
-                raise Mistake(f'{excerpt(node.text)} {what}, so no refusal may depend on it. Use "if" in Effects.')
+    def _resolve(self, spelling: bool) -> Body:
+        given = [Given(slot.name, slot.kind, slot.table, isinstance(slot.type, ListOf)) for slot in self.slots]
+        given += [Given(flag, "flag") for flag in self.phrase.flags]
+        context = Context(self._world.players, tuple(given), is_move=True, checks_spelling=spelling)
+        return resolve_body(self.row, self._world, context)
 
     @cached_property
-    def _compiled(self) -> tuple[Effect, bool]:
-        return self._compile(False)
+    def body(self) -> Body:
+        return self._resolve(False)
+
+    @cached_property
+    def _remembers_use(self) -> bool:
+        parts = (*self.body.requires.walk(), *self.body.effects.walk())
+        return any(isinstance(part, tree.Known) and part.what in ("done", "did") for part in parts)
 
     def _play(self, play: Play, values: Mapping[str, object]) -> None:
         try:
-            effect, remembers_use = self._compiled
+            body = self.body
         except Mistake as mistake:
             raise Unreadable(f"The house rule has a mistake. {mistake}") from None
         play.named |= {fold(flag): values.get(flag, False) for flag in self.phrase.flags}
@@ -157,9 +125,8 @@ class HouseRule:
                 name = f"house shared#{each.shared}" if each.shared else f"{play.action}#{place}"
                 name += f" {shown(play.named.get(each.slot, ''))}" if each.slot else ""
                 use_limit(play.draft, each.limit, play.me, name, play.game.now, gap_for(each.limit, play.game))
-        with suppress(Stop):
-            effect(play)
-        for player in ("", str(play.me)) if remembers_use else ():
+        carry_out(tree.InTurn((body.requires, body.effects)), play)
+        for player in ("", str(play.me)) if self._remembers_use else ():
             play.draft.put(Address(LAST_DONE, player, play.action), play.game.now.isoformat())
 
     def _fill(self, play: Play, slot: Slot, given: object) -> None:

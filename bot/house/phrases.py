@@ -10,7 +10,7 @@ from bot.engine.pack import ListOf, OneOf, SlotType
 from bot.house.declarations import read_options, read_range
 from bot.house.layout import Field, Table
 from bot.house.play import Play, PlayedCell
-from bot.house.scope import Kind
+from bot.house.tree import Kind
 from bot.house.values import Ref, as_counts
 from bot.house.world import World
 from parsers.house.syntax import Mistake

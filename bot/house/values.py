@@ -22,6 +22,10 @@ Amount = int | Fraction
 MAX_NUMBER = 10**15
 MAX_ITEMS = 1000  # in a list, or turns of a loop
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)  # what a blank time counts as
+SECONDS = {"minute": 60, "hour": 3600, "day": 86_400, "week": 604_800}
+STEPS = {"north": (0, -1), "south": (0, 1), "east": (1, 0), "west": (-1, 0)}  # on a grid: across, and down
+STEPS |= {"up": (0, -1), "down": (0, 1), "right": (1, 0), "left": (-1, 0)}
+STEPS |= {f"{ns}{ew}": (STEPS[ew][0], STEPS[ns][1]) for ns in ("north", "south") for ew in ("east", "west")}
 _DATES = ("%d/%m/%y", "%d/%m/%Y", "%Y-%m-%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
 _TIME_STYLES = [
     *(f"{date}{time}" for date in _DATES for time in (" %H:%M", " %H:%M:%S", "")),
@@ -177,3 +181,12 @@ def shown(value: Value) -> str:
     if isinstance(value, list):
         return ", ".join(map(shown, value)) or "nothing"
     return str(value) or "nothing"
+
+
+def thing_name(value: Value) -> str:
+    return value if isinstance(value, Ref | FreeText) else shown(value)
+
+
+def listed(names: list[str], word: str) -> str:
+    """Such as "Sun, Fog or Snow"."""
+    return f" {word} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

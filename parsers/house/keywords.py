@@ -101,8 +101,8 @@ FRACTION:2/1        twice|double
 ROUNDED:up          rounded up|rounding up|( rounded up )|( rounding up )
 ROUNDED:down        rounded down|rounding down|( rounded down )|( rounding down )
 ROUNDED:nearest     rounded|rounded to nearest|rounded to nearest whole number
-PAIR:highest        higher of|greater of|larger of|highest of|maximum of|max of
-PAIR:lowest         lower of|lesser of|smaller of|lowest of|minimum of|min of
+PAIR:higher         higher of|greater of|larger of|highest of|maximum of|max of
+PAIR:lower          lower of|lesser of|smaller of|lowest of|minimum of|min of
 PAIR:difference     difference between
 FUNCTION:highest    highest|most|greatest|largest|maximum|max|highest of|maximum of|max of
 FUNCTION:lowest     lowest|least|fewest|smallest|minimum|min|lowest of|minimum of|min of

@@ -152,6 +152,6 @@ def test_a_poll_with_no_move_and_no_change_parses_nothing(monkeypatch):
         rules(("I act", "", "gain 1 Gold"), ("I err", "", "gain 1 Golf")), config={"bot": {"status_page": True}}
     )
     compiling._pack.cache_clear()
-    monkeypatch.setattr("bot.house.actions.parse", lambda *cell: sys.exit("a cell was parsed"))
+    monkeypatch.setattr("bot.house.resolve.scope.parse", lambda *cell: sys.exit("a cell was parsed"))
     play.do("Ash", "Nice day.")
     assert len(problems(play)) == 1

@@ -1,0 +1,7 @@
+"""From the syntax of a cell to the typed tree: whose cell each name is, and of what type."""
+
+from bot.house.resolve import conditions, order, tables  # noqa: F401 - they enter their readers in `scope`
+from bot.house.resolve.body import Body, in_cell, resolve_body, resolve_condition, resolve_value
+from bot.house.resolve.context import Context, Given
+
+__all__ = ["Body", "Context", "Given", "in_cell", "resolve_body", "resolve_condition", "resolve_value"]

@@ -1,0 +1,92 @@
+"""Conditions on how much of something a row or a list has."""
+
+from dataclasses import replace
+
+from bot.house import tree
+from bot.house.resolve.names import all_rows, as_amount, check_is_row, number, thing
+from bot.house.resolve.numbers import with_points
+from bot.house.resolve.rows import each_row, where
+from bot.house.resolve.scope import Scope
+from bot.house.resolve.spelling import check_spelling
+from bot.house.signs import OPPOSITE
+from bot.house.tree import Condition, Expr, constant
+from parsers.house.syntax import NOTHING, Mistake, Node
+from parsers.phrases.slots import excerpt
+
+_AS_FAR = {"highest": ">=", "lowest": "<="}
+_ANYTHING = ("item", "items", "thing", "things")
+
+
+def holding_of(what: Node, comparison: Node = NOTHING, count: Node = NOTHING) -> Node:
+    amount = Node("amount", what.text, parts=(count, what) if count else (what,))
+    return Node("holding", what.text, parts=(comparison, amount))
+
+
+def has(scope: Scope, holder: Expr | None, holding: Node, wanted: bool) -> Condition:
+    """With no holder, it is "there is"."""
+    if holding.kind == "relative":
+        return _has_more(scope, holder or scope.subject, wanted, *holding.parts)
+    comparison, amount = holding.parts[0], with_points(scope, holding.parts[1])
+    first = amount.parts[0]
+    if holder and amount.parts == (first,) and first.kind == "function" and first.parts[0].value in _AS_FAR:
+        end, what = first.parts  # "has the most Gold"
+        rivals = all_rows(holder.table or scope.world.players, "")
+        return _outdoes(scope, holder, wanted, _AS_FAR[end.value], what, rivals)
+    count, what = amount.parts[:2] if len(amount.parts) > 1 else (NOTHING, first)
+    if amount.kind == "amount_after":
+        count, what = what, count
+    if what.kind == "quantified":
+        wanted, what = wanted != (what.parts[0].value == "no"), what.parts[1]
+    if holder:
+        check_is_row(scope, holder)
+    sign = comparison.value or ("=" if count.value == "0" else ">=")
+    needed = number(scope, count) if count else constant("number", 1)
+    return tree.Has(_holding(scope, holder, what), sign if wanted else OPPOSITE[sign], needed)
+
+
+def _has_more(scope: Scope, holder: Expr, wanted: bool, comparison: Node, what: Node, than: Node) -> Condition:
+    other = scope.value(than)
+    if other.kind in ("row", "text") and other.literal is None:
+        return _outdoes(scope, holder, wanted, comparison.value, what, other)
+    if than.kind == "NAME" and (other.literal or scope.world.players.field(than.value)):  # "more Wood than Stone"
+        than = Node("owned", than.text, parts=(Node("PRONOUN", "", "again"), than))
+    return has(scope, holder, holding_of(what, comparison, than), wanted)
+
+
+def _outdoes(scope: Scope, holder: Expr, wanted: bool, sign: str, what: Node, rivals: Expr) -> Condition:
+    own = _holding(scope, holder, what)
+    with scope.focused(rivals) as rival:
+        return tree.Outdoes(own, sign, rivals, rival.key, _holding(scope, rival, what), wanted)
+
+
+def _holding(scope: Scope, holder: Expr | None, what: Node) -> tree.Holding:
+    world, is_slot, table = scope.world, scope.slot(what), holder.table if holder else None
+    if holder and what.value in _ANYTHING and not is_slot and not world.noun(what.value):
+        if holder.kind in ("list", "counts"):
+            return tree.Holding(holder, tree.AsNumber(holder), what.text, is_amount=True)
+        if table and not table.field(what.value) and (bag := world.inventory(table)):
+            what = replace(what, value=bag.name)
+    is_column = table and table.field(what.value)
+    if not holder or what.kind == "rows" or (world.noun(what.value) and not is_slot and not is_column):
+        return tree.Holding(holder, _rows_held(scope, holder, what), what.text, is_amount=True)
+    if holder.kind == "row" and (what.kind == "within" or (is_column and not is_slot)):
+        with scope.focused(holder, owns_names=True) as row:
+            size = tree.Function("size", (scope.value(what),))
+        return tree.Holding(holder, size, what.text, is_amount=True, key=row.key)
+    held = thing(scope, what)
+    check_spelling(scope, held)
+    if held.kind == "number":
+        raise Mistake(f'{excerpt(what.text)} of what? Name a column or a thing after it, as in "2 Gold".')
+    return tree.Holding(holder, held, what.text, is_amount=False)
+
+
+def _rows_held(scope: Scope, holder: Expr | None, what: Node) -> Expr:
+    """How many there are; or how many name the holder, or are named by it."""
+    rows = scope.value(what, every=bool(scope.world.noun(what.value))) if scope.slot(what) else scope.collection(what)
+    if rows.literal is not None:
+        return as_amount(scope, rows)
+    if holder and rows.kind == "row":
+        rows = rows if rows.many else tree.Options((rows,), kind="row", many=True, table=rows.table)
+        row = each_row(scope, rows)
+        rows = where(rows, row, tree.IsIn(row, (holder,)))
+    return tree.AsNumber(rows)

@@ -1,0 +1,141 @@
+"""Effects that govern others or only speak: sentences, branches, loops, requirements and named values."""
+
+from dataclasses import replace
+
+from bot.house import tree
+from bot.house.resolve.cells import bounded
+from bot.house.resolve.names import as_amount, column, number
+from bot.house.resolve.scope import EFFECTS, Scope, reads
+from bot.house.resolve.spelling import check_spelling
+from bot.house.resolve.subjects import party, with_subject
+from bot.house.resolve.words import says_they
+from bot.house.tree import Effect, Expr
+from bot.house.values import is_plural
+from parsers.house.syntax import NOTHING, Mistake, Node
+from parsers.names import fold
+from parsers.phrases.slots import excerpt
+
+
+@reads(EFFECTS, "sentences")
+def _sentences(scope: Scope, *nodes: Node) -> Effect:
+    effects = []
+    for node in nodes:
+        effects.append(scope.effect(node))
+        scope.clause = scope.clause and scope.clause._replace(is_open=False)
+    return tree.InTurn(tuple(effects))
+
+
+@reads(EFFECTS, "block", "requires", "require", "settings")
+def _block(scope: Scope, *nodes: Node) -> Effect:
+    return tree.InTurn(tuple(scope.effect(node) for node in nodes))
+
+
+@reads(EFFECTS, "requirement")
+def _requirement(scope: Scope, condition: Node, excuse: Node) -> Effect:
+    return tree.Require(scope.whole_condition(condition), scope.value(excuse) if excuse else None, condition.text)
+
+
+@reads(EFFECTS, "branch")
+def _branch(scope: Scope, word: Node, condition: Node, then: Node, otherwise: Node) -> Effect:
+    with scope.having(in_doubt=scope.clause.names if scope.clause else frozenset()):  # "target loses 2 HP; if HP ..."
+        test = scope.whole_condition(condition, wanted=word.value == "if")
+    return tree.Branch(test, scope.effect(then), scope.effect(otherwise))
+
+
+@reads(EFFECTS, "proviso")
+def _proviso(scope: Scope, step: Node, word: Node, condition: Node, otherwise: Node) -> Effect:
+    if step.kind == "done_by":
+        subject, deed = step.parts
+        if subject.kind == "NAME" and not (who := party(scope, subject)).many:
+            if who.kind == "row":
+                scope.antecedent = who
+                with scope.focused(who, is_doubtful=True, is_person=who.table is scope.world.players):
+                    scope.whole_condition(condition)  # only to refuse "target loses 1 HP if Cursed"
+        elif subject.kind == "quantified" or (says_they(condition) and subject.kind != "PRONOUN"):
+            # "every player gains 1 if their ..."
+            return with_subject(scope, subject, Node("branch", deed.text, parts=(word, condition, deed, otherwise)))
+    return _branch(scope, word, condition, step, otherwise)
+
+
+@reads(EFFECTS, "proviso_then")
+def _proviso_then(scope: Scope, step: Node, word: Node, condition: Node, rest: Node) -> Effect:
+    return tree.InTurn((_proviso(scope, step, word, condition, NOTHING), scope.effect(rest)))
+
+
+@reads(EFFECTS, "stop")
+def _stop(scope: Scope, word: Node) -> Effect:
+    return tree.Stop() if fold(word.text) == "stop" else tree.InTurn()
+
+
+def _turns(scope: Scope, amount: Node) -> tuple[Expr, str]:
+    """What a loop goes through, or how many times; and the name for each."""
+    first, second = (*amount.parts, NOTHING)[:2]
+    with scope.from_subject():
+        if second:  # "for every 10 Gold"
+            size = number(scope, first)
+            return tree.Arithmetic(number(scope, second), "/", size), ""
+        source = scope.collection(first)
+        if source.literal is not None or (source.kind in ("number", "any") and not source.many):
+            return as_amount(scope, source), ""
+    word = next((each.value for each in first.walk() if each.kind in ("NAME", "NOUN")), "")
+    is_named = first.kind in ("rows", "within", "column_of") or (first.kind == "NAME" and source.table)
+    return source, word if is_named and not is_plural(word) else ""
+
+
+@reads(EFFECTS, "loop")
+def _loop(scope: Scope, amount: Node, body: Node) -> Effect:
+    source, name = _turns(scope, amount)
+    first_key = len(scope.once_keys)
+    if source.kind == "number" and not source.many:
+        key, effect = "", scope.effect(body)
+    else:
+        with scope.having(antecedent=scope.antecedent), scope.focused(source, name=name, is_doubtful=True) as each:
+            key, effect = each.key, scope.effect(body)
+    return tree.Loop(source, key, effect, tuple(scope.once_keys[first_key:]))
+
+
+@reads(EFFECTS, "for_each")
+def _for_each(scope: Scope, act: Node, amount: Node, bound: Node) -> Effect:
+    if act.kind == "done_by":
+        subject, deed = act.parts
+        return with_subject(scope, subject, Node("for_each", act.text, parts=(deed, amount, bound)))
+    if bound:
+        if act.kind not in ("transfer", "adjust"):
+            raise Mistake(f"{excerpt(bound.text)} can only follow a gain or a loss.")
+        at = 4 if act.kind == "transfer" else 3
+        act = replace(act, parts=(*act.parts[:at], bound, *act.parts[at + 1 :]))
+    times, _ = _turns(scope, amount)
+    has_dice = any(each.kind in ("dice", "random") for each in act.walk())
+    if act.kind != "transfer" or has_dice or times.kind != "number" or times.many:
+        return _loop(scope, amount, act)
+    return tree.Times(times, scope.effect(act))
+
+
+@reads(EFFECTS, "let")
+def _let(scope: Scope, name: Node, node: Node, bound: Node) -> Effect:
+    if (cell := column(scope, name.value)) and cell.field and cell.field.name == name.value:
+        raise Mistake(f'{name.value} is a column: change it with "set", or give the value another name.')
+    value = bounded(scope, scope.value(node), bound)
+    check_spelling(scope, value)
+    old = scope.bound.get(fold(name.value))
+    like = value if not old or old.kind == value.kind else replace(value, kind="any")
+    return tree.Let((scope.variable(like, name.value).key,), value)
+
+
+@reads(EFFECTS, "roll")
+def _roll(scope: Scope, dice: Node, name: Node) -> Effect:
+    value = scope.value(dice)
+    if not name:
+        scope.roll_names = ["result", "roll"]
+    names = [name.value] if name else scope.roll_names
+    return tree.Let(tuple(scope.variable(value, each).key for each in names), value)
+
+
+@reads(EFFECTS, "say")
+def _say(scope: Scope, node: Node) -> Effect:
+    return tree.Say(scope.value(node))
+
+
+@reads(EFFECTS, "refuse")
+def _refuse(scope: Scope, node: Node) -> Effect:
+    return tree.Refuse(scope.value(node))

@@ -1,0 +1,169 @@
+"""Effects that move amounts and things: gain, lose, spend, give, take, add and remove."""
+
+import re
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import pairwise
+
+from bot.house import tree
+from bot.house.resolve.names import as_amount, column, header, named, number, owned, place, thing
+from bot.house.resolve.numbers import in_points, value_into, with_points
+from bot.house.resolve.rows import chosen_from, is_any_thing
+from bot.house.resolve.scope import Scope
+from bot.house.resolve.spelling import check_spelling, is_quoted, unknown
+from bot.house.resolve.subjects import party
+from bot.house.tree import Effect, Expr, Goods, constant
+from bot.house.values import as_number
+from parsers.house.syntax import NOTHING, Mistake, Node
+from parsers.names import fold
+from parsers.phrases.slots import excerpt
+
+_ONE = constant("number", 1)
+
+
+def read_bound(scope: Scope, node: Node) -> tree.Bound | None:
+    with scope.from_subject():
+        return tree.Bound(node.parts[0].value == "most", number(scope, in_points(node.parts[1]))) if node else None
+
+
+def transfer(scope: Scope, verb: Node, amounts: Node, source: Node, target: Node, bound: Node) -> Effect:
+    word, doer = verb.value, scope.doer or scope.me
+    if word == "take" and not source:  # "steal half of target's Gold"
+        owners = [each.parts[0] for each in amounts.walk() if each.kind == "owned" and _is_had(scope, each.parts[1])]
+        source = owners[0] if len(owners) == 1 and owners[0].value != "me" else source
+    with scope.having(antecedent=scope.antecedent):  # the parties are named after the amounts
+        # A party such as "a random player" is the same one for all the amounts.
+        parties = [scope.once(party(scope, node)) if node else None for node in (source, target)]
+        last_named = scope.antecedent
+    giver: Expr | None = parties[0] or (doer if word not in ("gain", "take", "add") else None)
+    taker: Expr | None = parties[1] or (doer if word in ("gain", "take") else None)
+    effects: list[Effect] = [tree.Forget(each.key) for each in parties if each]
+    _check_all_counted(scope, amounts)
+    for node in amounts.parts:
+        goods = _goods(scope, node, giver, taker)
+        is_gained = word in ("gain", "add") and goods.count is not None
+        start = goods.place if goods.place and not is_gained and not source else giver
+        end = goods.place if goods.place and is_gained and not target else taker
+        if not start and (word == "take" or goods.count is None):
+            raise Mistake(f'{excerpt(f"{verb.text} {amounts.text}")} lacks "from" and a name.')
+        if not end and word in ("give", "add", "move"):
+            raise Mistake(f'{excerpt(f"{verb.text} {amounts.text}")} lacks "to" and a name.')
+        effects.append(moving := tree.Transfer(word, goods, start, end, read_bound(scope, bound)))
+        _check_home(scope, moving, end or start or doer)
+    scope.antecedent = last_named or scope.antecedent
+    return tree.InTurn(tuple(effects))
+
+
+def _check_all_counted(scope: Scope, amounts: Node) -> None:
+    """In "gain 3 Gold and Fame", the 3 may or may not be meant for both."""
+    for before, node in pairwise(amounts.parts):
+        found = scope.world.field_anywhere(node.text) if len(before.parts) > 1 else None
+        if found and found[1].holds == "number" and not re.search(rf"\ban? {re.escape(node.text)}", amounts.text):
+            raise Mistake(f"How much {node.text}? Put an amount before it too.")
+
+
+def _goods(scope: Scope, node: Node, giver: Expr | None, taker: Expr | None) -> Goods:
+    first, second, rounding = (*with_points(scope, node).parts, NOTHING, NOTHING)[:3]
+    if second:
+        count, what = (second, first) if node.kind == "amount_after" else (first, second)
+        return _counted(scope, count, what, rounding)
+    if first.kind == "quantified":
+        return _of(scope, first.parts[1], None)
+    if first.kind == "random" and giver and (kept := _list_of(scope, giver, first.parts[0])):
+        return Goods(_ONE, chosen_from(scope, replace(kept, text=first.parts[0].text)))
+    parties = [each for each in (giver, taker) if each]
+    into_numbers = any(each.is_place and each.kind == "number" for each in parties)
+    if first.kind in ("NAME", "within") and not into_numbers and thing(scope, first).kind != "number":
+        return _of(scope, first, _ONE)
+    is_share = first.kind in ("fraction", "percent", "rounded") and not into_numbers  # "target loses half HP"
+    with scope.from_subject() if is_share else nullcontext():
+        value = scope.value(first)
+    if value.kind != "number" and not into_numbers:
+        return Goods(_ONE, value)
+    if first.kind == "within" and not into_numbers:
+        return _of(scope, first, _ONE)
+    amount = as_amount(scope, value)
+    names = [each for each in first.walk() if each.kind == "NAME" and _is_had(scope, each)]
+    if len({fold(each.value) for each in names}) == 1:  # "lose half my Gold"
+        return Goods(amount, thing(scope, names[0]), is_counted=True)
+    if not all(each.is_place for each in parties):
+        raise Mistake(f'{excerpt(first.text)} of what? Name a column or a thing after it, as in "2 Gold".')
+    return Goods(amount)
+
+
+def _counted(scope: Scope, count: Node, what: Node, rounding: Node) -> Goods:
+    if (span := re.fullmatch(r"(\d{1,9})-(\d{1,9})", count.text)) and int(span[1]) < int(span[2]):
+        raise Mistake(f"{count.text} is not one amount. Roll for it, as with DICE3, or let a slot choose it.")
+    count = Node("rounded", count.text, parts=(count, rounding)) if rounding else count
+    found = scope.world.field_anywhere(what.value)
+    amount = as_amount(scope, value_into(scope, found[1] if found else None, count))
+    return replace(_of(scope, what, amount, count), is_counted=True)
+
+
+def _list_of(scope: Scope, giver: Expr, word: Node) -> Expr | None:
+    """The list that is meant by "a random item" from this giver."""
+    world = scope.world
+    if word.kind != "NAME" or scope.slot(word) or fold(word.value) in world.things:
+        return None
+    if giver.is_place:
+        return giver if giver.kind != "number" else None
+    table = giver.table or world.players
+    field = table.field(word.value) or (world.inventory(table) if word.value in ("item", "thing") else None)
+    return owned(scope, giver, field.name) if field and field.is_collection else None
+
+
+def _is_had(scope: Scope, name: Node) -> bool:
+    world, folded = scope.world, fold(name.value)
+    is_thing = folded in world.things and folded not in map(fold, world.players.rows)
+    is_column = world.field_anywhere(name.value) and thing(scope, name).is_plain
+    return folded not in scope.bound and bool(is_column or is_thing)
+
+
+def _of(scope: Scope, what: Node, count: Expr | None, typed_count: Node = NOTHING) -> Goods:
+    """So many of `what`, or with no count all of it."""
+    world = scope.world
+    if what.kind == "within":
+        held, holder = thing(scope, what.parts[0]), place(scope, what.parts[1])
+        check_spelling(scope, held, holder.field)
+        return Goods(count, held, holder.field.name if holder.field else "", holder)
+    is_owned = what.kind == "owned"
+    name = what.parts[1] if is_owned else what
+    is_own = what.kind == "NAME" or (is_owned and (count is None or what.parts[0].kind == "PRONOUN"))
+    is_thing = scope.slot(name) or world.listed_in(world.players, name.value)
+    found = None if is_thing else world.field_anywhere(name.value)
+    field = found[1] if found else world.singles.field(name.value) if what.kind == "NAME" else None
+    if is_own and (scope.slot(name) or not field):
+        return Goods(count, named(scope, name), place=scope.value(what.parts[0]) if is_owned else None)
+    if field and field.holds in ("number", "any"):
+        if typed_count.kind == "NUMBER" and as_number(typed_count.value) * 10**field.places % 1:
+            raise Mistake(f"{field.name} cannot change by {typed_count.text}. Declare it with more decimal places.")
+        is_placed = is_owned or (not world.players.field(name.value) and column(scope, name.value))
+        return Goods(count, header(field), place=place(scope, what) if is_placed else None)
+    if field and field.is_collection and count is None:
+        return Goods(None, None, field.name, place(scope, what) if is_owned else None)
+    held = scope.value(what)
+    if held.kind == "number" and what.kind == "column_of" and is_any_thing(scope, *what.parts):
+        unknown(scope, what.parts[0].value, "a column, or a thing on the tracker")
+    is_counted_column = typed_count and what.kind == "NAME" and world.players.field(what.value)
+    if held.kind in ("flag", "time", "span") or is_counted_column:
+        advice = f'Name a thing, as in "Rope in {what.text}"' if field and field.is_collection else "Declare its type"
+        raise Mistake(f'{excerpt(what.text)} is not a column of numbers. {advice}, or change it with "set".')
+    return Goods(count, held)
+
+
+def _check_home(scope: Scope, moving: tree.Transfer, keeper: Expr) -> None:
+    """A thing that is named with no column must have an evident one."""
+    world, held, table = scope.world, moving.goods.thing, keeper.table
+    if held and held.field and held.is_plain and table and not keeper.is_place and not table.field(held.field.name):
+        owned(scope, keeper, held.field.name)
+    if not held or held.literal is None or moving.goods.column:
+        return
+    if keeper.is_place and keeper.kind != "number" and (moving.is_on_lists or keeper.kind in ("list", "counts")):
+        check_spelling(scope, held, keeper.field)
+    elif not (table and world.listed_in(table, held.literal)):
+        example = world.inventory(table) if table else None
+        advice = f' If it is kept in a list, say which: "{held.text} in {example.name if example else "Items"}".'
+        if fold(held.literal) not in world.things and not is_quoted(held):
+            unknown(scope, held.literal, "a column, or a thing on the tracker", advice)
+        if table and not example:
+            raise Mistake(f"The bot cannot tell where a {table.name} keeps {excerpt(held.literal)}.{advice}")
