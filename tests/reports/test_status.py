@@ -55,7 +55,7 @@ def test_all_three_forms_show_the_state_of_play_with_the_emperors_part_first():
     status = status_of(game.view)
     in_order = [
         f"approve {held}",
-        "RefBot: accept Location",
+        "Its moves are held until",
         '"lots": that is not a number',
         "Defender Time: 21",
         "5 Mar 2024 10:02 UTC",
@@ -70,6 +70,7 @@ def test_all_three_forms_show_the_state_of_play_with_the_emperors_part_first():
     found = json.loads(json.dumps(status.as_json()))
     assert list(found) == [
         *("tracker", "mode", "as_of", "stopped", "retired", "hiatus", "trouble", "held", "advised", "changed_rules"),
+        "uncovered",
         *("problems", "warnings", "events", "reports", "tallies", "rulings", "phrases", "omitted"),
     ]
     assert (found["held"][0]["ref"], found["tallies"][0]["for"]) == (held, 2)
