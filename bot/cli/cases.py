@@ -8,16 +8,27 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import AsJson, app, progress_bars
+from bot.cli.app import AsJson, app, progress_bars, say
+from bot.cli.audit import HtmlFile, show_report
+from bot.errors import UsageError
 
 
 @app.command()
 def demo(
-    pack: Annotated[str | None, typer.Argument(help="The pack to play. Default: a Fight, then a Challenge.")] = None,
+    pack: Annotated[str | None, typer.Argument(help="A pack, or audit. Default: a Fight, then a Challenge.")] = None,
+    html: HtmlFile = None,
 ) -> None:
     """Play a short game on an embedded blog and wiki, and print it."""
+    from bot.demo.audit import sample_audit
     from bot.demo.show import show_game
 
+    if pack and pack.lower() == "audit":
+        story, report = sample_audit()
+        say(*story, "", "This is what `nomicbot audit ADDRESS` prints for it:", "")
+        show_report(report, html)
+        return
+    if html:
+        raise UsageError("--html goes with `nomicbot demo audit`.")
     for name in [pack] if pack else ["fights", "challenges"]:
         show_game(name)
 

@@ -28,7 +28,7 @@ def first_unknowns(choice: Choice) -> Unknowns:
     return tuple(ONE // choice.step_of(place) for place in range(len(choice.open_slots)))
 
 
-def choices_of(trials: Trials, action: Action) -> Iterator[Trial]:
+def choices_of(trials: Trials, action: Action, by: str = "") -> Iterator[Trial]:
     """Each way to fill the action's slots that is worth a thought, tried once on the tracker before the edit."""
     phrase = trials.start.state.rules.phrase(action, action.phrase)
     optional = {getattr(part, "name", "") for group in phrase.groups for part in group.parts}
@@ -54,7 +54,7 @@ def choices_of(trials: Trials, action: Action) -> Iterator[Trial]:
         if (tried := tried + 1) > MAX_CHOICES:
             raise TooLong
         fixed = {name: value for name, value in given.items() if name not in is_open}
-        choice = Choice(action, fixed, tuple(name for name in given if name in is_open))
+        choice = Choice(action, fixed, tuple(name for name in given if name in is_open), by)
         trial = trials.run(trials.start, choice, first_unknowns(choice))
         telling |= _shown_by(trial, given, {name: len(values) for name, values in candidates.items()})
         outcome = trial.is_legal, frozenset(trial.shift.items()), tuple(trial.dice), tuple(given)

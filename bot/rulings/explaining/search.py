@@ -23,26 +23,43 @@ _PATIENCE = {1: 150, 2: 40, 3: 25}  # attempts, by the number of moves
 class Search:
     """Any of its methods may raise TooLong."""
 
-    def __init__(self, trials: Trials, named: Sequence[Move]) -> None:
+    def __init__(self, trials: Trials, named: Sequence[Move], wanted: Shift | None = None) -> None:
+        """`wanted` is the part of the edit that rules write, if that is known already."""
         self.trials, self._named = trials, named
+        if wanted is not None:
+            self.wanted = wanted
 
     @cached_property
     def _firsts(self) -> list[Trial]:
         """A first trial of each of the editor's moves. Those that the summary names lead, then the simplest."""
         trials, hinted = self.trials, {move.action for move in self._named}
-        found = [trial for action in self._actions(editors=True) for trial in choices_of(trials, action)]
+        found = [
+            trial for action in self._actions if self._is_for_editor(action) for trial in choices_of(trials, action)
+        ]
         for move in self._named:
             values = move.found.values
             if not any(_covers(trial.choice, move) for trial in found):
                 found.append(trials.run(trials.start, Choice(move.action, values), ()))
         return sorted(found, key=lambda trial: (trial.choice.action not in hinted, len(trial.unknowns)))
 
-    def _actions(self, *, editors: bool) -> list[Action]:
-        """The editor's, or the others. One that is a post or a reply to a post cannot be made by editing."""
+    @cached_property
+    def _actions(self) -> list[Action]:
+        """One that is a post, or a reply to a post, cannot be made by editing."""
+        return [action for action in self.trials.start.state.rules.actions if not action.starts and not action.on]
+
+    def _is_for_editor(self, action: Action) -> bool:
+        return action.who != "emperor" or fold(self.trials.edit.player) == fold(self.trials.start.state.emperor)
+
+    def _others_moves(self) -> Iterator[Trial]:
+        """The Emperor's; and a player's, if the editor is none."""
         state = self.trials.start.state
-        is_emperor = fold(self.trials.edit.player) == fold(state.emperor)
-        actions = [action for action in state.rules.actions if not action.starts and not action.on]
-        return [action for action in actions if (is_emperor or action.who != "emperor") == editors]
+        players = state.players()
+        is_player = fold(self.trials.edit.player) in map(fold, players)
+        for action in self._actions:
+            if not self._is_for_editor(action):
+                yield from choices_of(self.trials, action, state.emperor)
+            elif players and not is_player:
+                yield from choices_of(self.trials, action, players[0])
 
     @cached_property
     def surveyor(self) -> Surveyor:
@@ -58,8 +75,7 @@ class Search:
         shift = self.trials.difference.shift
         columns = {_column(cell) for reach in self.reaches for cell in reach.writes}
         if any(_column(amount.cell) not in columns for amount in shift):
-            others = [trial for action in self._actions(editors=False) for trial in choices_of(self.trials, action)]
-            reaches = Surveyor(self.trials, others).reaches()
+            reaches = Surveyor(self.trials, list(self._others_moves())).reaches()
             columns |= {_column(cell) for reach in reaches for cell in reach.writes}
         # A row that no rule adds or removes takes its cells with it.
         rows = {cell[:2] for cell in cells_in(shift) if not cell.column and _column(cell) not in columns}

@@ -41,7 +41,15 @@ def check_named(view: GameView, state: State, edit: Edit, moves: Sequence[Move])
     """Whether these very moves give the edit. It may have done more: only the cells that they can change count."""
     if any(state.rules.doubts(move.action) for move in moves):
         return Explanation("unchecked", reason="The rule of a move that it names has changed.")
-    trials = Trials(view, state, edit, Difference(state.tracker, edit.after))
+    difference = Difference(state.tracker, edit.after)
+    explanation = _checked(Trials(view, state, edit, difference), moves)
+    if explanation.verdict == "unexplained" and state.rules.triggers:
+        alone = _checked(Trials(view, state, edit, difference, alone=True), moves)
+        return alone if alone.verdict == "legal" else explanation
+    return explanation
+
+
+def _checked(trials: Trials, moves: Sequence[Move]) -> Explanation:
     try:
         attempt = _closest(trials, [Choice(move.action, move.found.values, named=move) for move in moves])
     except TooLong:

@@ -34,6 +34,7 @@ class Choice:
     action: Action
     values: Mapping[str, object]
     open_slots: tuple[str, ...] = ()
+    by: str = ""  # someone other than the editor, to learn which cells their moves write
     named: Move | None = None  # as the summary has it
 
     @property
@@ -89,7 +90,11 @@ class Trial:
 
 
 class Trials:
-    def __init__(self, view: GameView, state: State, edit: Edit, difference: Difference) -> None:
+    def __init__(
+        self, view: GameView, state: State, edit: Edit, difference: Difference, *, alone: bool = False
+    ) -> None:
+        """If `alone`, a move sets off no other rules."""
+        self._alone = alone
         self._view, self.edit, self.difference = view, edit, difference
         self._state = replace(state, disputed={}, reported_dice=False)
         self.history: list[Trial] = []
@@ -113,7 +118,7 @@ class Trials:
             raise TooLong
         count = len(choice.open_slots)
         move, rolled = self._move(choice, unknowns[:count]), list[tuple[Die, int]]()
-        cause = Posted(move, approved=True, waived=True)
+        cause = Posted(move, approved=True, waived=True, alone=self._alone)
         ruling = try_out(cause, self._view, _dice_showing(unknowns[count:], rolled), on=position.state)
         whole = (*unknowns[:count], *(face for _, face in rolled))
         trial = Trial(choice, whole, [die for die, _ in rolled], move, ruling, position, self._shift_by(ruling))
@@ -123,7 +128,7 @@ class Trials:
 
     def judge(self, trial: Trial, position: Position | None = None) -> Ruling:
         """The same move with nothing set aside."""
-        cause = Posted(trial.move, approved=True)
+        cause = Posted(trial.move, approved=True, alone=self._alone)
         return try_out(cause, self._view, _dice_showing(trial.faces, []), on=(position or trial.start).state)
 
     def _move(self, choice: Choice, numbers: Unknowns) -> Move:
@@ -132,8 +137,7 @@ class Trials:
         action, values, state = choice.action, dict(choice.values), self._state
         for slot, number in zip(choice.open_slots, numbers, strict=True):
             values[slot] = _plain(number * _DECIMAL_STEP) if action.slots[slot] is Decimal else number
-        # Another's action is tried only to learn which cells it writes.
-        player = state.emperor if action.who == "emperor" and not self.edit.by_admin else self.edit.player
+        player = choice.by or self.edit.player
         message = Message(player, player, state.now, "", in_hiatus=self.edit.in_hiatus)
         return Move(message, action, Found(0, 0, 0, "", values))
 

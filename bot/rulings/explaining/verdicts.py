@@ -12,7 +12,7 @@ from bot.rulings.explaining.edit import Difference, Edit
 from bot.rulings.explaining.explanation import Explained, Explanation
 from bot.rulings.explaining.fitting import Attempt
 from bot.rulings.explaining.reach import Reach
-from bot.rulings.explaining.search import MAX_MOVES, Search
+from bot.rulings.explaining.search import Search
 from bot.rulings.explaining.summaries import named_moves
 from bot.rulings.explaining.trials import TooLong, Trial, Trials
 from bot.rulings.explaining.wording import (
@@ -26,20 +26,29 @@ from bot.rulings.explaining.wording import (
 
 MAX_CELLS = 2000  # changed by one edit
 _MAX_NEAR = 20  # moves that are looked at closely, for the nearest
+_PREFERRED = ("legal", "unchecked", "illegal", "unexplained")
 _TOO_LONG = "The search for its moves went past its limit."
 
 
 def explain_edit(view: GameView, state: State, edit: Edit) -> Explanation:
     """`state` has the tracker before the edit."""
     difference = Difference(state.tracker, edit.after)
+    if not difference.shift:
+        is_broken = state.tracker.problems or edit.after.problems
+        return _unchecked("It changes no cell that can be read." if is_broken else "It changes only the layout.")
     if edit.is_revert:
         return _unchecked("It puts back an earlier revision.")
-    if not difference.shift:
-        return _unchecked("It changes only the layout.")
     if len(difference.cells) > MAX_CELLS:
         return _unchecked(_TOO_LONG)
+    named = named_moves(state, edit)
     try:
-        return _verdict(Search(Trials(view, state, edit, difference), named_moves(state, edit)))
+        search = Search(Trials(view, state, edit, difference), named)
+        explanation = _verdict(search)
+        if explanation.verdict == "legal" or not any(trial.ruling.set_off for trial in search.trials.history):
+            return explanation
+        # The editor may have left out what the rules that run by themselves add to a move.
+        alone = _verdict(Search(Trials(view, state, edit, difference, alone=True), named, search.wanted))
+        return min(explanation, alone, key=lambda each: _PREFERRED.index(each.verdict))
     except TooLong:
         return _unchecked("It is the Emperor's or an admin's correction." if edit.by_admin else _TOO_LONG)
 
@@ -121,7 +130,7 @@ def _nearest(search: Search) -> Explanation:
                 return Explanation("illegal", (Explained(move, refusal),), reason)
         if not attempt.failures and cells_in(attempt.steps[0].shift) & wanted:
             attempts.append(attempt)
-    opening = f"No {MAX_MOVES} moves or fewer give this edit."
+    opening = "No moves give this edit."
     if not attempts:
         cell = trials.difference.cells[min(wanted)]
         return Explanation(

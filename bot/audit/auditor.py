@@ -1,0 +1,138 @@
+"""Going through a tracker's revisions, and giving each edit the verdict that it would have had in play."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from bot.audit.notes import Notes
+from bot.audit.numbers import Numbers
+from bot.audit.report import AuditedEdit, CellChange
+from bot.audit.request import Request
+from bot.engine.ruling import cell_name
+from bot.game.cells import value_in
+from bot.polling.poll import Poll
+from bot.rulings.apply import apply_hidden
+from bot.rulings.decide import PageEdited, try_out
+from bot.rulings.explaining import Edit, Explanation, explain_edit, fingerprint
+from bot.sites.protocols import Revision
+from parsers.tracker import Address, Tracker
+
+
+class Auditor:
+    def __init__(self, poll: Poll, request: Request, rule_pages: Mapping[str, Sequence[Revision]]) -> None:
+        """`rule_pages` has the revisions of the House Rules and the Ruleset, by title."""
+        self._poll, self._request = poll, request
+        pairs = [(title, revision) for title, revisions in rule_pages.items() for revision in revisions]
+        self._rule_edits = deque(sorted(pairs, key=lambda pair: (pair[1].time, pair[1].id)))
+        self._fingerprints: set[str] = set()
+        self._previous: Revision | None = None
+        self.edits: list[AuditedEdit] = []
+        self.notes, self.numbers = Notes(), Numbers()
+
+    def reach(self, revision: Revision) -> None:
+        poll, previous = self._poll, self._previous
+        self._previous = revision
+        poll.move_to(revision.time)
+        is_reported = self._is_in_period(revision.time)
+        if revision.text is None or not revision.user:
+            self.notes.hidden += [revision.id] if is_reported else []
+        before, changed = poll.tracker.current, list[Address]()
+        if revision.text is None:
+            explanation = Explanation("unchecked", reason="The wiki hides its text.")
+        else:
+            if previous and is_reported and not self.edits:
+                self.numbers.read(
+                    before, self._players, replace(previous.with_text(None), time=self._start(previous)), ()
+                )
+            self._advance(revision)
+            changed = sorted(before.changed(poll.tracker.current)) if previous else []
+            explanation = self._explain(revision, previous, before)
+            self._follow(revision, explanation, changed)
+            if is_reported:
+                self.notes.look_at(poll.tracker.current, revision.id)
+                self.notes.of_rules |= dict.fromkeys(poll.rulebook.house_problems())
+                self.numbers.read(poll.tracker.current, self._players, revision, changed)
+        if previous and is_reported:
+            self.edits.append(self._audited(revision, explanation, before, changed))
+
+    def _is_in_period(self, time: datetime) -> bool:
+        return (self._request.since or time) <= time <= (self._request.until or time)
+
+    def _start(self, previous: Revision) -> datetime:
+        return max(previous.time, self._request.since or previous.time)
+
+    @property
+    def _players(self) -> str:
+        return self._poll.rulebook.rules.players_table or ""
+
+    def _advance(self, revision: Revision) -> None:
+        """Take in the rules' edits so far, and then this one. Who accepted what is on the blog, so all are trusted."""
+        poll, rulebook = self._poll, self._poll.rulebook
+        assert rulebook.house
+        while self._rule_edits and (self._rule_edits[0][1].time, self._rule_edits[0][1].id) < (
+            revision.time,
+            revision.id,
+        ):
+            title, edit = self._rule_edits.popleft()
+            if edit.text is None:
+                continue
+            poll.pages[title].reach(edit)
+            if title == poll.config.game.ruleset:
+                rulebook.amendments.revise(edit.text, by_admin=True, trusted=True)
+            else:
+                rulebook.house.revise(edit.text, edit.user, by_admin=True, wholly=True)
+        poll.tracker.page.ahead.append(revision)
+        poll.tracker.advance()
+        rulebook.house.look_again()
+        rulebook.invalidate()
+
+    def _explain(self, revision: Revision, previous: Revision | None, before: Tracker) -> Explanation:
+        poll = self._poll
+        after, player = poll.tracker.current, poll.accounts.wiki_player(revision.user)
+        is_revert = (digest := fingerprint(after)) in self._fingerprints
+        self._fingerprints.add(digest)
+        by_admin = poll.accounts.has_power(player)
+        if previous is None or previous.text is None:
+            return Explanation("unchecked", reason="The wiki hides the text before it.")
+        if not revision.user:
+            return Explanation("unchecked", reason="The wiki hides who made it.")
+        if not by_admin and poll.row_named(player) is None:
+            if self._is_in_period(revision.time):
+                self.notes.strangers[revision.user] = None
+            return Explanation("unchecked", reason="Its editor has no row, and may be the Emperor, an admin or a bot.")
+        edit = Edit(player, revision.summary, after, by_admin, is_revert, is_latest=False)
+        return explain_edit(poll, replace(poll.state(), tracker=before), edit)
+
+    def _follow(self, revision: Revision, explanation: Explanation, changed: Sequence[Address]) -> None:
+        """Count limits, and start the periods of those that run from the setting of a single value."""
+        poll = self._poll
+        for move in explanation.certain:
+            apply_hidden(poll, move.ruling)
+        player = poll.accounts.wiki_player(revision.user)
+        may_be_admin = poll.accounts.has_power(player) or poll.row_named(player) is None
+        is_by_hand = may_be_admin and not explanation.certain
+        labels = tuple(address.column for address in changed if not address.table and is_by_hand)
+        apply_hidden(poll, try_out(PageEdited(labels), poll))
+
+    def _audited(
+        self, revision: Revision, explanation: Explanation, before: Tracker, changed: Sequence[Address]
+    ) -> AuditedEdit:
+        after = self._poll.tracker.current
+        cells = [CellChange(cell_name(each), _shown(before, each), _shown(after, each)) for each in changed]
+        return AuditedEdit(
+            revision=revision.id,
+            time=revision.time,
+            user=revision.user,
+            summary=revision.summary,
+            url=self._poll.services.wiki.diff_url(revision.id),
+            verdict=explanation.verdict,
+            moves=explanation.phrases,
+            reason=explanation.reason,
+            changes=cells if explanation.verdict != "unchecked" else [],
+        )
+
+
+def _shown(tracker: Tracker, address: Address) -> str:
+    text = value_in(tracker, address)
+    return "(none)" if text is None else (text if len(text) <= 200 else f"{text[:200]}…") or "(blank)"

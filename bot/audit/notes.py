@@ -1,0 +1,68 @@
+"""Saying what got in an audit's way, once for each thing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from bot.audit.report import counted
+from parsers.names import fold
+from parsers.tracker import Tracker, Unreadable
+
+_MAX_LISTED = 8
+
+
+class Notes:
+    def __init__(self) -> None:
+        self.hidden: list[int] = []  # revisions
+        self.strangers: dict[str, None] = {}  # editors with no row
+        self.of_rules: dict[str, None] = {}
+        self._problems: dict[str, list[int]] = defaultdict(list)  # the revisions that have each
+        self._reshapings: list[str] = []
+        self._outline: dict[str, str] | None = None
+
+    def look_at(self, tracker: Tracker, revision: int) -> None:
+        problems, outline = tracker.problems, _outline_of(tracker)
+        if not tracker.tables and not problems:
+            problems = ["The page has no table."]
+        for problem in problems:
+            self._problems[problem].append(revision)
+        if problems and self._outline is not None and outline.keys() < self._outline.keys():
+            return  # a broken table has not lost its columns
+        if self._outline is not None and outline.keys() != self._outline.keys():
+            added = [name for key, name in outline.items() if key not in self._outline]
+            removed = [name for key, name in self._outline.items() if key not in outline]
+            changes = [f"{verb} {_listed(names)}" for verb, names in (("adds", added), ("removes", removed)) if names]
+            self._reshapings.append(f"The tracker changes shape at revision {revision}, which {' and '.join(changes)}.")
+        self._outline = outline
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self.of_rules
+        if self.hidden:
+            yield f"The wiki hides {_revisions(self.hidden)}. No edit is checked to or from a hidden text."
+        for problem, revisions in self._problems.items():
+            yield f"The tracker is broken in {_revisions(revisions)}. {problem}"
+        yield from self._reshapings
+        if self.strangers:
+            yield (
+                f"These editors had no row, so their edits are not checked: {_listed(list(self.strangers))}. "
+                'If one is a player under another name, say so with --name "WIKI USER=ROW".'
+            )
+
+
+def _outline_of(tracker: Tracker) -> dict[str, str]:
+    names = [f"the value {label}" for label in tracker.labels]
+    for table in tracker.tables:
+        with suppress(Unreadable):
+            names += [f"the {table} table's {column}" for column in tracker.columns(table)]
+    return {fold(name): name for name in names}
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _MAX_LISTED
+    return ", ".join(names[:_MAX_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _revisions(ids: list[int]) -> str:
+    if len(ids) > _MAX_LISTED:
+        return f"{counted(len(ids), 'revision')} between {ids[0]} and {ids[-1]}"
+    return f"revision{'s' * (len(ids) > 1)} {', '.join(map(str, ids))}"
