@@ -7,7 +7,7 @@ import logging
 import os
 import sys
 
-from bot.cli import cases, dice, emperor, playground, private, renaming, rules, running, setup  # noqa: F401 - each registers its commands
+from bot.cli import audit, cases, dice, emperor, playground, private, renaming, rules, running, setup  # noqa: F401 - each registers its commands
 from bot.cli.app import app, printable
 from bot.errors import Trouble
 

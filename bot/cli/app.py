@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 _GROUPS = {
-    "Trying it": ("demo", "playground"),
+    "Trying it": ("demo", "audit", "playground"),
     "Running it": ("init", "doctor", "run"),
     "The Emperor's desk": ("status", "explain", "undo", "approve", "dismiss", "private", "tally", "dice"),
     "Rules": ("rules", "rename", "replay"),
