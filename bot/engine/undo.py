@@ -7,7 +7,9 @@ from decimal import Decimal
 from bot.engine.dice import low_dice
 from bot.engine.draft import Draft
 from bot.engine.hidden import OPEN, is_hidden
-from bot.engine.ruling import Change, Ruling, cell_name
+from bot.engine.rows import Event
+from bot.engine.ruling import Change, Ruling, cell_name, folded
+from bot.engine.specs import TableSpec
 from bot.engine.state import State
 from parsers.names import fold
 from parsers.tracker import Unreadable, values
@@ -15,15 +17,19 @@ from parsers.tracker.marks import marked, top_of, unmarked
 
 
 def reverse(changes: Sequence[Change], state: State) -> Ruling:
-    """Amounts go back by their difference, and other cells are restored. Rejected if anything is in the way."""
+    """Gains and costs go back by their difference, and values that were set are restored.
+
+    It is rejected if anything is in the way.
+    """
     draft = Draft(replace(state, disputed={}), low_dice)
     reversed_changes, obstacles = [], []
-    for change in changes:
+    opened = _rows_of_opened_event(changes)
+    for change in _with_events_as_set(changes, state):
         if change.address.table == OPEN and change.after is None:
             continue  # an Event whose ending is undone is cancelled, not opened again
         try:
             current = draft.read(change.address)
-            restored = _restored(change, current)
+            restored = None if folded(change.address)[:2] in opened else undone_value(change, current)
         except (Unreadable, ValueError) as error:
             if change.secret and change.after is not None:
                 continue  # the newer secret stands, since a refusal would show that there is one
@@ -41,11 +47,26 @@ def reverse(changes: Sequence[Change], state: State) -> Ruling:
     return Ruling("accepted", changes=reversed_changes)
 
 
+def _with_events_as_set(changes: Sequence[Change], state: State) -> list[Change]:
+    """A Python pack cannot say whether it set a value or added to it. In an Event, such as a bid, it counts as set."""
+    kinds = [kind for pack in state.rules.packs if pack.name != "house" for kind in pack.tables]
+    events = {fold(TableSpec(kind).hidden_table) for kind in kinds if issubclass(kind, Event)}
+    return [replace(change, kind="text") if fold(change.address.table) in events else change for change in changes]
+
+
+def _rows_of_opened_event(changes: Sequence[Change]) -> set[tuple[str, str]]:
+    """By folded table and row. They go with the move that opened the Event, whatever has been bid since."""
+    posts = {change.address.row for change in changes if change.address.table == OPEN and change.before is None}
+    new = [change.address for change in changes if change.before is None and not change.address.column]
+    return {(fold(row.table), fold(row.row)) for row in new if row.row in posts}
+
+
 def _same(one: str | None, other: str | None) -> bool:
     return one == other or (one is not None and other is not None and values.same_value(one, other))
 
 
-def _restored(change: Change, current: str | None) -> str | None:
+def undone_value(change: Change, current: str | None) -> str | None:
+    """What a cell that holds `current` would hold without the change. Raises ValueError if there is no such value."""
     if _same(current, change.after):
         return change.before
     name = cell_name(change.address) if not is_hidden(change.address) else change.address.column or "Its record"

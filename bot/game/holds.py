@@ -1,9 +1,12 @@
 """When a hold is worth judging again. A rule may take seconds, so it is not judged at every poll."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Sequence
 
-from bot.engine.ruling import folded
+from bot.engine.draft import MAX_SEEN
+from bot.engine.hidden import is_hidden
+from bot.engine.ruling import Change, Ruling, folded
+from bot.engine.state import State
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
 from bot.ledger.facts import Fact
@@ -20,10 +23,37 @@ def circumstances_of(view: GameView) -> str:
     if not view.ledger.entries("held", "disputed"):
         return ""
     missing = [title for title, page in view.pages.items() if page.missing]
-    parts = (view.config.model_dump_json(), missing, view.in_hiatus(view.now), view.now.date())
+    parts = (
+        view.config.model_dump_json(),
+        view.services.packs.sources,
+        missing,
+        view.in_hiatus(view.now),
+        view.now.date(),
+    )
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
-def depends_on(entry: Entry, cells: Collection[Address]) -> bool:
-    """Whether a new value in one of these cells could end a hold."""
-    return entry.reads is None or not set(map(folded, cells)).isdisjoint(map(folded, entry.reads))
+def cells_behind(hold: Ruling, state: State) -> list[Address] | None:
+    """The cells on which a hold depends, if all are known. Those in dispute, or that a rule watches, are not."""
+    cells = [address for address, _ in hold.seen + hold.seen_secrets]
+    return cells if 0 < len(cells) < MAX_SEEN and not (state.disputed or state.rules.triggers) else None
+
+
+def depends_on(entry: Entry, changes: Sequence[Change]) -> bool:
+    """Whether these changes could end a hold."""
+    if entry.reads is None or not all(map(_is_only_a_value, changes)):
+        return True
+    return not set(map(folded, entry.reads)).isdisjoint(folded(change.address) for change in changes)
+
+
+def _is_only_a_value(change: Change) -> bool:
+    """Otherwise it may change a table's rows, what can be read, or the type that a column is taken to have."""
+    if not change.address.column or is_hidden(change.address):
+        return bool(change.address.column)
+    if change.before is None or change.after is None:
+        return False
+    return _has_digit(change.before) == _has_digit(change.after)
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))

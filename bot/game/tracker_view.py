@@ -50,7 +50,7 @@ class TrackerView:
     def current(self) -> Tracker:
         """The tracker as of the timeline's instant."""
         if self._view is None:
-            self._view = _overlaid(self.parse(self.page.text), [change for change, _ in self._overlay.values()])
+            self._view = overlaid(self.parse(self.page.text), [change for change, _ in self._overlay.values()])
         return self._view
 
     @property
@@ -131,7 +131,7 @@ class TrackerView:
         if len(self.page.ahead) == 1 and self.head.id == revision and self.ref_in(self.head):
             self.advance()  # nothing is between the view and the bot's save, so the save is the view
         elif self.page.current and revision > self.page.current.id:
-            view = _overlaid(self.current, changes)
+            view = overlaid(self.current, changes)
             self._store(self._overlay | {folded(change.address): (change, revision) for change in changes})
             self._view = view
 
@@ -141,7 +141,7 @@ class TrackerView:
         self._overlay, self._view = overlay, None
 
 
-def _overlaid(tracker: Tracker, changes: Sequence[Change]) -> Tracker:
+def overlaid(tracker: Tracker, changes: Sequence[Change]) -> Tracker:
     """`tracker` with as many of the changes as it has room for."""
     edits = tracker_edits(changes)
     try:

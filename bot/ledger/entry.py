@@ -1,6 +1,6 @@
 """A ruling in the ledger, and the steps by which its state changes. It is stored, so a new field needs a default."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
@@ -46,6 +46,7 @@ class Entry:
     remembered: bool = False  # its hidden changes have been made
     revision: int | None = None  # where its values were written
     by_hand: bool = False
+    counted: bool = False  # its hidden changes were made with its hand edit, before it was announced
     hand_rolled: bool = False  # made by hand, with dice that the bot did not roll
     reads: list[Address] | None = None  # the cells on which a hold depends; None if it may be any
     reads_elsewhere: bool = False  # a hold depends on a page or a thread whose changes are not on the timeline
@@ -83,6 +84,16 @@ class Entry:
     def claim(self, revision: int) -> None:
         """Take a hand edit as this move's, so that it answers for no other."""
         self.revision = revision
+
+    def take_hand_made(self, ruling: Ruling) -> None:
+        """Take the ruling that fits a hand edit. Its dice are only some that would give the edit, so none is kept."""
+        self.ruling, self.hand_rolled = replace(ruling, rolls=[]), bool(ruling.rolls)
+
+    def take_over(self, found: "Entry") -> None:
+        """Become the announcement of a move that was found in a hand edit, and keep its reference."""
+        self.ref, self.key, self.ruling, self.revision = found.ref, found.key, found.ruling, found.revision
+        self.hand_rolled, self.counted = found.hand_rolled, True
+        self.by_hand = found.verdict == "rejected"  # an acceptance has yet to be compared with the page
 
     def begin_saving(self) -> None:
         self._go("saving", since=_UNWRITTEN)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from bot.engine.ruling import Change, cell_name
-from bot.game.cells import value_in
+from bot.game.cells import has_result, has_value, value_in
 from bot.reports.ruling_view import RulingView
 from parsers.tracker import Tracker
 
@@ -63,6 +63,17 @@ def describe_differences(changes: Sequence[Change], tracker: Tracker, holder: st
     return "; ".join(parts) + "."
 
 
+def written_over(changes: Sequence[Change], tracker: Tracker) -> str:
+    """The values that are lost if a ruling is written whatever the cells hold."""
+    lost = [
+        f"{cell_name(change.address)}, {_shown(value_in(tracker, change.address))}, with {_shown(change.after)}"
+        for change in changes
+        if change.address.column
+        and not (has_value(tracker, change.address, change.before) or has_result(tracker, change))
+    ]
+    return f"It writes over {'; '.join(lost)}." if lost else ""
+
+
 def describe_rolls(ruling: RulingView) -> str:
     if ruling.hand_rolled:
         return "Dice: the result is the one that was typed into the tracker, not the bot's roll."
@@ -107,12 +118,21 @@ def advised(ruling: RulingView, beside: Tracker | None) -> str:
     return _lines(accepted(ruling), f"So far, {describe_differences(ruling.changes, beside)}" if beside else "")
 
 
+def lapsed(ruling: RulingView, editor: str, edited: Tracker | None) -> str:
+    """`edited` is the tracker after the edit, unless that carried out another move on the same cells."""
+    if edited:
+        cause = f"{editor} has changed its cells to something else: "
+        cause += describe_differences(ruling.changes, edited, "the edit gave")
+    else:
+        cause = f"{editor}'s edit of its cells carried out another move, so its values are out of date."
+    return f"The advice for {ruling.ref} ({ruling.label}) has lapsed, and the move is not in the tracker. {cause}"
+
+
 def rejected(ruling: RulingView) -> str:
     instead = f"This would work: {quoted(ruling.suggestions[0])}" if ruling.suggestions else ""
     reasons = " ".join(ruling.lines)
-    return _lines(
-        _heading(ruling, "Rejected"), f"{reasons} Nothing has changed.", _followers(ruling, "rejected with it"), instead
-    )
+    effect = "It was made by hand, and that edit is left as it is." if ruling.by_hand else "Nothing has changed."
+    return _lines(_heading(ruling, "Rejected"), f"{reasons} {effect}", _followers(ruling, "rejected with it"), instead)
 
 
 def release(ruling: RulingView, bot: str) -> str:
@@ -121,7 +141,7 @@ def release(ruling: RulingView, bot: str) -> str:
     if ruling.stage == "disputed":
         return (
             "Moves that need these cells wait until they show the move's values, "
-            f"or the Emperor comments {approve} to write them or {dismiss} to keep the tracker's."
+            f"or the Emperor comments {approve} to write them over the tracker's or {dismiss} to keep the tracker's."
         )
     if not ruling.retry:
         return f"The Emperor can comment {approve} to have the bot carry it out, or {dismiss} to drop it."
@@ -144,13 +164,14 @@ def disputed(ruling: RulingView, tracker: Tracker, bot: str, why: str) -> str:
     differences = clash + describe_differences(ruling.changes, tracker)
     return _lines(
         _heading(ruling, "Held"),
-        *_working(ruling),
+        *([] if ruling.kind == "undo" else _working(ruling)),  # which would say that it is undone
         differences,
         _followers(ruling, "held with it"),
         release(ruling, bot),
     )
 
 
-def settled(ruling: RulingView) -> str:
+def settled(ruling: RulingView, replaced: Tracker | None = None) -> str:
+    """`replaced` is the tracker that it was written onto."""
     how = "The tracker now shows its values." if ruling.by_hand else describe_changes(ruling.changes)
-    return _lines(_heading(ruling, "No longer held"), how)
+    return _lines(_heading(ruling, "No longer held"), how, written_over(ruling.changes, replaced) if replaced else "")

@@ -1,12 +1,15 @@
 """The one way to change the tracker and hidden cells: exactly once, and never over a hand edit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.engine.audience import PUBLIC
-from bot.engine.ruling import Ruling, folded, tracker_edits
+from bot.engine.hidden import is_hidden
+from bot.engine.ruling import Change, Ruling, folded, tracker_edits
 from bot.errors import log
 from bot.game.cells import has_value, shows
+from bot.game.holds import depends_on
 from bot.ledger.entry import Entry
 from bot.ledger.reader import AT_ONCE
 from bot.polling.poll import Poll
@@ -14,6 +17,7 @@ from bot.polling.stop import check_stop_page
 from bot.reports import wording
 from bot.reports.diffs import text_diff
 from bot.reports.ruling_view import RulingView, shown_to
+from bot.rulings.account.ownership import note_revision
 from bot.rulings.restored import adopt_notice, adopt_save
 from bot.sites.protocols import Conflict, Revision, SaveRefused, SiteError, UnknownOutcome
 from parsers.tracker import Tracker, Unreadable
@@ -30,13 +34,14 @@ def apply(poll: Poll, entry: Entry) -> None:
     tracker, changes = poll.tracker, entry.ruling.visible
     if not changes:
         return conclude(poll, entry)
+    head = None
     for _ in range(MAX_SAVE_TRIES):
         saved = tracker.saved_as(entry.ref)
-        touching = [] if entry.forced else _touching(poll, entry)
+        touching = _touching(poll, entry)
         # With a hand edit before it, a forgotten save came from an approval, which the timeline has yet to reach.
         if saved and not (tracker.under_forgotten(saved) and touching and touching[0].id < saved.id):
             adopt_save(poll, entry, saved)
-            return conclude(poll, entry, saved.id)
+            return conclude(poll, entry, saved.id, replaced=head)
         touching = [each for each in touching if each is not saved]
         head, to_write = tracker.at_head(changes)
         if done := next((each for each in touching if shows(tracker.parse(each.text), changes)), None):
@@ -66,8 +71,15 @@ def apply_hidden(poll: Poll, ruling: Ruling) -> None:
     """Make a ruling's hidden changes. For bookkeeping, which has no reference and no notice, that is all there is."""
     poll.ledger.cells.apply(ruling.changes)
     poll.forget_derived()
+    wake_holds(poll, [change for change in ruling.changes if is_hidden(change.address)])
     for warning in ruling.warnings:
         poll.report(warning)
+
+
+def wake_holds(poll: Poll, changes: Sequence[Change]) -> None:
+    """Have the holds that these changes could end judged again."""
+    if changes and poll.ledger.entries("held", "disputed"):
+        poll.retry_holds(lambda entry: depends_on(entry, changes))
 
 
 def _touching(poll: Poll, entry: Entry) -> list[Revision]:
@@ -85,6 +97,7 @@ def _save(poll: Poll, entry: Entry, text: str) -> None:
     """Send one save. Afterwards the page's history says whether it landed."""
     services, page, base = poll.services, poll.tracker.page, poll.tracker.head
     summary = f"{entry.ref}: {escape_summary(shown_to(PUBLIC, entry, poll).label)}"
+    note_revision(poll, base)
     entry.begin_saving()
     poll.record(entry)
     if services.preview:
@@ -127,16 +140,20 @@ def _hold_refused(poll: Poll, entry: Entry, head: Tracker, refusal: str) -> None
     poll.notify(entry.ref, entry.post, wording.held(ruling, poll.bot_name), entry.item, verdict="held")
 
 
-def conclude(poll: Poll, entry: Entry, revision: int | None = None, *, by_hand: bool = False) -> None:
-    """Finish with a ruling whose values are in `revision`, or that has none."""
+def conclude(
+    poll: Poll, entry: Entry, revision: int | None = None, *, by_hand: bool = False, replaced: Tracker | None = None
+) -> None:
+    """Finish with a ruling whose values are in `revision`, or that has none. Its save `replaced` a tracker."""
     was_announced = entry.remembered
     entry.conclude(revision, by_hand=by_hand)
     if revision is not None:
         poll.tracker.record(entry.ruling.visible, revision)
-    _announce(poll, entry, wording.settled if was_announced else wording.accepted)
+    _announce(poll, entry, partial(wording.settled, replaced=replaced) if was_announced else wording.accepted)
     continue_message(poll, entry)
     if was_announced or entry.kind in ("upkeep", "undo"):
         poll.retry_holds()
+    else:
+        wake_holds(poll, entry.ruling.visible)
 
 
 def advise(poll: Poll, entry: Entry, beside: Tracker | None = None) -> None:
@@ -162,10 +179,10 @@ def dispute(poll: Poll, entry: Entry, tracker: Tracker, *, retry: bool = False, 
 def _announce(poll: Poll, entry: Entry, notice_of: Callable[[RulingView], str]) -> None:
     """Record an accepted ruling and queue its notice. The first time, make its hidden changes too."""
     is_first, is_needed = not entry.remembered, _needs_reply(poll, entry)
-    if is_first:
-        apply_hidden(poll, entry.ruling)
     entry.mark_announced()
     poll.record(entry)
+    if is_first and not entry.counted:
+        apply_hidden(poll, entry.ruling)
     ruling = shown_to(PUBLIC, entry, poll)
     log.info("%s %s: %s", ruling.ref, "held" if ruling.stage == "disputed" else "accepted", ruling.label)
     gives_verdict = ruling.stage == "disputed" or (is_first and entry.kind in ("move", "deadline"))
@@ -182,7 +199,7 @@ def _needs_reply(poll: Poll, entry: Entry) -> bool:
         return True
     ruling = entry.ruling
     # A Python pack's lines are its working; a house rule has only those that it was told to say.
-    has_news = ruling.ends_event or (ruling.lines and entry.signature.startswith("house."))
+    has_news = ruling.ends_event or ruling.set_off or (ruling.lines and entry.signature.startswith("house."))
     was_held = poll.ledger.count_notices(entry.ref) > 0
     return bool(ruling.rolls or has_news or was_held or not ruling.visible)
 

@@ -1,28 +1,26 @@
 """What follows from an edit of a wiki page, when the timeline reaches it."""
 
-from datetime import timedelta
-
 from bot.engine.rows import Record
-from bot.engine.ruling import Change, Ruling, folded
+from bot.engine.ruling import Change, Ruling
 from bot.engine.specs import TableSpec
 from bot.engine.state import row_removal
-from bot.game.cells import has_value, shows, value_in
+from bot.game.cells import has_value, value_in
 from bot.game.pages import FollowedPage
 from bot.ledger.hand_edit import HandEdit
 from bot.polling.poll import Poll
-from bot.rulings.apply import apply_hidden, conclude
-from bot.rulings.collisions import WINDOW
+from bot.rulings.account.awaited import settle_awaited
+from bot.rulings.account.ownership import WINDOW, Edited, is_revert, note_revision
+from bot.rulings.account.verdicts import judge_edit
+from bot.rulings.apply import apply_hidden, wake_holds
 from bot.rulings.decide import PageEdited, try_out
 from bot.rulings.edit_checks import check_hand_edit
-from bot.rulings.edit_summaries import check_summary
+from bot.rulings.happenings import note_edit
 from bot.rulings.player_renames import is_renamed_row, rename_player
 from bot.rulings.roster_rows import set_aside
 from bot.rulings.term_renames import follow_renames
 from bot.sites.protocols import Revision
 from parsers.names import fold
 from parsers.tracker import Address, Tracker
-
-ADVICE_LASTS = timedelta(days=2)  # after which an edit is no longer taken as following it
 
 
 def reach_revision(poll: Poll, page: FollowedPage) -> None:
@@ -35,6 +33,8 @@ def reach_revision(poll: Poll, page: FollowedPage) -> None:
     rulebook.bring_up_to_date()  # a section is first trusted as it stands before this edit
     before = poll.tracker.current
     if page is poll.tracker.page:
+        if page.current:
+            note_revision(poll, page.current)
         revision = poll.tracker.advance()
     else:
         page.reach(revision := page.ahead.popleft())
@@ -49,22 +49,22 @@ def reach_revision(poll: Poll, page: FollowedPage) -> None:
         rulebook.house.look_again()
     rulebook.invalidate()
     if page is poll.tracker.page:
-        _hand_edit(poll, revision, player, before, poll.tracker.current)
-    poll.retry_holds()
+        _hand_edit(poll, revision, Edited(revision.id, poll.now, player, before, poll.tracker.current))
+    else:
+        poll.retry_holds()
 
 
-def _hand_edit(poll: Poll, revision: Revision, player: str, before: Tracker, after: Tracker) -> None:
-    ledger = poll.ledger
+def _hand_edit(poll: Poll, revision: Revision, edit: Edited) -> None:
+    ledger, player, before, after = poll.ledger, edit.player, edit.before, edit.after
     changed = before.changed(after)
-    _settle_awaited(poll, revision, after, set(map(folded, changed)))
+    unowned = settle_awaited(poll, edit)
     answers_a_move = bool(ledger.entries_in(revision.id))
     _follow_rows(poll, before, after, [address for address in changed if not address.column], answers_a_move)
     if changed:
         ledger.add_edit(HandEdit(revision.id, poll.now, player, before.text, after.text))
     oldest_hold = min((entry.item.time for entry in poll.held_entries if entry.item), default=poll.now)
     ledger.forget_edits(min([oldest_hold, *poll.deadlines.values(), poll.now]) - WINDOW)
-    if changed and not answers_a_move:
-        check_summary(poll, revision, player, before, after)
+    verdict = judge_edit(poll, revision, unowned)
     labels = [
         address.column
         for address in changed
@@ -73,24 +73,12 @@ def _hand_edit(poll: Poll, revision: Revision, player: str, before: Tracker, aft
     by_admin = poll.accounts.has_power(player) and not ledger.entries_in(revision.id)
     apply_hidden(poll, try_out(PageEdited(tuple(labels if by_admin else ())), poll))
     check_hand_edit(poll, revision.id, player, before, changed)
-
-
-def _settle_awaited(poll: Poll, revision: Revision, after: Tracker, changed: set[Address]) -> None:
-    """Rulings that were left for someone to write are done once the tracker shows their values."""
-    answered: set[Address] = set()
-    for entry in poll.ledger.entries("disputed", "advised"):
-        cells = {folded(change.address) for change in entry.ruling.visible}
-        is_done = shows(after, entry.ruling.visible)
-        if entry.stage == "disputed":
-            if is_done:
-                conclude(poll, entry, revision.id, by_hand=True)
-        elif is_done and cells & changed and not cells & answered:
-            answered |= cells
-            entry.conclude(revision.id, by_hand=True)
-            poll.record(entry)
-        elif poll.now - entry.time > ADVICE_LASTS:
-            entry.dismiss()
-            poll.record(entry)
+    is_void = (verdict is not None and verdict.verdict == "illegal") or is_revert(poll, revision)
+    note_edit(poll, revision, player, before, after, is_illegal=is_void)
+    if changed:
+        wake_holds(poll, edit.changes)
+    else:  # the layout may have been what was in the way
+        poll.retry_holds()
 
 
 def _follow_rows(poll: Poll, before: Tracker, after: Tracker, rows: list[Address], answers_a_move: bool) -> None:

@@ -30,6 +30,7 @@ def message_of(poll: Poll, item: Item) -> Message | None:
         html=item.html,
         post=item.post,
         is_post=item.kind == "post",
+        post_title=record.post.title,
         post_html=record.post.html,
         in_hiatus=poll.in_hiatus(item.time),
     )

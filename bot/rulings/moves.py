@@ -8,14 +8,15 @@ from bot.engine.moves import Move, moves_in
 from bot.engine.ruling import Ruling
 from bot.engine.timers import Timer
 from bot.errors import log
+from bot.game.holds import cells_behind
 from bot.game.watching import is_watched
 from bot.ledger.entry import Entry
 from bot.ledger.records import Item
 from bot.polling.poll import Poll
 from bot.reports import wording
 from bot.reports.ruling_view import shown_to
+from bot.rulings.account.announcements import settle_by_hand_edit
 from bot.rulings.apply import apply
-from bot.rulings.collisions import settle_by_earlier_edit
 from bot.rulings.decide import Cause, Posted, TimerDue, Wait, decide
 from bot.rulings.dice import dice_for
 from bot.rulings.messages import find_move, message_of
@@ -61,12 +62,13 @@ def _rule_on(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Wait | N
     """Judge at the present instant, and act on the ruling. A cause that was held was `made` earlier than that."""
     entry.time = poll.now
     if reason := _reason_to_hold(poll, entry):
+        entry.note_reads(None, elsewhere=entry.kind == "deadline")  # the blog may yet show the whole thread
         refuse(poll, entry, Ruling("held", [reason]))
         return None
-    by_hand = settle_by_earlier_edit(poll, entry, cause, made)
+    by_hand = settle_by_hand_edit(poll, entry, cause, made)
     if by_hand and by_hand.verdict == "accepted":
         return None
-    ruling = by_hand or decide(cause, poll, dice_for(poll, entry))
+    ruling = by_hand or _decide_noting_reads(poll, entry, cause)
     if isinstance(ruling, Wait):
         return ruling
     if ruling.verdict == "accepted":
@@ -75,6 +77,20 @@ def _rule_on(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Wait | N
     else:
         refuse(poll, entry, ruling)
     return None
+
+
+def _decide_noting_reads(poll: Poll, entry: Entry, cause: Cause) -> Ruling | Wait:
+    state, pages = poll.state(), []
+
+    def page(title: str, at: datetime | None) -> str:
+        pages.append(title)
+        return state.page(title, at)
+
+    ruling = decide(cause, poll, dice_for(poll, entry), on=replace(state, page=page))
+    if isinstance(ruling, Ruling) and ruling.verdict == "held":
+        is_unread = isinstance(cause, Posted) and bool(cause.move.obstacle)  # a slot's choices may be on any page
+        entry.note_reads(cells_behind(ruling, state), elsewhere=bool(pages) or is_unread)
+    return ruling
 
 
 def _reason_to_hold(poll: Poll, entry: Entry) -> str | None:
@@ -93,7 +109,8 @@ def _reason_to_hold(poll: Poll, entry: Entry) -> str | None:
 def refuse(poll: Poll, entry: Entry, ruling: Ruling) -> None:
     """Record a rejection or a hold. A notice goes out only if the verdict is new."""
     known = poll.ledger.entry(entry.ref)
-    is_news = not known or (known.ruling.verdict, known.retry) != (ruling.verdict, entry.retry) or entry.awaits_answer
+    was_told = known and (known.kind, known.ruling.verdict, known.retry) == (entry.kind, ruling.verdict, entry.retry)
+    is_news = not was_told or entry.awaits_answer
     entry.refuse(ruling)
     poll.record(entry)
     if is_news:

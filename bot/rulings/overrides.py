@@ -3,16 +3,20 @@
 Each only changes the ledger. What has to be judged or saved as a result is the timeline's next step.
 """
 
+from dataclasses import replace
+
 from bot.engine.audience import PUBLIC
 from bot.engine.hidden import OPEN
-from bot.engine.ruling import Ruling
+from bot.engine.ruling import Change, Ruling, cell_name, folded
 from bot.engine.state import row_removal
 from bot.errors import Declined, UnknownName
 from bot.game.house_book import HouseBook
 from bot.ledger.entry import Entry
 from bot.polling.poll import Poll
+from bot.reports import wording
 from bot.reports.explain import entry_for
 from bot.reports.ruling_view import shown_to
+from bot.rulings.account.reverts import reverted_changes
 from bot.rulings.apply import apply_hidden
 from bot.rulings.decide import Posted, Undo, try_out
 from bot.rulings.messages import find_move
@@ -22,14 +26,17 @@ from parsers.names import did_you_mean, fold
 def approve(poll: Poll, ref: str) -> str:
     """Have a held ruling written, a held move judged, or a rejected one upheld."""
     entry = entry_for(poll, ref)
+    if entry.verdict == "rejected" and entry.by_hand:
+        raise Declined(f"{entry.ref} was made by hand, and its edit stands, so there is nothing to approve.")
     if entry.stage == "done" and entry.verdict == "rejected" and entry.kind == "move":
         _require_possible(poll, entry)
     elif entry.stage not in ("held", "disputed"):
         raise Declined(f"{entry.ref} is not a held or rejected move, so there is nothing to approve.")
+    overwritten = wording.written_over(entry.ruling.visible, poll.tracker.current) if entry.stage == "disputed" else ""
     entry.approve()
     poll.record(entry)
     poll.retry_holds()
-    return f"{entry.ref} is approved ({shown_to(PUBLIC, entry, poll).label})."
+    return f"{entry.ref} is approved ({shown_to(PUBLIC, entry, poll).label}). {overwritten}".rstrip()
 
 
 def _require_possible(poll: Poll, entry: Entry) -> None:
@@ -65,11 +72,16 @@ def undo(poll: Poll, ref: str) -> str:
         raise Declined(f"{entry.ref} has been undone already.")
     if entry.ruling.verdict != "accepted" or entry.kind == "undo":
         raise Declined(f"{entry.ref} is not an accepted move, so there is nothing to undo.")
-    ruling = try_out(Undo(entry), poll)
+    _require_event_unfinished(poll, entry)
+    reverted = reverted_changes(poll, entry) if entry.stage == "done" else []
+    standing = [change for change in entry.ruling.changes if change not in reverted]
+    _require_not_set_again(poll, entry, standing)
+    ruling = try_out(Undo(replace(entry, ruling=replace(entry.ruling, changes=standing))), poll)
     if ruling.verdict != "accepted":
         raise Declined(f"{entry.ref} cannot be undone. {' '.join(ruling.lines)}")
-    cancelled = " The Event is cancelled." if entry.ruling.ends_event else ""
-    ruling.lines = [f"{entry.ref} is undone ({shown_to(PUBLIC, entry, poll).label}).{cancelled}"]
+    if not reverted and _does_nothing(entry, ruling):
+        raise Declined(f"{entry.ref} has left nothing to take back, so there is nothing to undo.")
+    ruling.lines = [_outcome(poll, entry, reverted)]
     entry.undo()
     poll.record(entry)
     key = undo_key(entry)
@@ -84,6 +96,52 @@ def undo(poll: Poll, ref: str) -> str:
 def undo_key(entry: Entry) -> str:
     """The key of the ruling that takes this one back."""
     return f"undo|{entry.ref}"
+
+
+def _require_event_unfinished(poll: Poll, entry: Entry) -> None:
+    """Once an Event has ended, what its post and Responses came to is in the ending's changes."""
+    if not entry.queue or entry.ruling.ends_event or entry.queue in poll.deadlines:
+        return
+    for other in poll.ledger.recent_entries():
+        if other.queue == entry.queue and other.ruling.ends_event and other.stage != "undone":
+            raise Declined(
+                f"{entry.ref} cannot be undone, since its Event has ended. "
+                f"To take back the result and cancel the Event, undo its ending, {other.ref}."
+            )
+
+
+def _require_not_set_again(poll: Poll, entry: Entry, changes: list[Change]) -> None:
+    """A cell may show the value that this ruling set only because a later one set it too."""
+    if entry.stage != "done" or entry.revision is None:
+        return
+    later = poll.ledger.entries_after(entry.revision)
+    latest = {folded(change.address): (other, change) for other in later for change in other.ruling.visible}
+    for change in changes:
+        other, again = latest.get(folded(change.address), (entry, change))
+        is_later_move = other is not entry and other.stage == "done" and other.kind != "undo"
+        if change.kind == "text" and is_later_move and again.after == change.after:
+            raise Declined(f"{entry.ref} cannot be undone. {other.ref} has set {cell_name(change.address)} since.")
+
+
+def _does_nothing(entry: Entry, reversal: Ruling) -> bool:
+    """Whether a secret was changed is itself a secret, so a ruling that had to do with one is always undone."""
+    ruling = entry.ruling
+    has_secrets = ruling.secret or ruling.seen_secrets or any(change.secret for change in ruling.changes)
+    is_awaited = entry.stage in ("saving", "disputed", "advised")
+    return not (reversal.changes or has_secrets or is_awaited or ruling.ends_event)
+
+
+def _outcome(poll: Poll, entry: Entry, reverted: list[Change]) -> str:
+    label = shown_to(PUBLIC, entry, poll).label
+    cancelled = " The Event is cancelled." if entry.ruling.ends_event else ""
+    if reverted and reverted == entry.ruling.visible:
+        return (
+            f"{entry.ref} ({label}) was already reverted by hand, so the tracker stays as it is. "
+            f"The move no longer counts.{cancelled}"
+        )
+    left = ", ".join(cell_name(change.address) for change in reverted)
+    by_hand = f" Already reverted by hand, and left alone: {left}." if reverted else ""
+    return f"{entry.ref} is undone ({label}).{cancelled}{by_hand}"
 
 
 def _accept_house_rule(poll: Poll, house: HouseBook, key: str, is_section: bool) -> str | None:

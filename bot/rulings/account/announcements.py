@@ -1,0 +1,159 @@
+"""Whether a move that is announced has been made by hand already."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from bot.engine.dice import high_dice, low_dice
+from bot.engine.ruling import Ruling, folded
+from bot.game.cells import has_result, shows
+from bot.ledger.entry import Entry
+from bot.polling.poll import Poll
+from bot.rulings.account.ownership import (
+    WINDOW,
+    Edited,
+    cells_of,
+    is_whole_moves,
+    moves_behind,
+    owners_of,
+    recent_edits,
+)
+from bot.rulings.apply import advise, conclude, dispute
+from bot.rulings.decide import Cause, Posted, try_out
+from bot.rulings.happenings import note_announced
+from parsers.tracker import Address, Tracker
+
+
+@dataclass(frozen=True)
+class _Match:
+    """`extent` is how much of the move the edit has. With "maybe", it has changed each cell that dice would."""
+
+    extent: Literal["whole", "part", "maybe"]
+    edit: Edited
+    ruling: Ruling
+    found_as: Entry | None = None  # if the move was found when the edit was made
+
+
+def settle_by_hand_edit(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Ruling | None:
+    """If an edit answers for the move, give its ruling. One that is an acceptance has been acted on.
+
+    A move that was held looks back from when it was `made`, since its author may have done it by hand meanwhile.
+    """
+    best, newer = None, None
+    for edit, changed_since in recent_edits(poll, made - WINDOW):
+        is_overruled = edit.revision == entry.revision  # the Emperor has said that this edit was not the move
+        if is_overruled or not (edit.is_by(entry) or entry.queue):
+            continue
+        overtaken = changed_since & edit.cells if edit.time <= made else set()
+        match = _found_already(poll, entry, edit, overtaken) or _match(poll, entry, cause, edit, overtaken)
+        if match and match.extent == "part" and newer:
+            match = _finished_by(poll, entry, cause, edit, newer) or match
+        if match and match.extent == "whole":
+            return _settle(poll, entry, match)
+        best, newer = best or match, None if overtaken else edit
+    return _settle(poll, entry, best) if best else None
+
+
+def _finished_by(poll: Poll, entry: Entry, cause: Cause, edit: Edited, newer: Edited) -> _Match | None:
+    """A move may be made in two edits running, if neither is anything else."""
+    is_owned = owners_of(poll, edit.revision) or owners_of(poll, newer.revision)
+    if is_owned or edit.after.changed(newer.before) or is_whole_moves(moves_behind(poll, newer)):
+        return None
+    match = _compare_on(poll, entry, cause, replace(newer, before=edit.before), edit.before)
+    return match if match and match.extent == "whole" else None
+
+
+def _found_already(poll: Poll, entry: Entry, edit: Edited, overtaken: set[Address]) -> _Match | None:
+    if not edit.is_by(entry) or poll.ledger.entry(entry.ref):
+        return None
+    for found in poll.ledger.entries_in(edit.revision):
+        is_unannounced = (found.kind, found.stage, found.signature) == ("hand", "done", entry.signature)
+        if is_unannounced and not overtaken & (cells_of(found.ruling.visible) or edit.cells):
+            verdict = poll.ledger.edit_verdict(edit.revision)
+            is_wrong = verdict and verdict.verdict == "unexplained" and not shows(edit.after, found.ruling.visible)
+            return _Match("part" if is_wrong else "whole", edit, found.ruling, found)
+    return None
+
+
+def _match(poll: Poll, entry: Entry, cause: Cause, edit: Edited, overtaken: set[Address]) -> _Match | None:
+    owners = owners_of(poll, edit.revision)
+    rest = edit.without(owners)
+    if not edit.cells - overtaken or (owners and not rest.cells):
+        return None
+    match = _compare(poll, entry, cause, rest)
+    is_exact = match and match.extent == "whole" and cells_of(match.ruling.visible) == rest.cells
+    if not is_exact and (match or edit.is_by(entry)):
+        explanation = moves_behind(poll, edit, entry.title if edit.is_by(entry) else "")
+        found = [each.ruling for each in explanation.moves if each.move.signature == entry.signature]
+        unclaimed = found[sum(owner.signature == entry.signature for owner in owners) :]
+        if is_whole_moves(explanation) and not (unclaimed and edit.is_by(entry)):
+            return None
+        if unclaimed and unclaimed[0].verdict == "accepted" and not unclaimed[0].secret:
+            is_sure = poll.config.upkeep.explain_edits or not unclaimed[0].rolls
+            match = _Match("whole" if is_sure else "maybe", edit, unclaimed[0])
+    return None if match is None or overtaken & cells_of(match.ruling.visible) else match
+
+
+def _compare(poll: Poll, entry: Entry, cause: Cause, edit: Edited) -> _Match | None:
+    """Try the move on the tracker as the edit found it, and then with all that has happened since."""
+    if isinstance(cause, Posted) and poll.rulebook.rules.has_automatic:
+        alone = _compare_on(poll, entry, replace(cause, alone=True), edit, edit.before)
+        if alone and alone.extent == "whole":
+            return alone  # what it sets off followed from the edit
+    then = _compare_on(poll, entry, cause, edit, edit.before)
+    if then and then.extent == "whole":
+        return then
+    # What is still to be written is worked out from the other cells as they are now.
+    now = edit.taken_out_of(poll.tracker.current)
+    return _compare_on(poll, entry, cause, edit, now) if now.changed(edit.before) else then
+
+
+def _compare_on(poll: Poll, entry: Entry, cause: Cause, edit: Edited, tracker: Tracker) -> _Match | None:
+    state, cells = replace(poll.state(), tracker=tracker), edit.cells
+    for dice in (low_dice, high_dice):
+        ruling = try_out(cause, poll, dice, on=state)
+        changes = ruling.visible
+        if ruling.verdict != "accepted" or not (edit.is_by(entry) or ruling.ends_event):
+            return None
+        if any(roll.die.secret or not ruling.reported for roll in ruling.rolls):
+            if changes and cells_of(changes) <= cells:
+                return _Match("maybe", edit, ruling)
+            continue
+        made = [change for change in changes if folded(change.address) in cells and has_result(edit.after, change)]
+        return _Match("whole" if made == changes else "part", edit, ruling) if made else None
+    return None
+
+
+def _settle(poll: Poll, entry: Entry, match: _Match) -> Ruling:
+    edit = match.edit
+    if match.extent == "maybe":
+        entry.await_emperor(edit.revision)
+        doubt = f"{edit.player} has just edited every cell that this changes, so it may have been done by hand."
+        return Ruling("held", [doubt, "Nothing was rolled: what the edit shows is not the bot's roll."])
+    if match.found_as:
+        entry.take_over(match.found_as)
+    elif match.ruling.reported:
+        entry.ruling = match.ruling
+    else:
+        entry.take_hand_made(match.ruling)
+    if entry.ruling.verdict != "accepted":
+        return entry.ruling
+    entry.claim(edit.revision)
+    head, _ = poll.tracker.at_head([])
+    if match.extent == "whole":
+        conclude(poll, entry, edit.revision, by_hand=True)
+        _clear_flag(poll, entry, edit)
+        if not match.found_as:
+            note_announced(poll, entry)
+    elif poll.config.game.mode == "advise":
+        advise(poll, entry, head)
+    else:
+        dispute(poll, entry, head)
+    return entry.ruling
+
+
+def _clear_flag(poll: Poll, entry: Entry, edit: Edited) -> None:
+    """An edit that the search could not explain, such as a Fight's ending, is explained by its announcement."""
+    verdict = poll.ledger.edit_verdict(edit.revision)
+    if verdict and verdict.verdict == "unexplained" and not edit.without(owners_of(poll, edit.revision)).cells:
+        poll.ledger.put_edit_verdict(replace(verdict, verdict="legal", moves=(entry.title,), reason=""))

@@ -1,0 +1,68 @@
+"""What a hand edit means for the rulings that were left for someone to write: advice, and writes in dispute."""
+
+from datetime import timedelta
+
+from bot.engine.audience import PUBLIC
+from bot.engine.ruling import folded
+from bot.game.cells import has_result, has_value, shows
+from bot.ledger.entry import Entry
+from bot.polling.poll import Poll
+from bot.reports import wording
+from bot.reports.ruling_view import shown_to
+from bot.rulings.account.ownership import Edited, cells_of, is_whole_moves, moves_behind, owners_of
+from bot.rulings.apply import conclude
+
+ADVICE_LASTS = timedelta(days=2)  # after which an edit is no longer taken as following it
+
+
+def settle_awaited(poll: Poll, edit: Edited) -> Edited:
+    """Finish with each ruling that the edit carries out or overtakes. The result is what is left of the edit."""
+    rest = edit
+    for entry in poll.ledger.entries("disputed", "advised"):
+        if entry.stage == "advised":
+            rest = _follow_advice(poll, entry, edit, rest)
+        elif shows(edit.after, entry.ruling.visible) or _is_one_of_several(poll, entry, rest):
+            conclude(poll, entry, edit.revision, by_hand=True)
+            rest = rest.without([entry])
+    return rest
+
+
+def _is_one_of_several(poll: Poll, entry: Entry, edit: Edited) -> bool:
+    """Whether the edit makes this move and then others, which leave its cells at other values."""
+    changes = entry.ruling.visible
+    if entry.ruling.rolls or not edit.is_by(entry) or not cells_of(changes) & edit.cells:
+        return False
+    if not all(has_value(edit.before, change.address, change.before) for change in changes):
+        return False
+    found = moves_behind(poll, edit, entry.title).moves
+    return len(found) > 1 and any(each.move.signature == entry.signature for each in found)
+
+
+def _follow_advice(poll: Poll, entry: Entry, edit: Edited, rest: Edited) -> Edited:
+    changes = entry.ruling.visible
+    touched = [change for change in changes if folded(change.address) in edit.cells]
+    if not touched:
+        if poll.now - entry.time > ADVICE_LASTS:
+            entry.dismiss()
+            poll.record(entry)
+        return rest
+    is_free = cells_of(touched) <= rest.cells
+    if is_free and (shows(edit.after, changes) or _is_one_of_several(poll, entry, rest)):
+        entry.conclude(edit.revision, by_hand=True)
+        poll.record(entry)
+        return rest.without([entry])
+    is_on_the_way = all(has_result(edit.after, change) for change in touched)
+    if is_free and is_on_the_way and not is_whole_moves(moves_behind(poll, rest)):
+        return rest.without([entry])
+    _lapse(poll, entry, edit, is_anothers=bool(owners_of(poll, edit.revision)) and not is_free)
+    return rest
+
+
+def _lapse(poll: Poll, entry: Entry, edit: Edited, *, is_anothers: bool) -> None:
+    """The move's limit stays used, or an edit could buy a second roll."""
+    entry.dismiss()
+    poll.record(entry)
+    ruling = shown_to(PUBLIC, entry, poll)
+    text = wording.lapsed(ruling, edit.player, None if is_anothers else edit.after)
+    poll.report(text, edit.revision)
+    poll.notify(entry.ref, entry.post, text, entry.item)

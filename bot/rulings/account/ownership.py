@@ -1,0 +1,110 @@
+"""Whose a hand edit's cells are."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from bot.engine.ruling import Change, folded
+from bot.engine.state import State
+from bot.game.cells import value_in
+from bot.game.tracker_view import overlaid
+from bot.game.view import GameView
+from bot.ledger.entry import Entry
+from bot.ledger.hand_edit import HandEdit
+from bot.polling.poll import Poll
+from bot.rulings.explaining import Edit, Explanation, explain_edit, fingerprint
+from bot.sites.protocols import Revision
+from parsers.names import fold
+from parsers.tracker import Address, Tracker
+
+WINDOW = timedelta(minutes=15)  # for which an edit can answer for a later announcement
+
+
+@dataclass(frozen=True)
+class Edited:
+    """A hand edit, read."""
+
+    revision: int
+    time: datetime
+    player: str
+    before: Tracker
+    after: Tracker
+
+    @classmethod
+    def of(cls, view: GameView, edit: HandEdit) -> "Edited":
+        parse = view.tracker.parse
+        return cls(edit.revision, edit.time, edit.player, parse(edit.before), parse(edit.after))
+
+    @property
+    def cells(self) -> set[Address]:
+        """Folded."""
+        return set(map(folded, self.before.changed(self.after)))
+
+    @property
+    def changes(self) -> list[Change]:
+        changed = sorted(self.before.changed(self.after))
+        return [Change(cell, value_in(self.before, cell), value_in(self.after, cell)) for cell in changed]
+
+    def is_by(self, entry: Entry) -> bool:
+        return fold(self.player) == fold(entry.who)
+
+    def without(self, owners: Iterable[Entry]) -> "Edited":
+        """What is left of it once these rulings' changes are made."""
+        cells = self.cells
+        owned = [change for entry in owners for change in entry.ruling.visible if folded(change.address) in cells]
+        return replace(self, before=overlaid(self.before, owned))
+
+    def taken_out_of(self, tracker: Tracker) -> Tracker:
+        """A later tracker, with this edit's cells as it found them."""
+        return overlaid(tracker, [replace(each, before=each.after, after=each.before) for each in self.changes])
+
+
+def cells_of(changes: Iterable[Change]) -> set[Address]:
+    return {folded(change.address) for change in changes}
+
+
+def owners_of(view: GameView, revision: int) -> list[Entry]:
+    """The accepted rulings whose values are in a revision."""
+    return [entry for entry in view.ledger.entries_in(revision) if entry.ruling.verdict == "accepted"]
+
+
+def recent_edits(view: GameView, since: datetime) -> Iterator[tuple[Edited, set[Address]]]:
+    """Newest first, each with the cells that a person or a ruling has changed since."""
+    edited_since: set[Address] = set()
+    for stored in view.ledger.edits(since):
+        edit = Edited.of(view, stored)
+        set_off = f"edit|{edit.revision}|"  # the keys of what rules did because of it, which is part of the same move
+        later = [entry for entry in view.ledger.entries_after(edit.revision) if not entry.key.startswith(set_off)]
+        yield edit, edited_since | cells_of(change for entry in later for change in entry.ruling.visible)
+        edited_since |= edit.cells
+
+
+def note_revision(poll: Poll, revision: Revision) -> None:
+    """Remember a revision that is about to be replaced, if anything will ask whether an edit puts it back."""
+    if _minds_reverts(poll):
+        poll.ledger.add_fingerprint(fingerprint(poll.tracker.parse(revision.text)), revision.id)
+
+
+def is_revert(view: GameView, revision: Revision) -> bool:
+    """Whether the whole tracker is as in an earlier revision."""
+    return _minds_reverts(view) and view.ledger.was_tracker(fingerprint(view.tracker.parse(revision.text)), revision.id)
+
+
+def _minds_reverts(view: GameView) -> bool:
+    return view.config.upkeep.explain_edits or view.rulebook.rules.has_automatic
+
+
+def state_before(view: GameView, edit: Edited) -> State:
+    """A person may rely on a cell that is in dispute, since they can see it."""
+    return replace(view.state(), tracker=edit.before, disputed={})
+
+
+def moves_behind(view: GameView, edit: Edited, hint: str = "") -> Explanation:
+    """The editor's moves that give an edit, if any do. `hint` is words that may name one."""
+    asked = Edit(edit.player, hint, edit.after, in_hiatus=view.in_hiatus(edit.time))
+    return explain_edit(view, state_before(view, edit), asked)
+
+
+def is_whole_moves(explanation: Explanation) -> bool:
+    """Whether moves give the edit, legal or not."""
+    return explanation.verdict in ("legal", "illegal")
