@@ -66,7 +66,7 @@ def test_a_huge_thread_is_cut_short_and_no_comment_is_half_read(monkeypatch, lim
 
 def test_a_long_wordpress_thread_is_cut_short_at_its_true_activity(monkeypatch, wordpress):
     monkeypatch.setattr("bot.sites.wordpress.adapter.MAX_THREAD", 1)
-    monkeypatch.setattr("bot.sites.wordpress.adapter._PAGE_SIZE", 2)
+    monkeypatch.setattr("bot.sites.wordpress.api.PAGE_SIZE", 2)
     post, blog = wordpress.add_post("Fern", "Long", "Talk here."), wordpress.adapter()
     for number in range(5):
         wordpress.add_comment(post, "Alder", f"Comment {number}.")

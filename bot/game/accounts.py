@@ -1,6 +1,6 @@
 """Whose blog account or wiki user is whose."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from functools import cached_property
 
@@ -11,6 +11,8 @@ from parsers.blog.messages import Author
 from parsers.names import fold
 
 ROSTER = Fact("roster", list[Author])
+# By the folded name of an Emperor or admin with no account yet, the ids of the accounts that the blog lists by it.
+NAMESAKES = Fact("namesakes", dict[str, list[str]])
 
 
 class Accounts:
@@ -43,6 +45,26 @@ class Accounts:
 
     def has_power(self, player: str | None) -> bool:
         return player is not None and fold(player) in self._powers
+
+    def is_pinned(self, player: str) -> bool:
+        return fold(player) in self._owners
+
+    def spellings(self, player: str) -> list[str]:
+        """The names that a player's account may go by."""
+        aliases = [name for name, each in self._mapped.items() if fold(each) == fold(player)]
+        return [player, *(name for name in aliases if not name.startswith("#"))]
+
+    def pin(self, player: str, members: Iterable[Author]) -> list[str]:
+        """Bind a player to the one free account of their name. Return the ids of all such, in case it is not one."""
+        names = {fold(name) for name in self.spellings(player)}
+        named = {each.id for each in members if each.id and not each.is_bot and fold(each.name) in names}
+        ids = sorted(named - self._bound.keys())
+        if len(ids) == 1:
+            self._bind(ids[0], player)
+        namesakes = self._facts.get(NAMESAKES) or {}
+        if namesakes.get(fold(player)) != ids:
+            self._facts.put(NAMESAKES, namesakes | {fold(player): ids})
+        return ids
 
     def known_names(self) -> set[str]:
         """Folded, the names of everyone seen on the blog."""
@@ -100,6 +122,8 @@ class Accounts:
     def _is_taken(self, name: str, account: str | None) -> bool:
         if owner := self._owners.get(fold(name)):
             return account != owner
+        if fold(name) in self._powers and len((self._facts.get(NAMESAKES) or {}).get(fold(name), ())) > 1:
+            return True  # until the config says which is meant
         return account not in self._members.get(fold(name), [account])
 
     @cached_property

@@ -6,15 +6,18 @@ from datetime import datetime, timedelta
 from bot.errors import log
 from bot.game.view import WATCH, WATCH_VOTES
 from bot.game.watching import live_posts
+from bot.inbox.blog_memory import BlogMemory
+from bot.inbox.messages import REREAD
+from bot.inbox.messages import SURVEYED as SURVEYED
+from bot.inbox.officers import pin_officers
 from bot.inbox.roster import note_roster
-from bot.inbox.threads import REREAD, forget_silent_threads, store_thread
+from bot.inbox.threads import forget_silent_threads, store_thread
 from bot.ledger.facts import Fact
 from bot.ledger.records import ThreadRecord
 from bot.polling.poll import Poll
-from bot.sites.protocols import Missing, Survey
+from bot.sites.protocols import Missing, Survey, Thread, Unchanged
 from parsers.blog.messages import DECLARATION, VOTABLE
 
-SURVEYED = Fact("surveyed", datetime)  # the horizon of the last survey
 ABSENT_POSTS = Fact("absent posts", dict[str, datetime])  # when each was last asked for in vain
 _OVERLAP = timedelta(minutes=2)  # post times are only good to the minute
 
@@ -25,11 +28,9 @@ def gather(poll: Poll, wiki_has_news: bool) -> datetime:
     watched = _watched(poll)
     for post in poll.services.stored_threads.keys() - watched.keys():
         del poll.services.stored_threads[post]
-    surveyed = poll.facts.get(SURVEYED)
-    survey = poll.services.blog.survey(
-        surveyed - _OVERLAP if surveyed else poll.origin.since - WATCH,
-        {post: record.activity for post, record in watched.items() if record},
-    )
+    poll.services.blog.memory = BlogMemory(ledger)
+    activity = {post: record.activity for post, record in watched.items() if record and not record.gone}
+    survey = poll.services.blog.survey(_news_since(poll), activity)
     note_roster(poll, survey)
     due = _threads_to_read(poll, survey, watched)
     for done, post in enumerate(due, 1):
@@ -37,9 +38,8 @@ def gather(poll: Poll, wiki_has_news: bool) -> datetime:
         progress("Reading the blog", done, len(due))
 
     # The survey says nothing of these. They are read in turn, and all at once before anything is judged.
-    unlisted = [
-        record for post, record in watched.items() if record and post not in survey.activity and post not in due
-    ]
+    unheard = activity.keys() - survey.activity.keys() - due.keys()
+    unlisted = [record for post, record in watched.items() if record and post in unheard]
     unlisted.sort(key=lambda record: record.read_to)
     for count, record in enumerate(unlisted):
         if count and not wiki_has_news and not _has_work(poll, survey.horizon):
@@ -55,10 +55,17 @@ def gather(poll: Poll, wiki_has_news: bool) -> datetime:
         for record in map(ledger.thread, watched.keys() - survey.activity.keys() | poll.stale_threads)
         if record and not record.gone and (not record.stale_since or record.post.id in poll.stale_threads)
     ]
+    pin_officers(poll, survey)
     forget_silent_threads(poll)
     poll.facts.put(SURVEYED, survey.horizon)
     poll.forget_derived()
     return min([survey.horizon, *behind])
+
+
+def _news_since(poll: Poll) -> datetime:
+    surveyed = poll.facts.get(SURVEYED)
+    # The blog's clock may have been ahead at the last survey, but the timeline cannot have been.
+    return min(surveyed, poll.now) - _OVERLAP if surveyed else poll.origin.since - WATCH
 
 
 def _has_work(poll: Poll, until: datetime) -> bool:
@@ -80,7 +87,7 @@ def _watched(poll: Poll) -> dict[str, ThreadRecord | None]:
     awaited = {notice.post for notice in ledger.notices("waiting") if notice.sends}
     older = {*poll.kept_posts(), *awaited, *live_posts(poll)} - watched.keys()
     watched |= {post: ledger.thread(post) for post in sorted(older)}
-    return {post: record for post, record in watched.items() if not (record and record.gone)}
+    return watched
 
 
 def _threads_to_read(poll: Poll, survey: Survey, watched: dict[str, ThreadRecord | None]) -> dict[str, None]:
@@ -89,41 +96,73 @@ def _threads_to_read(poll: Poll, survey: Survey, watched: dict[str, ThreadRecord
     due: dict[str, None] = {}
     for post in dict.fromkeys([*listed, *survey.activity, *watched]):
         record = watched.get(post) or poll.ledger.thread(post)
+        deadline = poll.deadlines.get(post)
         if record is None:
-            is_due = post in listed or post not in absent or survey.horizon - absent[post] >= REREAD
+            is_due = post in listed or post not in absent or _is_old(absent[post], survey)
+        elif record.gone:
+            is_awaited = deadline is not None and record.read_to < deadline
+            is_due = post in listed or is_awaited or (post in watched and _is_old(record.read_to, survey))
         else:
             is_due = (
                 survey.activity.get(post, record.activity) != record.activity
-                or (post in listed and (record.gone or listed[post].status != record.post.status))
-                or (post in watched and survey.horizon - record.read_to >= REREAD)
+                or survey.edited.get(post, record.read_to) > record.read_to
+                or (post in listed and listed[post].status != record.post.status)
+                or (post in watched and _is_old(record.read_to, survey))
                 or record.stale_since is not None
                 # A deleted comment and a new one leave the count as it was, and a deadline cannot wait for a re-read.
-                or (post in poll.deadlines and record.read_to < poll.deadlines[post] <= survey.horizon)
+                or (deadline is not None and record.read_to < deadline <= survey.horizon)
             )
         if is_due:
             due[post] = None
     return due
 
 
+def _is_old(read: datetime, survey: Survey) -> bool:
+    """Whether it is time to read something again. So it is if the last read was by a clock that ran ahead."""
+    return abs(survey.horizon - read) >= REREAD
+
+
 def _read(poll: Poll, post: str, survey: Survey) -> None:
-    ledger = poll.ledger
+    blog, old = poll.services.blog, poll.ledger.thread(post)
+    expected = survey.activity.get(post, 0)
+    may_be_same = old and old.version and not old.stale_since and not old.gone and expected <= old.activity
     try:
-        thread = poll.services.blog.thread(post)
+        thread = blog.reread(post, old.version) if old and may_be_same else blog.thread(post)
     except Missing:
-        old = ledger.thread(post)
-        log.warning("The blog has no post %s.", post)
-        if old and (old.stale_since is None or survey.horizon - old.stale_since < REREAD):
-            # One "not found" may be a hiccup, and giving up on the thread would let its deadline fire unread.
-            ledger.put_thread(replace(old, stale_since=old.stale_since or survey.horizon))
-            if post in poll.deadlines or survey.activity.get(post, 0) > old.activity:
-                poll.stale_threads.add(post)
-        elif old:
-            ledger.put_thread(replace(old, gone=True, stale_since=None))
-        else:
-            absent = poll.facts.get(ABSENT_POSTS) or {}
-            poll.facts.put(ABSENT_POSTS, absent | {post: survey.horizon})
-        poll.fresh_threads.add(post)
+        _note_missing(poll, post, old, survey)
         return
     # With no count to check it by, a copy from a cache is complete only to its own time.
     own_time = min(max(thread.horizon, survey.horizon - REREAD), survey.horizon)
-    store_thread(poll, thread, survey.horizon if post in survey.activity else own_time, survey.activity.get(post, 0))
+    horizon = survey.horizon if post in survey.activity else own_time
+    if isinstance(thread, Unchanged):
+        assert old
+        poll.ledger.put_thread(replace(old, read_to=horizon))
+        poll.fresh_threads.add(post)
+        return
+    if old is None and _is_published_late(poll, thread, survey):
+        thread = replace(thread, post=replace(thread.post, time=max(survey.horizon, poll.now)))
+    store_thread(poll, thread, horizon, expected)
+
+
+def _is_published_late(poll: Poll, thread: Thread, survey: Survey) -> bool:
+    """Whether a post that is new to the bot has a date at which an earlier survey would have found it."""
+    return thread.post.id in survey.edited and poll.origin.since - WATCH <= thread.post.time < _news_since(poll)
+
+
+def _note_missing(poll: Poll, post: str, old: ThreadRecord | None, survey: Survey) -> None:
+    poll.fresh_threads.add(post)
+    if old and old.gone:
+        poll.ledger.put_thread(replace(old, read_to=survey.horizon))
+        return
+    log.warning("The blog has no post %s.", post)
+    if old is None:
+        poll.facts.put(ABSENT_POSTS, (poll.facts.get(ABSENT_POSTS) or {}) | {post: survey.horizon})
+    elif old.stale_since is None or not _is_old(old.stale_since, survey):
+        # One "not found" may be a hiccup, so the timeline waits a while for a thread that matters.
+        poll.ledger.put_thread(replace(old, stale_since=old.stale_since or survey.horizon))
+        if post in poll.deadlines or survey.activity.get(post, 0) > old.activity:
+            poll.stale_threads.add(post)
+    else:
+        # As it is not complete, its deadline will be held.
+        poll.ledger.put_thread(replace(old, gone=True, complete=False, stale_since=None, read_to=survey.horizon))
+        poll.report(f'The blog no longer shows "{old.post.title}". If it comes back, the bot will read it again.')

@@ -1,23 +1,21 @@
-"""Storing a thread as it was read: which of its messages are new, late, edited or gone."""
+"""Storing a thread as it was read, and what that means for the game."""
 
-import hashlib
 import re
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from bot.game.hiatus import FOREVER
 from bot.game.view import WATCH
-from bot.game.watching import LAST_HEARD
-from bot.ledger.reader import AT_ONCE, REF_PATTERN
+from bot.game.watching import LAST_HEARD, has_moves
+from bot.inbox.messages import REREAD as REREAD
+from bot.inbox.messages import store_messages
+from bot.ledger.reader import REF_PATTERN
 from bot.ledger.records import Item, ThreadRecord
 from bot.polling.poll import Poll
 from bot.sites.protocols import Thread
-from parsers.blog.messages import DECLARATION, PROPOSAL, Comment
+from parsers.blog.messages import ASCENSION, DECLARATION, PROPOSAL, VOTABLE, Comment, Post
 from parsers.blog.speech import MAX_MARKUP, shortened
 
-REREAD = timedelta(minutes=15)  # to catch edits; also how long a stale copy of a thread may hold things up
+_NOT_FOR_MOVES = (*VOTABLE, ASCENSION)
 _AFTER_ALL_COMMENTS = 2**31  # as a position in a thread
 _MARKER = re.compile(rf"\[ref(?:\s|&nbsp;)+({REF_PATTERN}(?:/\d+)?)\]")
 
@@ -34,7 +32,9 @@ def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activit
     old = ledger.thread(post)
     if len(thread.post.html) > MAX_MARKUP:
         thread = replace(thread, post=replace(thread.post, html=shortened(thread.post.html)))
-    record = ThreadRecord(thread.post, thread.activity, horizon, thread.complete)
+    if old:
+        thread = replace(thread, post=_as_first_seen(poll, thread.post, old.post))
+    record = ThreadRecord(thread.post, thread.activity, horizon, thread.complete, version=thread.version)
     if thread.activity < expected_activity:
         record.stale_since = (old and old.stale_since) or horizon
         if horizon - record.stale_since < REREAD:
@@ -46,7 +46,8 @@ def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activit
         resolved = horizon if old.post.status == "open" else old.post.resolved
         record.post = replace(thread.post, resolved=resolved)
     is_whole = thread.complete and post not in poll.stale_threads
-    _store_messages(poll, thread, old, horizon, is_whole=is_whole)
+    for marker in filter(None, map(marker_in, store_messages(poll, thread, old, horizon, is_whole=is_whole))):
+        ledger.see_marker(post, marker)
     if is_whole and old:
         poll.services.stored_threads[post] = record, thread.comments
     _note_resolution(poll, record, old, horizon)
@@ -55,72 +56,19 @@ def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activit
     poll.fresh_threads.add(post)
 
 
-def _already_stored(poll: Poll, thread: Thread, old: ThreadRecord | None) -> int:
-    """How many comments can be passed over, because the thread has only grown since the ledger's last record of it."""
-    record, before = poll.services.stored_threads.pop(thread.post.id, (None, ()))
-    comments, count = thread.comments, len(before)
-    if record != old or comments[:count] != before:
-        return 0
-    while 0 < count < len(comments) and comments[count - 1].time >= comments[count].time.replace(microsecond=0):
-        count -= 1  # a comment's identity depends on the others in its second
-    return count
-
-
-def _messages(thread: Thread, start: int) -> Iterator[tuple[int, Item]]:
-    """A thread's post, and players' comments from `start` on, each with its position."""
-    post = thread.post
-    yield -1, Item(post.id, "post", post.id, post.author, post.time, shortened(post.html), post.url)
-    same_second: Counter[str] = Counter()
-    for position, comment in enumerate(thread.comments[start:], start):
-        if not comment.author.is_bot:
-            author = comment.author.id or f"guest {comment.author.name}"
-            key = f"{post.id}|{author}|{comment.time:%Y%m%d%H%M%S}"
-            same_second[key] += 1
-            text, url = shortened(comment.html), comment.url or post.url
-            yield (
-                position,
-                Item(f"{key}|{same_second[key]}", "comment", post.id, comment.author, comment.time, text, url),
-            )
-
-
-def _store_messages(poll: Poll, thread: Thread, old: ThreadRecord | None, seen: datetime, *, is_whole: bool) -> None:
-    ledger, post = poll.ledger, thread.post
-    seen = max(seen, poll.now)
-    # What was written while the bot was not following a thread is history, not news that came late.
-    followed = old.read_to >= poll.now - 4 * REREAD if old else post.time >= poll.now - WATCH
-    if old and post == old.post and poll.services.stored_threads.get(post.id) == (old, thread.comments):
-        return
-    start = _already_stored(poll, thread, old)
-    rest = thread.comments[start:]
-    known = ledger.digests(post.id, min((each.time for each in rest), default=FOREVER) if start else AT_ONCE)
-    post_due = poll.now
-    for position, item in _messages(thread, start):
-        digest = hashlib.blake2s(item.html.encode(errors="replace"), digest_size=8).hexdigest()
-        was, pending = known.pop(item.key, (None, True))
-        written = item.time
-        if was is None:
-            ledger.see_account(item.author)
-            is_late = written < poll.now
-            if written < poll.origin.since or (is_late and not followed) or item.author.is_bot:
-                ledger.put_item(item, None, written, position, digest)
-                continue
-            due = max(seen if is_late else written, post_due)
-            post_due = due if item.kind == "post" else post_due
-            ledger.put_item(replace(item, time=due), due, written, position, digest)
-        elif pending and item.kind == "post" and (stored := ledger.item(item.key)):
-            # A post placed at the end of its minute moves up when its first comment comes.
-            post_due = stored.time if written < poll.now else min(stored.time, written)
-            ledger.put_item(replace(item, time=post_due), post_due, written, position, digest)
-        elif was != digest and (stored := ledger.item(item.key)):
-            ledger.revise_item(replace(stored, html=item.html), digest)
-            if not pending and stored.html != item.html and written >= poll.origin.since:
-                edit = replace(item, key=f"{item.key}|edited", kind="edited", time=seen, was=stored.html)
-                ledger.put_item(edit, seen, written, position)
-    for key, (digest, _) in known.items() if is_whole and not start else ():
-        if digest:
-            ledger.mark_deleted(key)
-    for marker in filter(None, map(marker_in, rest)):
-        ledger.see_marker(post.id, marker)
+def _as_first_seen(poll: Poll, post: Post, before: Post) -> Post:
+    """A post with what its author may not change put back: its time, and the kind of a thread that is played on."""
+    # A post placed at the end of its minute moves up when its first comment comes.
+    if not before.time.replace(second=0, microsecond=0) <= post.time <= before.time:
+        post = replace(post, time=before.time)
+    becomes_special = post.category in _NOT_FOR_MOVES and before.category not in _NOT_FOR_MOVES
+    if becomes_special and (post.id in poll.kept_posts() or has_moves(poll, post.id)):
+        poll.report(
+            f'"{before.title}" has been retitled "{post.title}". It is being played on, so the bot goes by its old '
+            "title. If the new one is meant, make a new post."
+        )
+        post = replace(post, title=before.title, status=before.status, resolved=before.resolved)
+    return post
 
 
 def _note_last_message(poll: Poll, thread: Thread) -> None:

@@ -13,8 +13,9 @@ class ThreadRecord:
     activity: int
     read_to: datetime  # the horizon of the last good read
     complete: bool = True
-    gone: bool = False  # deleted from the blog
+    gone: bool = False  # deleted or unpublished, though it may come back
     stale_since: datetime | None = None  # since when the thread has shown fewer comments than it should
+    version: str = ""  # as in a Thread
 
 
 ItemKind = Literal["post", "comment", "edited", "enacted", "resolved", "joined", "left", "private"]

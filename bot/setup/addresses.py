@@ -15,6 +15,7 @@ from bot.sites.mediawiki.adapter import MediaWiki
 from bot.sites.page_links import declared_link
 from bot.sites.protocols import LoginFailed, SiteError
 from bot.sites.registry import BLOG_KINDS, blog_kind
+from bot.sites.wordpress.api import refuse_wordpress_com
 
 _TIMEOUT = 30.0
 _STILL_TELLING = (400, 401, 403, 404)  # a site's own error page names its API too
@@ -72,6 +73,7 @@ def find_wiki(address: str) -> FoundWiki:
 
 
 def find_blog(address: str) -> FoundBlog:
+    refuse_wordpress_com(pasted("blog", address))
     reply = _visit("blog", address)
     for name in BLOG_KINDS:
         if root := blog_kind(name).root_of(reply):

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from urllib.parse import urljoin, urlsplit
 
-from bs4 import BeautifulSoup
 from requests import Response
 
 
@@ -18,6 +17,8 @@ def declared_link(reply: Response, relation: str) -> str:
     """The address in the page's <link> of this relation, or nothing."""
     if "html" not in reply.headers.get("Content-Type", ""):
         return ""
+    from bs4 import BeautifulSoup  # noqa: PLC0415 - only `init` needs it, and cron pays for imports
+
     link = BeautifulSoup(b"<!DOCTYPE html>" + reply.content, "lxml").select_one(f'link[rel="{relation}"][href]')
     with suppress(ValueError):
         return urljoin(reply.url, str(link["href"])) if link else ""

@@ -5,7 +5,7 @@ less a margin for writes still in flight.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
@@ -58,12 +58,14 @@ class Moderated(SiteError):
 @dataclass(frozen=True, slots=True)
 class Survey:
     horizon: datetime
-    # Every post since the time asked for, and any others that came at no extra cost.
+    # Every post since the time asked for that is not watched, and any others that came at no extra cost.
     posts: Sequence[Post]
     # By post id, a number that rises with each new comment. It covers `posts`, and whichever
     # watched posts the blog can vouch for at no extra cost.
     activity: Mapping[str, int]
     roster: Sequence[Author] | None = None  # if it came at no extra cost
+    # By post id, when it was last published or changed, for those since the time asked for. Not every blog tells.
+    edited: Mapping[str, datetime] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,16 +75,38 @@ class Thread:
     comments: Sequence[Comment]  # oldest first
     activity: int  # as in a Survey
     complete: bool = True  # False if the blog has more comments than it shows
+    version: str = ""  # for `Blog.reread`, if the blog can tell that a thread is unchanged
+
+
+@dataclass(frozen=True, slots=True)
+class Unchanged:
+    horizon: datetime
+
+
+class Memory(Protocol):
+    """What an adapter has learnt and would rather not learn again. A poll gives it one that is kept in the ledger."""
+
+    def get(self, key: str, /) -> str | None: ...
+
+    def __setitem__(self, key: str, value: str, /) -> None: ...
 
 
 class Blog(Protocol):
+    memory: Memory
+
     def survey(self, since: datetime, watched: Mapping[str, int]) -> Survey:
         """What is new, read cheaply. `watched` gives the activity last seen on each watched post."""
 
     def thread(self, post: str) -> Thread: ...
 
+    def reread(self, post: str, version: str) -> Thread | Unchanged:
+        """As `thread`, but it may save the work if the thread is still at that version."""
+
     def roster(self) -> Sequence[Author] | None:
         """The active players, or None if the blog does not list them."""
+
+    def members(self, name: str) -> Sequence[Author]:
+        """Where there is no roster: the accounts whose names are like that one, if the blog will tell."""
 
     def comment(self, post: str, text: str) -> bool:
         """Send plain text once, logging in if need be.
@@ -132,6 +156,9 @@ class Wiki(Protocol):
 
         The result's `parent` is as the wiki recorded it. A save that changes nothing returns `base`.
         """
+
+    def redirect(self, title: str) -> Revision | None:
+        """The page's newest revision if it is a redirect, which `read` takes for missing."""
 
     def log_in(self) -> None: ...
 

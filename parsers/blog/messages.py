@@ -45,3 +45,4 @@ class Comment:
     time: datetime
     html: str
     url: str = ""
+    id: int | None = None  # the site's own, which rises with each comment to arrive

@@ -5,93 +5,28 @@ their nesting, and what players wrote is lifted out before anything else is look
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
-from itertools import takewhile
-from typing import Self, TypeVar, get_args
+from itertools import islice, pairwise, takewhile
+from typing import TypeVar, get_args
 from urllib.parse import unquote, urljoin, urlsplit
 
-import soupsieve
 from bs4.dammit import EncodingDetector
 from bs4.element import NavigableString, PageElement, Tag
 
+from parsers.blog.layout import Form, ListedPost, PageError
+from parsers.blog.layout import Layout as Layout
 from parsers.blog.messages import MAX_THREAD, VOTABLE, Author, Comment, Post, Status
 from parsers.blog.soup import MAX_TAGS, parse_page, readable_length
 from parsers.blog.times import STAMP, read_times
 
 T = TypeVar("T")
 R = TypeVar("R")
-_CSS, _PATTERN, _PATH = "a CSS selector", "a regular expression", "a path"
-_PATH_SLOTS = {"post_path": ["{slug}"], "month_path": ["{year}", "{month}"], "next_page": ["{offset}"]}
-
-
-class PageError(ValueError):
-    """The page is not what was asked for, or the layout does not fit it."""
-
-
-def _setting(kind: str, default: str) -> str:
-    return field(default=default, metadata={"kind": kind})
-
-
-@dataclass(frozen=True, slots=True)
-class Layout:
-    """Where things are on the site. docs/sites.md explains each."""
-
-    content: str = _setting(_CSS, "#main2")
-    title: str = _setting(_CSS, "h3.post-title")
-    footer: str = _setting(_CSS, "p.post-footer")
-    comment: str = _setting(_CSS, "div.comment")
-    comment_author: str = _setting(_CSS, "h3")
-    comment_body: str = _setting(_CSS, "div.commentbody")
-    roster: str = _setting(_CSS, "#PlayerList")
-    password_field: str = _setting(_CSS, "form input[type=password]")
-    comment_field: str = _setting(_CSS, "form textarea[name=comment]")
-    member_link: str = _setting(_PATTERN, r"/member/(\d+)/?$")
-    comment_count: str = _setting(_PATTERN, r"Comments? ?\((\d{1,6})\)")
-    admin_stamp: str = _setting(_PATTERN, r"Adminned at (.{1,40}) UTC\W*$")
-    page_end: str = _setting(_PATTERN, r"</(body|html)\s*>")
-    front_path: str = _setting(_PATH, "/")
-    login_path: str = _setting(_PATH, "/")
-    post_path: str = _setting(_PATH, "/archive/{slug}")
-    month_path: str = _setting(_PATH, "/{year}/{month}/")
-    next_page: str = _setting(_PATH, "/P{offset}")
-    date_order: str = "auto"
-    bot_member: str = ""
-
-    @classmethod
-    def changed(cls, changes: Mapping[str, str]) -> Self:
-        """The defaults with some changes, or a ValueError that names a bad one."""
-        kinds = {each.name: each.metadata.get("kind") for each in fields(cls)}
-        for key, value in changes.items():
-            if key not in kinds:
-                raise ValueError(f"`{key}` is unknown; the keys are {', '.join(kinds)}")
-            try:
-                if kinds[key] == _CSS:
-                    soupsieve.compile(value)
-                elif kinds[key] == _PATTERN and not re.compile(value).groups and key != "page_end":
-                    raise ValueError(f"`{key}` needs round brackets around the part to read")
-            except (soupsieve.SelectorSyntaxError, NotImplementedError, re.error):
-                raise ValueError(f"`{key}` is not {kinds[key]}") from None
-            if not all(slot in value for slot in _PATH_SLOTS.get(key, ())):
-                raise ValueError(f"`{key}` must contain {' and '.join(_PATH_SLOTS[key])}")
-        if changes.get("date_order", "auto") not in ("auto", "day-first", "month-first"):
-            raise ValueError("`date_order` must be auto, day-first or month-first")
-        return cls(**changes)
-
-
-@dataclass(frozen=True, slots=True)
-class ListedPost:
-    post: Post  # at the end of its minute, with no id if the page does not link to it
-    comment_count: int | None
-
-
-@dataclass(frozen=True, slots=True)
-class Form:
-    action: str
-    hidden: Mapping[str, str]
-    field: str  # the name of the password field or the comment box
-    user_field: str
+_NEAR_THE_START = 20  # pieces of a post's text, within which an admin's note begins
+_NOTE_DEPTH = 3  # boxes within boxes
+_TEASER_COUNT = re.compile(r"\((\d{1,6}) comments?\)", re.IGNORECASE)
 
 
 def decode(body: bytes, charset: str | None = None) -> str:
@@ -117,9 +52,11 @@ class BlogPage:
         is_cut = length < len(html)
         if is_cut and not (single and self._soup.select_one(layout.comment)):
             raise PageError(f"it has more than {MAX_THREAD:,} characters or {MAX_TAGS:,} tags")
-        spans = self._post_spans(single)
+        spans, teasers = self._post_spans(single)
         if spans and not is_cut and not re.search(layout.page_end, html, re.IGNORECASE):
             raise PageError("it is cut short (nothing matches `page_end`)")
+        # The comment counts, by slug, of sticky posts that are shown with no footer.
+        self.teasers = dict(filter(None, (self._teaser(*span) for span in teasers)))
         self.entries = _readable(spans, lambda span: self._entry(*span, single))
         for half_read in self._soup.select(layout.comment)[-1:] if is_cut else ():
             half_read.extract()
@@ -135,6 +72,14 @@ class BlogPage:
         """Whether the place for posts is there and blank, as it is not on a terms or challenge page."""
         content = self._soup.select_one(self._layout.content)
         return content is not None and not _words(content) and not content.find(["form", "iframe", "script"])
+
+    @property
+    def lacks_its_post(self) -> bool:
+        """Whether this is a post's page with no post, as the site gives for one that is closed or deleted."""
+        content = self._soup.select_one(self._layout.content)
+        if content is None or content.select_one(f"{self._layout.title}, {self._layout.footer}"):
+            return False
+        return self.is_empty_list or re.match(r"(?:no )?comments\b", _words(content), re.IGNORECASE) is not None
 
     def roster(self) -> list[Author] | None:
         links = [link for place in self._soup.select(self._layout.roster) for link in place.select("a[href]")]
@@ -153,19 +98,52 @@ class BlogPage:
     def comment_form(self) -> Form | None:
         return self._form(self._layout.comment_field)
 
-    def _post_spans(self, single: bool) -> list[tuple[Tag, Tag]]:
-        """Each title with its last footer, so that a title or footer typed into a post is only part of its text."""
-        titles = {id(title) for title in self._soup.select(self._layout.title)}
-        groups: list[list[Tag]] = []
+    def _post_spans(self, single: bool) -> tuple[list[tuple[Tag, Tag]], list[tuple[Tag, Tag | None]]]:
+        """Each post's title with its last footer; and each teaser's title with the title that follows it.
+
+        A title or footer typed into a post is only part of its text.
+        """
+        is_title = {id(title) for title in self._soup.select(self._layout.title)}
+        groups: list[tuple[list[Tag], list[Tag]]] = []  # titles, and the footers that follow them
         for mark in self._soup.select(f"{self._layout.title}, {self._layout.footer}"):
-            if id(mark) in titles and not (groups and (single or len(groups[-1]) == 1)):
-                groups.append([mark])
-            elif id(mark) not in titles and groups:
-                groups[-1].append(mark)
-        for title, *footers in groups:
+            if id(mark) in is_title and (not groups or (groups[-1][1] and not single)):
+                groups.append(([], []))
+            if groups:
+                groups[-1][0 if id(mark) in is_title else 1].append(mark)
+        if groups and not groups[0][1]:
+            raise PageError(f'nothing after "{_words(groups[0][0][0])[:80]}" matches `footer`')
+        posts: list[tuple[Tag, Tag]] = []
+        teasers: list[tuple[Tag, Tag | None]] = []
+        for titles, footers in groups:
             if not footers:
-                raise PageError(f'nothing after "{_words(title)[:80]}" matches `footer`')
-        return [(title, max(reversed(footers), key=self._has_time)) for title, *footers in groups]
+                teasers += zip(titles, [*titles[1:], None], strict=True)
+                continue
+            footer = max(reversed(footers), key=self._has_time)
+            own = 0 if single else self._own_title(titles, footer)
+            teasers += pairwise(titles[: own + 1])
+            posts.append((titles[own], footer))
+        return posts, teasers
+
+    def _own_title(self, titles: list[Tag], footer: Tag) -> int:
+        """Which of the titles before a footer is its post's: the first that links where it does, or is no teaser's."""
+        if len(titles) == 1:
+            return 0
+        slug, slugs = self._slug(footer), [self._slug(title) for title in titles]
+        if slug and slug in slugs:
+            return slugs.index(slug)
+        return next((index for index, title in enumerate(titles) if _teaser_count(title) is None), 0)
+
+    def _teaser(self, title: Tag, following: Tag | None) -> tuple[str, int] | None:
+        slug, count = self._slug(title), _teaser_count(title)
+        if following is not None:
+            with suppress(PageError):
+                _lift_between(title, following)
+        return (slug, count) if slug and count is not None else None
+
+    def _slug(self, *parts: Tag) -> str:
+        """Of the first post that these link to."""
+        paths = (urlsplit(self._on_site(link)).path for part in parts for link in part.select("a[href]"))
+        return next((unquote(found[1]) for found in map(self._post_link.search, paths) if found), "")
 
     def _has_time(self, footer: Tag) -> bool:
         return bool(read_times([_words(footer)], self._layout.date_order, None, self._now))
@@ -174,8 +152,7 @@ class BlogPage:
         name = _words(title)
         body = _lift_between(title, footer)
         links = footer.select("a[href]")
-        slugs = (self._post_link.search(urlsplit(self._on_site(link)).path) for link in title.select("a") + links)
-        slug = next((unquote(found[1]) for found in slugs if found), "")
+        slug = self._slug(title, footer)
         if not slug and not single:
             raise PageError(f'"{name[:80]}" has no link that matches `post_path`')
         byline = _words(footer)
@@ -195,20 +172,43 @@ class BlogPage:
         )
 
     def _lift_admin_note(self, body: Tag) -> datetime | None:
-        """Remove the note with which an admin closed a post, and tell when that was."""
-        whole = _words(body)
-        stamp = re.search(self._layout.admin_stamp, whole, re.IGNORECASE)
-        if not stamp:
+        """Remove the note with which an admin closed a post, and tell when that last was."""
+        note = self._note_before(body) or self._note_after(body)
+        if note is None:
             return None
-        # The note is the smallest box round the stamp, or just its paragraph where it shares the post's own box.
+        box, is_separate = note
+        # A post that was resolved again has a stamp for each time.
+        pieces = [" ".join(text.split()) for text in box.stripped_strings]
+        ends = [" ".join(pieces[max(end - 5, 0) : end + 1]) for end in range(len(pieces))] if is_separate else []
+        stamps = filter(None, map(self._stamp, [*ends, _words(box)]))
+        readings = [read_times([stamp[1]], self._layout.date_order, None, self._now) for stamp in stamps]
+        if is_separate:
+            box.extract()
+        return max((times[0] for times in readings if times), default=None)
+
+    def _stamp(self, words: str) -> re.Match[str] | None:
+        return re.search(self._layout.admin_stamp, words, re.IGNORECASE)
+
+    def _note_before(self, body: Tag) -> tuple[Tag, bool] | None:
+        """The outermost box near the start that ends in a stamp, and has the post's own words after it."""
+        texts = [text for text in body.strings if text.strip()]
+        around_end = {id(parent) for parent in texts[-1].parents} if texts else set()
+        for text in texts[:_NEAR_THE_START]:
+            boxes = [parent for parent in text.parents if parent.name == "div" and id(parent) not in around_end]
+            if box := next((box for box in reversed(boxes[-_NOTE_DEPTH:]) if self._stamp(_words(box))), None):
+                return box, True
+        return None
+
+    def _note_after(self, body: Tag) -> tuple[Tag, bool] | None:
+        """The smallest box round a stamp that ends the post, or its paragraph. Says too whether it is only the note."""
+        whole = _words(body)
+        if not (stamp := self._stamp(whole)):
+            return None
         last = [text for text in body.strings if text.strip()][-1]
         holders = [(parent, words) for parent in last.parents if stamp[0] in (words := _words(parent))]
         boxes = [parent for parent, words in holders if parent.name == "div" and words != whole]
         paragraphs = [parent for parent, words in holders if words.startswith(stamp[0]) and parent is not body]
-        for note in (boxes + paragraphs)[:1]:
-            note.extract()
-        times = read_times([stamp[1]], self._layout.date_order, None, self._now)
-        return times[0] if times else None
+        return next(((note, True) for note in boxes + paragraphs), (body, False))
 
     def _comments(self) -> list[Comment]:
         boxes = self._soup.select(self._layout.comment)
@@ -289,6 +289,13 @@ def _readable(parts: Iterable[T], read: Callable[[T], R]) -> list[R]:
 
 def _words(element: Tag) -> str:
     return " ".join(element.get_text(" ").split())
+
+
+def _teaser_count(title: Tag) -> int | None:
+    """The "(3 comments)" in a title, or just after it."""
+    after = (node for node in islice(title.next_elements, 20) if type(node) is NavigableString)
+    found = _TEASER_COUNT.search(" ".join(" ".join(after).split())[: len(_words(title)) + 40])
+    return int(found[1]) if found else None
 
 
 def _status(title: Tag, post: Post) -> Status | None:

@@ -7,8 +7,9 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
+from parsers.blog.layout import Form, Layout, PageError
 from parsers.blog.messages import Author
-from parsers.blog.pages import BlogPage, Form, Layout, PageError, decode
+from parsers.blog.pages import BlogPage, decode
 from parsers.blog.speech import read_speech
 
 SAMPLES = Path(__file__).parents[1] / "samples"

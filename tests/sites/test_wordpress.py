@@ -26,7 +26,7 @@ def sent(monkeypatch):
 
 
 def test_an_idle_survey_is_two_requests_without_a_login_however_long_the_threads(wordpress, post, sent, monkeypatch):
-    monkeypatch.setattr("bot.sites.wordpress.adapter._PAGE_SIZE", 2)
+    monkeypatch.setattr("bot.sites.wordpress.api.PAGE_SIZE", 2)
     hidden = wordpress.add_comment(post, "Fern", "early", status="hold")
     for number in range(5):
         wordpress.add_comment(post, "Birch", f"comment {number}")

@@ -3,6 +3,7 @@
 import re
 import secrets
 import threading
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime, timedelta
@@ -44,6 +45,9 @@ class BlogServer:
     drop_comments: int = 0  # how many of the next comments vanish behind a normal answer
     interstitial: str | None = None  # HTML that answers every request with 200, like a terms or challenge page
     sticky: set[str] = field(default_factory=set)
+    teasers: bool = False  # whether the front page shows only the start of a sticky post
+    withdrawn: set[str] = field(default_factory=set)  # posts whose status is "closed", or that were deleted
+    login: str | None = None  # the bot's, if that is not its screen name
     closed: set[str] = field(default_factory=set)  # posts that take no comments
     requests: list[tuple[str, str]] = field(default_factory=list, init=False)  # method and path of each
     logins: int = field(default=0, init=False)  # attempts, right or wrong
@@ -85,12 +89,14 @@ class BlogServer:
             return self._log_in(form) if form.get("ACT") == "9" else self._take_comment(form, member)
 
     def _show(self, path: str, member: bool) -> _Reply:
-        newest_first = list(self.blog.posts.values())[::-1]
+        newest_first = [post for post in reversed(list(self.blog.posts.values())) if post.id not in self.withdrawn]
         if path == "/":
             newest_first.sort(key=lambda post: post.id not in self.sticky)
-            content = self._list(newest_first[: self.front_page], member)
+            content = self._list(newest_first[: self.front_page], member, self.sticky if self.teasers else ())
         elif re.fullmatch(r"/\d{4}/\d\d/", path):
             content = self._list([post for post in newest_first if f"/{post.time:%Y/%m}/" == path], member)
+        elif path.removeprefix("/archive/") in self.withdrawn:
+            content = blog_theme.COMMENTS_HEADING
         elif (asked := re.fullmatch(r"/archive/([^/]+)(?:/P(\d{1,9}))?/?", path)) and newest_first:
             # An unknown slug gets the newest post, not a 404.
             content = self._thread(self.blog.posts.get(asked[1], newest_first[0]), int(asked[2] or 0), member)
@@ -99,16 +105,21 @@ class BlogServer:
         account = "<p>You are logged in.</p>" if member else blog_theme.login_form(self._token)
         return _Reply(blog_theme.page(content, self.blog.roster(), account))
 
-    def _list(self, posts: list[Post], member: bool) -> str:
-        offset = _MEMBER_ZONE * member
-        return "".join(blog_theme.post(post, len(self.blog.thread(post.id).comments), offset, True) for post in posts)
+    def _list(self, posts: list[Post], member: bool, teased: Container[str] = ()) -> str:
+        def shown(post: Post) -> str:
+            count = len(self.blog.thread(post.id).comments)
+            if post.id in teased:
+                return blog_theme.teaser(post, count)
+            return blog_theme.post(post, count, _MEMBER_ZONE * member, True)
+
+        return "".join(map(shown, posts))
 
     def _thread(self, post: Post, start: int, member: bool) -> str:
         comments = self.blog.thread(post.id).comments
         start = start if self.paginate else 0
         end = start + (self.comment_limit or len(comments))
         offset = _MEMBER_ZONE * member
-        parts = [blog_theme.post(post, len(comments), offset, False), '<h2 id="comments">Comments</h2>\n']
+        parts = [blog_theme.post(post, len(comments), offset, False), blog_theme.COMMENTS_HEADING]
         parts += [blog_theme.comment(comment, offset, self.month_first) for comment in comments[start:end]]
         if self.paginate and end < len(comments):
             parts.append(f'<p><a href="/archive/{post.id}/P{end}">Next</a></p>\n')
@@ -118,7 +129,8 @@ class BlogServer:
 
     def _log_in(self, form: dict[str, str]) -> _Reply:
         self.logins += 1
-        if (form.get("username", "").casefold(), form.get("password")) != (self.blog.user.casefold(), self.password):
+        login = self.login or self.blog.user
+        if (form.get("username", "").casefold(), form.get("password")) != (login.casefold(), self.password):
             return _message("The username or password you submitted was not correct.")
         session = secrets.token_hex(16)
         self._sessions.add(session)

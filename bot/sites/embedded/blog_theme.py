@@ -7,6 +7,8 @@ from html import escape
 from parsers.blog.messages import PROPOSAL, Author, Comment, Post
 
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+_TEASER_LENGTH = 200
+COMMENTS_HEADING = '<h2 id="comments">Comments</h2>\n'
 
 
 def page(content: str, roster: Sequence[Author] | None, account: str) -> str:
@@ -32,10 +34,16 @@ def post(shown: Post, comment_count: int, offset: timedelta, linked: bool) -> st
         note = f"<div><div><p>Marked {shown.status}.</p>\n<p>{stamp}</p></div></div>"
     posted = _long_time(shown.time.replace(second=0) + offset)
     return (
-        f'<div class="post">\n<h3 class="{" ".join(classes)}">{title}</h3>\n<div><div>{shown.html}</div>{note}\n'
+        f'<div class="post">\n<h3 class="{" ".join(classes)}">{title}</h3>\n<div>{note}<div>{shown.html}</div>\n'
         f'<p class="post-footer"><em>posted by {_member(shown.author)} at {posted}  UTC</em>\n'
         f'<a title="Comments" href="/archive/{shown.id}#comments">Comments ({comment_count})</a></p></div>\n</div>\n'
     )
+
+
+def teaser(shown: Post, comment_count: int) -> str:
+    """A sticky post on the front page: cut off anywhere, and with no footer."""
+    title = f'<h3 class="post-title"><a href="/archive/{shown.id}">{escape(shown.title)}</a></h3>'
+    return f'<div class="post">\n{title}\n<p>({comment_count} comments)</p>\n{shown.html[:_TEASER_LENGTH]}…\n</div>\n'
 
 
 def comment(shown: Comment, offset: timedelta, month_first: bool) -> str:

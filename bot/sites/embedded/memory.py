@@ -12,7 +12,7 @@ from itertools import count
 from threading import RLock
 
 from bot.sites.mediawiki.names import title_in_url, wiki_name
-from bot.sites.protocols import Conflict, Latest, Missing, Revision, Survey, Thread
+from bot.sites.protocols import Conflict, Latest, Memory, Missing, Revision, Survey, Thread
 from parsers.blog.messages import VOTABLE, Author, Comment, Post, Status
 
 _SUMMARY_LIMIT = 500
@@ -128,6 +128,7 @@ class MemoryWiki:
 class MemoryBlog:
     def __init__(self, clock: Clock, user: str = "RefBot") -> None:
         self.clock = clock
+        self.memory: Memory = {}
         self.players: list[str] | None = None
         self.posts: dict[str, Post] = {}
         self._comments: dict[str, list[Comment]] = {}
@@ -146,6 +147,12 @@ class MemoryBlog:
     def thread(self, post: str) -> Thread:
         with self._lock:
             return Thread(self.clock.now, self._post(post), tuple(self._comments[post]), self._activity[post])
+
+    def reread(self, post: str, version: str) -> Thread:
+        return self.thread(post)
+
+    def members(self, name: str) -> Sequence[Author]:
+        return []
 
     def roster(self) -> Sequence[Author] | None:
         return None if self.players is None else [self.member(name) for name in self.players]

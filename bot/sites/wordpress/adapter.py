@@ -1,39 +1,25 @@
 """A WordPress blog, through its REST API and an application password."""
 
-import html
-import json
 import re
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
-from requests import Response
-
 from bot.sites.account import Account
-from bot.sites.http import FIREWALL_STATUSES, Session, Sleep, site_root
+from bot.sites.http import Session, Sleep, site_root
 from bot.sites.plaintext import for_wordpress
-from bot.sites.protocols import Missing, Moderated, Refused, SiteError, Survey, Thread
-from parsers.blog.messages import MAX_THREAD, VOTABLE, Author, Comment, Post, Status
-
-Json = dict[str, Any]
+from bot.sites.protocols import Memory, Missing, Moderated, Refused, Survey, Thread
+from bot.sites.wordpress.api import NO_POST, PAGE_SIZE, Api, ApiError, refuse_wordpress_com
+from bot.sites.wordpress.messages import Json, author_name, is_public, plain, read_post, time_of
+from parsers.blog.messages import MAX_THREAD, Author, Comment, Post
 
 FLOOD_WAIT = 16  # seconds; WordPress wants 15 between an author's comments
-_PAGE_SIZE = 100
-_POST = {"_fields": "id,date_gmt,link,title,content,author,_links,_embedded", "_embed": "author,wp:term"}
+_POST = {"_fields": "id,date_gmt,status,link,title,content,author,_links,_embedded", "_embed": "author,wp:term"}
 _COMMENT_FIELDS = "id,date_gmt,link,content,author,author_name"
-_CLOSED: tuple[Status, ...] = ("vetoed", "illegal", "enacted", "failed")
-_TITLE_MARKER = re.compile(rf"^\[({'|'.join(_CLOSED)})\]|\[({'|'.join(_CLOSED)})\]$", re.IGNORECASE)
-_NO_POST = (
-    "rest_post_invalid_id",
-    "rest_forbidden",
-    "rest_cannot_read_post",
-    "rest_comment_invalid_post_id",
-    "rest_comment_trash_post",
-    "rest_comment_draft_post",
-)
 _REFUSALS = {
     "comment_duplicate": "it already has a comment with the same text",
     "rest_comment_closed": "comments are closed there",
@@ -42,14 +28,7 @@ _REFUSALS = {
 # Activity is a post's highest comment id times this, plus its number of comments. The id alone would
 # overlook a comment that is approved late; the number alone, one that follows a deletion.
 _ID_WEIGHT = 100_000
-
-
-class _ApiError(SiteError):
-    """WordPress understood a call and declined it."""
-
-    def __init__(self, message: str, code: str, status: int) -> None:
-        super().__init__(message)
-        self.code, self.status = code, status
+_CLOCK_SLACK = timedelta(minutes=5)  # by which a comment may be dated after the reply that shows it
 
 
 class WordPress:
@@ -65,44 +44,65 @@ class WordPress:
         contact: str = "",
         sleep: Sleep = time.sleep,
     ) -> None:
-        self._root = site_root("blog", url)
-        self._account = Account("blog", self._root, user, password, allow_http)
-        self._http = Session("blog", self._root, timeout, sleep, contact)
+        root = site_root("blog", url)
+        refuse_wordpress_com(root)
+        self.memory: Memory = {}
+        self._account = Account("blog", root, user, password, allow_http)
+        self._http = Session("blog", root, timeout, sleep, contact)
+        self._api = Api(root, self._account, self._http, lambda: self.memory)
         self._margin = timedelta(seconds=margin)
         self._sleep = sleep
         self._user_id: int | None = None  # known once logged in
+        self.hides_authors = False  # whether a post's author could not be named, even to the bot
+
+    @property
+    def reads_logged_in(self) -> bool:
+        return self._api.reads_logged_in
 
     def survey(self, since: datetime, watched: Mapping[str, int]) -> Survey:
-        # WordPress compares local times, which repeat for an hour when the clocks go back.
-        after = f"{since.astimezone(UTC) - timedelta(hours=1, seconds=1):%Y-%m-%dT%H:%M:%SZ}"
+        self._api.clocks.clear()
         with self._http.expecting("WordPress"):
-            pages = list(self._pages("posts", after=after, order="asc", **_POST))
-            found = [self._post(each) for items, _ in pages for each in items if not each["content"]["protected"]]
-            posts = sorted(found, key=lambda post: post.time)
+            edited = self._edited(since)
+            posts = self._posts([post for post in edited if post not in watched])
             known = {post.id: 0 for post in posts} | {post: seen for post, seen in watched.items() if _is_id(post)}
-            return Survey(self._http.clock(pages[0][1]) - self._margin, posts, self._activity(known))
+            activity = self._activity(known)
+            return Survey(self._horizon(), posts, activity, edited=edited)
 
     def thread(self, post: str) -> Thread:
         if not _is_id(post):
             raise self._missing(post)
         if self._user_id is None and self._account.has_password:
             self.log_in()  # only that tells which author id is the bot's
+        self._api.clocks.clear()
         with self._http.expecting("WordPress"):
             try:
-                found, reply = self._call("GET", f"posts/{post}", _POST)
+                found, _ = self._api.get(f"posts/{post}", _POST)
+                if not is_public(found):
+                    raise self._missing(post)
                 items, complete = self._comments_on(post)
-            except _ApiError as error:
-                raise self._missing(post) if error.code in _NO_POST else error from None
-            comments = sorted(map(self._comment, items.values()), key=lambda comment: comment.time)
-            opening = self._post(found)
-            began = min([opening.time, *(comment.time for comment in comments[:1])])
-            horizon = self._http.clock(reply) - self._margin
+            except ApiError as error:
+                raise self._missing(post) if error.code in NO_POST else error from None
+            now = max(self._api.clocks)
+            comments = sorted((self._comment(each, now) for each in items.values()), key=lambda comment: comment.time)
             activity = _score(items) if complete else self._activity({post: 0}).get(post, 0)
-            return Thread(horizon, replace(opening, time=began), comments, activity, complete)
+            return Thread(self._horizon(), self._post(found, comments), comments, activity, complete)
+
+    def reread(self, post: str, version: str) -> Thread:
+        return self.thread(post)
 
     def roster(self) -> Sequence[Author] | None:
         """WordPress knows who has an account, but not who is playing."""
         return None
+
+    def members(self, name: str) -> Sequence[Author]:
+        """A guest is told only of those who have posted, and a member who may post of all who may."""
+        ways: list[dict[str, Any]] = [{"logged_in": True, "who": "authors"}] if self._account.has_password else []
+        with self._http.expecting("WordPress"):
+            for way in [*ways, {}]:
+                with suppress(ApiError):
+                    pages = self._api.pages("users", search=name, _fields="id,name", **way)
+                    return [self._author(each["id"], each["name"]) for items, _ in pages for each in items]
+        return []
 
     def comment(self, post: str, text: str) -> bool:
         if not _is_id(post):
@@ -111,13 +111,13 @@ class WordPress:
             self.log_in()
         try:
             status = self._send(post, for_wordpress(text))
-        except _ApiError as error:
+        except ApiError as error:
             if error.code in _REFUSALS:
                 reason = _REFUSALS[error.code]
                 raise Refused(f"{self._http.name} will not take the comment on post {post}: {reason}.") from None
             if error.status == 401:
                 self._user_id = None  # so that the next call finds out whether the password was revoked
-            raise self._missing(post) if error.code in _NO_POST else error from None
+            raise self._missing(post) if error.code in NO_POST else error from None
         if status != "approved":
             raise Moderated(
                 f"{self._http.name} hides the comment on post {post} ({status});"
@@ -128,47 +128,79 @@ class WordPress:
     def log_in(self) -> None:
         with self._http.expecting("WordPress"):
             try:
-                self._user_id = int(self._call("GET", "users/me", {"_fields": "id"}, auth=self._auth())[0]["id"])
-            except _ApiError as error:
+                self._user_id = int(self._api.get("users/me", {"_fields": "id"}, logged_in=True)[0]["id"])
+            except ApiError as error:
                 if error.status != 401:
                     raise
                 raise self._account.reject(f"{error.code}; it must be an application password") from None
 
     def takes_comments(self, post: str) -> bool:
+        """A post that has closed with age still says that it is open, so this offers it what can be no comment."""
+        try:
+            with self._http.expecting("WordPress"):
+                self._api.add_comment(post, type="none")
+        except ApiError as error:
+            if error.code in NO_POST:
+                raise self._missing(post) from None
+            return error.status == 400  # only the offer itself was at fault
+        return True
+
+    def closes_old_posts(self) -> bool:
+        """Whether one of the oldest posts says that it takes comments, and does not."""
         with self._http.expecting("WordPress"):
-            return bool(
-                self._call("GET", f"posts/{post}", {"_fields": "comment_status"})[0]["comment_status"] == "open"
-            )
+            oldest, _ = self._api.get("posts", {"order": "asc", "_fields": "id,comment_status"})
+            post = next((str(each["id"]) for each in oldest if each["comment_status"] == "open"), None)
+        return post is not None and not self.takes_comments(post)
 
     def post_named(self, slug: str) -> str | None:
         """The id of the post whose address ends in that name."""
         with self._http.expecting("WordPress"):
-            return next(
-                (str(each["id"]) for each in self._call("GET", "posts", {"slug": slug, "_fields": "id"})[0]), None
-            )
+            return next((str(each["id"]) for each in self._api.get("posts", {"slug": slug, "_fields": "id"})[0]), None)
 
     def is_moderator(self) -> bool:
         """Whether the bot has the one capability that exempts it from both moderation and flood control."""
         with self._http.expecting("WordPress"):
-            found, _ = self._call("GET", "users/me", {"context": "edit", "_fields": "capabilities"}, auth=self._auth())
+            found, _ = self._api.get("users/me", {"context": "edit", "_fields": "capabilities"}, logged_in=True)
             return bool(dict(found["capabilities"]).get("moderate_comments"))
+
+    def _horizon(self) -> datetime:
+        """What was read is only as new as the oldest of its replies."""
+        return min(self._api.clocks) - self._margin
 
     def _send(self, post: str, content: str, may_wait: bool = True) -> str:
         try:
             with self._http.expecting("WordPress", in_doubt=True):
-                body = {"post": int(post), "content": content}
-                return str(self._call("POST", "comments", {}, json=body, auth=self._auth())[0]["status"])
-        except _ApiError as error:
+                return str(self._api.add_comment(post, content=content)["status"])
+        except ApiError as error:
             if error.code != "comment_flood" or not may_wait:
                 raise
         self._sleep(FLOOD_WAIT)
         return self._send(post, content, may_wait=False)
 
+    def _edited(self, since: datetime) -> dict[str, datetime]:
+        """A post that was pending keeps its old date, and one that was scheduled its old time of editing."""
+        edited: dict[str, datetime] = {}
+        for items, _ in self._api.pages("posts", orderby="modified", _fields="id,date_gmt,modified_gmt"):
+            times = {str(each["id"]): max(time_of(each), time_of(each, "modified_gmt")) for each in items}
+            edited |= {post: time for post, time in times.items() if time >= since.replace(microsecond=0)}
+            if items and str(items[-1]["id"]) not in edited:
+                break
+        return edited
+
+    def _posts(self, ids: Sequence[str]) -> list[Post]:
+        """Oldest first."""
+        return sorted(map(self._post, self._public(ids, _POST)), key=lambda post: post.time)
+
+    def _public(self, ids: Sequence[str], fields: Mapping[str, Any]) -> list[Json]:
+        batches = [",".join(ids[start : start + PAGE_SIZE]) for start in range(0, len(ids), PAGE_SIZE)]
+        pages = [page for batch in batches for page in self._api.pages("posts", include=batch, order="asc", **fields)]
+        return [each for items, _ in pages for each in items if is_public(each)]
+
     def _comments_on(self, post: str) -> tuple[dict[int, Json], bool]:
         """By id, and whether that is all of them."""
         items: dict[int, Json] = {}
         size = 0
-        for batch, reply in self._pages("comments", post=post, order="asc", _fields=_COMMENT_FIELDS):
+        for batch, reply in self._api.pages("comments", post=post, order="asc", _fields=_COMMENT_FIELDS):
             if size > MAX_THREAD:
                 return items, False
             items |= {each["id"]: each for each in batch}
@@ -178,12 +210,11 @@ class WordPress:
     def _activity(self, known: Mapping[str, int]) -> dict[str, int]:
         try:
             return self._count_comments(known)
-        except _ApiError as error:
-            if error.code not in _NO_POST:
+        except ApiError as error:
+            if error.code not in NO_POST:
                 raise
         # One post that has been trashed or made private spoils the request for all.
-        pages = self._pages("posts", include=",".join(known), _fields="id,content")
-        public = [str(each["id"]) for items, _ in pages for each in items if not each["content"]["protected"]]
+        public = [str(each["id"]) for each in self._public(list(known), {"_fields": "id,status,content"})]
         return self._count_comments({post: known[post] for post in public})
 
     def _count_comments(self, known: Mapping[str, int]) -> dict[str, int]:
@@ -192,65 +223,35 @@ class WordPress:
             return {}
         before = {post: divmod(max(activity, 0), _ID_WEIGHT) for post, activity in known.items()}
         ids: defaultdict[str, set[int]] = defaultdict(set)
-        for items, reply in self._pages("comments", post=",".join(known), order="desc", _fields="id,post"):
+        for items, reply in self._api.pages("comments", post=",".join(known), order="desc", _fields="id,post"):
             for each in items:
                 ids[str(each["post"])].add(each["id"])
             new = {post: [each for each in ids[post] if each > highest] for post, (highest, _) in before.items()}
             counts = {post: count + len(new[post]) for post, (_, count) in before.items()}
-            past_the_new = len(items) == _PAGE_SIZE and items[-1]["id"] not in new[str(items[-1]["post"])]
-            if past_the_new and sum(counts.values()) == int(reply.headers["X-WP-Total"]):
+            total = int(reply.headers["X-WP-Total"])
+            has_more = sum(map(len, ids.values())) < total
+            past_the_new = bool(items) and items[-1]["id"] not in new[str(items[-1]["post"])]
+            if has_more and past_the_new and sum(counts.values()) == total:
                 return {post: max([before[post][0], *new[post]]) * _ID_WEIGHT + counts[post] for post in known}
         return {post: _score(ids[post]) for post in known}
 
-    def _pages(self, route: str, **query: Any) -> Iterator[tuple[list[Json], Response]]:
-        """By id, since members can backdate what they write."""
-        page = last = 1
-        while page <= last:
-            items, reply = self._call("GET", route, {"orderby": "id", "per_page": _PAGE_SIZE, "page": page, **query})
-            page, last = page + 1, int(reply.headers["X-WP-TotalPages"]) if items else 0
-            yield items, reply
+    def _post(self, found: Json, comments: Sequence[Comment] = ()) -> Post:
+        name = author_name(found)
+        if name is None and self._account.has_password and not self.reads_logged_in:
+            with suppress(ApiError):
+                name = author_name(self._api.get(f"posts/{found['id']}", _POST, logged_in=True)[0])
+        self.hides_authors |= name is None
+        own = [comment.author.name for comment in comments if comment.author.id == str(found["author"])]
+        post = read_post(found, self._author(found["author"], name or next(iter(own), f"user {found['author']}")))
+        return replace(post, time=min([post.time, *(comment.time for comment in comments[:1])]))
 
-    def _call(self, method: str, route: str, query: Mapping[str, Any], **options: Any) -> tuple[Any, Response]:
-        query = {"rest_route": f"/wp/v2/{route}", **query}
-        reply = self._http.request(method, self._root, (201, *range(400, 500)), params=query, **options)
-        if reply.ok:
-            return json.loads(reply.content), reply
-        try:
-            error = json.loads(reply.content)
-            code, said = str(error["code"]), self._account.quote(_text(error["message"]))
-        except (ValueError, LookupError, TypeError):
-            if method == "POST" and reply.status_code in FIREWALL_STATUSES:
-                raise self._http.firewalled(str(options["json"]["post"]), reply.status_code) from None
-            raise self._http.unwelcome(reply) from None
-        fix = "make the bot an Editor" if code == "comment_flood" else "if this goes on, show it to the blog's admin"
-        raise _ApiError(f"{self._http.name} declined a request ({code}: {said}); {fix}.", code, reply.status_code)
-
-    def _auth(self) -> tuple[bytes, bytes]:
-        return self._account.user.encode(), self._account.password_for(self._root).encode()
-
-    def _post(self, found: Json) -> Post:
-        embedded = found.get("_embedded", {})
-        name = embedded.get("author", [{}])[0].get("name", f"user {found['author']}")
-        groups = [group for group in embedded.get("wp:term", ()) if isinstance(group, list)]
-        labels = {_text(term["name"]).lower().replace("judgement", "judgment") for group in groups for term in group}
-        title = _text(found["title"]["rendered"])
-        author = self._author(found["author"], name)
-        unmarked = _TITLE_MARKER.sub("", title).strip()
-        post = Post(str(found["id"]), unmarked, author, _time(found), found["content"]["rendered"], found["link"])
-        if post.category not in VOTABLE:
-            filed = [kind for kind in VOTABLE if {kind, re.sub(r"^\w+", r"\g<0>s", kind)} & labels]
-            if not filed:
-                return replace(post, title=title)
-            post = replace(post, title=f"{filed[0].capitalize()}: {unmarked}")
-        labels |= {marker[0].strip("[]").lower() for marker in _TITLE_MARKER.finditer(title)}
-        return replace(post, status=next((status for status in _CLOSED if status in labels), "open"))
-
-    def _comment(self, found: Json) -> Comment:
-        author = self._author(found["author"], found["author_name"])
-        return Comment(author, _time(found), found["content"]["rendered"], found["link"])
+    def _comment(self, found: Json, now: datetime) -> Comment:
+        author, time = self._author(found["author"], found["author_name"]), time_of(found)
+        time = now if time > now + _CLOCK_SLACK else time  # or the post's author could put off another's move
+        return Comment(author, time, found["content"]["rendered"], found["link"], int(found["id"]))
 
     def _author(self, user_id: int, name: str) -> Author:
-        name = _text(name)
+        name = plain(name)
         if not user_id:
             return Author(None, name)
         if self._account.has_password:
@@ -268,11 +269,3 @@ def _is_id(post: str) -> bool:
 
 def _score(comment_ids: Collection[int]) -> int:
     return max(comment_ids, default=0) * _ID_WEIGHT + len(comment_ids)
-
-
-def _time(found: Json) -> datetime:
-    return datetime.fromisoformat(found["date_gmt"]).replace(tzinfo=UTC)
-
-
-def _text(rendered: str) -> str:
-    return " ".join(html.unescape(re.sub("<[^<>]*>", "", rendered)).split())

@@ -1,0 +1,61 @@
+"""Which stored message each comment is. A ruling's reference derives from that key, so it must never change."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
+
+from bot.ledger.reader import LedgerReader
+from parsers.blog.messages import Comment
+from parsers.blog.speech import shortened
+
+_ID_IN_LINK = re.compile(r"#comment-(\d+)$")
+
+
+def digest_of(html: str) -> str:
+    return hashlib.blake2s(html.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def comment_keys(ledger: LedgerReader, post: str, comments: Sequence[Comment], stored: Mapping[str, str]) -> list[str]:
+    """A key for each comment. `stored` has the digests of the post's messages in the ledger, by key."""
+    if all(comment.id is None for comment in comments):
+        return _keys_by_time(post, comments, stored)
+    by_id = [f"{post}|comment {comment.id}" for comment in comments]
+    # A ledger of format 1 has even these under their times.
+    timed = [key for key in stored if key != post and not key.startswith(f"{post}|comment ")]
+    if not timed:
+        return by_id
+    linked = _linked_ids(ledger, sorted(timed, key=lambda key: stored[key] != ""))
+    unlinked = set(timed) - set(linked.values())
+    by_time = _keys_by_time(post, comments, stored)
+    return [
+        new if new in stored else linked.get(comment.id) or (old if old in unlinked else new)
+        for comment, new, old in zip(comments, by_id, by_time, strict=True)
+    ]
+
+
+def _linked_ids(ledger: LedgerReader, keys: Collection[str]) -> dict[int | None, str]:
+    """By the site's id in a stored comment's link, the last of the keys that have it."""
+    items = filter(None, map(ledger.item, keys))
+    return {int(found[1]): item.key for item in items if (found := _ID_IN_LINK.search(item.url))}
+
+
+def _keys_by_time(post: str, comments: Sequence[Comment], stored: Mapping[str, str]) -> list[str]:
+    """An author's comments in one second are numbered. Each keeps its number when another comes or goes."""
+    seconds: defaultdict[str, list[int]] = defaultdict(list)
+    for index, comment in enumerate(comments):
+        author = comment.author.id or f"guest {comment.author.name}"
+        seconds[f"{post}|{author}|{comment.time:%Y%m%d%H%M%S}"].append(index)
+    alike: defaultdict[tuple[str, str], list[str]] = defaultdict(list)  # stored keys, by second and digest
+    for key in sorted(stored, key=lambda key: (len(key), key)):
+        alike[key.rpartition("|")[0], stored[key]].append(key)
+    keys: dict[int, str] = {}
+    for second, indexes in seconds.items():
+        for index in indexes:
+            if same_text := alike[second, digest_of(shortened(comments[index].html))]:
+                keys[index] = same_text.pop(0)
+        taken = {keys.get(index) for index in indexes}
+        spare = (key for number in count(1) if (key := f"{second}|{number}") not in taken)
+        keys |= {index: next(spare) for index in indexes if index not in keys}
+    return [keys[index] for index in range(len(comments))]
