@@ -12,11 +12,13 @@ from bot.engine.ruling import Change, folded, tracker_edits
 from bot.game.cells import value_in
 from bot.game.pages import FollowedPage
 from bot.game.term_renames import RENAMES
+from bot.game.tracker_hints import tracker_hints
 from bot.ledger.facts import Fact, WorkingFacts
 from bot.ledger.reader import REF_PATTERN, LedgerReader
 from bot.sites.protocols import Revision
 from parsers.names import fold
 from parsers.tracker import Address, Shape, Tracker, Unreadable
+from parsers.tracker.hints import Hints
 
 _LONG_PAGE = 100_000  # characters; once read, a page takes up to a hundred bytes for each
 _parse_short, _parse_long = lru_cache(maxsize=16)(Tracker), lru_cache(maxsize=2)(Tracker)
@@ -24,8 +26,8 @@ OVERLAY = Fact("overlay", list[tuple[Change, int]])  # each change with the revi
 _SUMMARY_REF = re.compile(rf"({REF_PATTERN}): ")
 
 
-def _parse(text: str, shapes: tuple[Shape, ...]) -> Tracker:
-    return (_parse_long if len(text) > _LONG_PAGE else _parse_short)(text, shapes)
+def _parse(text: str, shapes: tuple[Shape, ...], hints: Hints) -> Tracker:
+    return (_parse_long if len(text) > _LONG_PAGE else _parse_short)(text, shapes, hints)
 
 
 class TrackerView:
@@ -44,12 +46,12 @@ class TrackerView:
         self._forgotten: dict[int, Revision | None] = {}  # the parents of those that the ledger did not know
 
     def parse(self, text: str | None) -> Tracker:
-        return _parse(text or "", self.shapes)
+        return _parse(text or "", self.shapes, tracker_hints(self._facts))
 
     @property
     def current(self) -> Tracker:
         """The tracker as of the timeline's instant."""
-        if self._view is None:
+        if self._view is None or self._view.hints != tracker_hints(self._facts):
             self._view = overlaid(self.parse(self.page.text), [change for change, _ in self._overlay.values()])
         return self._view
 
@@ -76,7 +78,7 @@ class TrackerView:
         for rename in self._renames:
             if self.saved_as(rename.ref):
                 shapes, changes = tuple(map(rename.shape, shapes)), list(map(rename.change, changes))
-        return _parse(self.head.text or "", shapes), changes
+        return _parse(self.head.text or "", shapes, tracker_hints(self._facts)), changes
 
     def rewrite_overlay(self, renamed: Callable[[Change], Change]) -> None:
         kept = [(renamed(change), revision) for change, revision in self._overlay.values()]

@@ -12,8 +12,10 @@ from bot.engine.ruling import Verdict
 from bot.errors import UsageError
 from bot.game.rulebook import players_table_in
 from bot.game.services import Services
+from bot.game.tracker_hints import tracker_hints
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
+from bot.ledger.facts import WorkingFacts
 from bot.ledger.hand_edit import EditVerdict
 from bot.ledger.ledger import Ledger
 from bot.ledger.notice import Notice
@@ -80,7 +82,7 @@ class Sandbox:
 
     @property
     def tracker(self) -> Tracker:
-        return Tracker(self.wiki.text(TRACKER), self.shapes)
+        return Tracker(self.wiki.text(TRACKER), self.shapes, tracker_hints(WorkingFacts(self.services.ledger)))
 
     @property
     def posts(self) -> dict[int, str]:
