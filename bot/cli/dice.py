@@ -1,14 +1,15 @@
-"""`nomicbot dice verify`."""
+"""`nomicbot dice verify` and `dice skip-beacon`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, app, say
+from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, say
+from bot.cli.emperor import order
 from bot.errors import UsageError
 
-dice = typer.Typer(help="Check the bot's dice.", no_args_is_help=True)
+dice = typer.Typer(help="Check the bot's dice, or let them go on without the beacon.", no_args_is_help=True)
 app.add_typer(dice, name="dice")
 
 
@@ -27,3 +28,9 @@ def verify(
     report = verify_log(config or DEFAULT_CONFIG, api, page, file)
     say(report.summary())
     raise typer.Exit(1 if report.problems else 0)
+
+
+@dice.command()
+def skip_beacon(config: ConfigFile = DEFAULT_CONFIG) -> None:
+    """Roll for the moves that are waiting for the beacon without it. The dice log will say so."""
+    order(config, "skip", "beacon")

@@ -34,20 +34,23 @@ class KeyChain:
     def commitment(self) -> str:
         return previous_key(self._keys[0]).hex()
 
+    def has_key(self, day: date) -> bool:
+        return 0 <= (day - self.first_day).days < CHAIN_DAYS
+
     def key(self, day: date) -> bytes:
-        index = (day - self.first_day).days
-        if not 0 <= index < CHAIN_DAYS:
+        if not self.has_key(day):
             last_day = self.first_day + timedelta(days=CHAIN_DAYS - 1)
             raise ValueError(f"The dice have no key for {day}: their chain runs from {self.first_day} to {last_day}.")
-        return self._keys[index]
+        return self._keys[(day - self.first_day).days]
 
 
-def face(key: bytes, ref: str, position: int, sides: int) -> int:
-    """The face, from 1 to `sides`, of a move's public roll number `position`."""
+def face(key: bytes, ref: str, position: int, sides: int, randomness: str = "") -> int:
+    """The face, from 1 to `sides`, of a move's public roll number `position`. A beacon's round gives `randomness`."""
     if not 1 <= sides <= _DIGESTS:
         raise ValueError(f"A die cannot have {sides} sides.")
     # Numbers past the last whole multiple of `sides` would favour the low faces, so they are drawn again.
     limit = _DIGESTS - _DIGESTS % sides
-    messages = (f"{ref}:{position}:{sides}:{attempt}".encode() for attempt in count())
+    ending = f":{randomness}" if randomness else ""
+    messages = (f"{ref}:{position}:{sides}:{attempt}{ending}".encode() for attempt in count())
     numbers = (int.from_bytes(hmac.digest(key, message, "sha256"), "big") for message in messages)
     return next(number for number in numbers if number < limit) % sides + 1

@@ -1,12 +1,17 @@
 """Finding a dice log and checking it. That needs no ledger and no password."""
 
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from bot.config.files import read_text
 from bot.config.model import api_url, read_config, wiki_title
-from bot.dice.log import log_title
-from bot.dice.verify import LogEdit, Report, verify_history, verify_text
+from bot.dice.history import LogEdit
+from bot.dice.log import log_title, page_title
+from bot.dice.report import Report
+from bot.dice.verify import verify_pages, verify_text
 from bot.errors import UsageError
+from bot.game.dice_log import follow_redirects
 from bot.service.startup import open_wiki
 from bot.sites.mediawiki.adapter import MediaWiki
 from bot.sites.protocols import Revision, Wiki
@@ -20,11 +25,24 @@ def verify_log(config: Path, api: str | None, page: str | None, file: Path | Non
 
 
 def verify_page(wiki: Wiki, title: str) -> Report:
+    """Check the log that begins on that page."""
+
     def as_edit(revision: Revision) -> LogEdit:
         name = f"Revision {revision.id} by {revision.user or 'a hidden user'} ({wiki.diff_url(revision.id)})"
         return LogEdit(name, revision.user, revision.time, revision.text)
 
-    return verify_history(wiki.read(title).text or "", map(as_edit, wiki.history(title, 0)))
+    pages = _titles(wiki, title)
+    return verify_pages((wiki.read(page).text or "", map(as_edit, wiki.history(page, 0))) for page in pages)
+
+
+def _titles(wiki: Wiki, first: str) -> Iterator[str]:
+    """Where each of a log's pages is now. A page that is missing before another is not passed over."""
+    yield follow_redirects(wiki, first)
+    for number in count(2):
+        title, following = (follow_redirects(wiki, page_title(first, each)) for each in (number, number + 1))
+        if not wiki.latest([title, following]).ids:
+            return
+        yield title
 
 
 def _named_log(api: str, page: str | None) -> tuple[Wiki, str]:
