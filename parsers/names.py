@@ -17,6 +17,7 @@ _PLAIN = str.maketrans(
 _DASHES = re.compile(r"-{2,}")
 _ENDINGS = [("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men")]
 _ENDINGS += [(ending, ending + "es") for ending in ("s", "x", "z", "ch", "sh", "o")]
+_SELECTORS = str.maketrans("", "", "\ufe0e\ufe0f")  # they only choose how an emoji is drawn
 _FIRST_WORD = re.compile(r"\w+|\S")
 
 
@@ -35,7 +36,7 @@ def lower(text: str) -> str:
 @lru_cache(maxsize=32768)
 def fold(name: str) -> str:
     """The form in which two spellings of one name are equal."""
-    return " ".join(lower(straighten(name)).split())
+    return " ".join(lower(straighten(name)).translate(_SELECTORS).split())
 
 
 def nearest(word: str, names: Iterable[str], cutoff: int = 60) -> str | None:
@@ -98,7 +99,7 @@ class NameIndex:
     def __init__(self, names: Iterable[str], *, exact_case: bool = False) -> None:
         self._by_first_word: dict[str, list[tuple[str, str]]] = {}
         for name in sorted(names, key=len, reverse=True):
-            spelling = " ".join(straighten(name).split()) if exact_case else fold(name)
+            spelling = " ".join(straighten(name).translate(_SELECTORS).split()) if exact_case else fold(name)
             if first := _FIRST_WORD.match(spelling):
                 self._by_first_word.setdefault(first[0], []).append((spelling, name))
 
@@ -106,8 +107,8 @@ class NameIndex:
         """Each name that begins at `start`, with its end. Unless case is exact, `text` is in lower case."""
         first = _FIRST_WORD.match(text, start)
         for spelling, name in self._by_first_word.get(first[0], ()) if first else ():
-            end = start + len(spelling)
-            if text.startswith(spelling, start) and not is_word_character(text, end):
+            end = _end_of(spelling, text, start)
+            if end is not None and not is_word_character(text, end):
                 yield name, end
 
     def sharing_first_word(self, spelling: str) -> list[str]:
@@ -128,3 +129,11 @@ def listed(items: Sequence[str], separator: str = ", ", most: int = 10) -> str:
     """The items, cut short after the `most` that are worth reading."""
     more = [f"and {len(items) - most} more"] if len(items) > most else []
     return separator.join([*items[:most], *more])
+
+
+def _end_of(spelling: str, text: str, start: int) -> int | None:
+    """Where `spelling` ends, if `text` has it at `start`, with or without variation selectors."""
+    if spelling.isascii():
+        return start + len(spelling) if text.startswith(spelling, start) else None
+    found = re.compile("".join(f"{re.escape(each)}[\ufe0e\ufe0f]?" for each in spelling)).match(text, start)
+    return found.end() if found else None

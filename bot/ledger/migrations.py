@@ -28,6 +28,15 @@ def _to_format_2(database: sqlite3.Connection) -> None:
     for statement in ADDED_IN_FORMAT_2:
         database.execute(statement)
     _part_packs_tables_from_the_bots(database)
+    _drop_variation_selectors(database)
+
+
+def _drop_variation_selectors(database: sqlite3.Connection) -> None:
+    """Addresses are stored folded, and from format 2 an emoji is the same however it is drawn."""
+    for column in ("tab", "row", "col"):
+        for selector in "\ufe0e\ufe0f":
+            statement = f"UPDATE OR REPLACE cells SET {column} = replace({column}, ?1, '') WHERE instr({column}, ?1)"
+            database.execute(statement, (selector,))
 
 
 def _part_packs_tables_from_the_bots(database: sqlite3.Connection) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from bot.engine.state import when
 from bot.errors import Trouble, log
 from bot.game.history import FAILURE, NOW, ORIGIN, Failure
+from bot.game.holds import HOLDS_JUDGED_IN
 from bot.game.services import Services
 from bot.game.view import WATCH_VOTES
 from bot.inbox.gather import SURVEYED
@@ -121,7 +122,7 @@ def _keep_page(poll: Poll) -> None:
 def _inputs(poll: Poll) -> str:
     """Far cheaper than the status itself, which an idle poll therefore never works out."""
     revisions = [(page.current and page.current.id, page.missing) for page in poll.pages.values()]
-    ledger = poll.ledger.fingerprint(poll.now - WATCH_VOTES, ignoring=(NOW, SURVEYED, PUBLISHED))
+    ledger = poll.ledger.fingerprint(poll.now - WATCH_VOTES, ignoring=(NOW, SURVEYED, PUBLISHED, HOLDS_JUDGED_IN))
     return _digest(f"{poll.config!r}{revisions}{ledger}")
 
 

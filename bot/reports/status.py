@@ -18,6 +18,7 @@ from bot.ledger.entry import Entry
 from bot.reports import wording
 from bot.reports.automatic import automatic_reports
 from bot.reports.explain import standing_of
+from bot.reports.flagged_edits import flagged_edits
 from bot.reports.problems import tracker_problems
 from bot.reports.ruling_view import RulingView, shown_to
 from bot.reports.tallies import open_tallies
@@ -76,6 +77,7 @@ class Status:
     changed_rules: list[Note]
     uncovered: list[str]  # the titles of the Ruleset's dynastic sections that no rule covers
     problems: list[Note]
+    flagged: list[Note]  # hand edits that are illegal or unexplained
     warnings: list[Note]
     events: list[OpenEvent]
     reports: list[str]
@@ -98,6 +100,7 @@ def status_of(view: GameView) -> Status:
         "advised": [_case(view, entry) for entry in ledger.entries("advised") if playing],
         "changed_rules": _changed_rules(view) if playing else [],
         "problems": [_note(view, text, revision) for text, revision in tracker_problems(view)],
+        "flagged": [_note(view, text, revision) for text, revision in flagged_edits(view)],
         "warnings": _warnings(view),
         "events": [_event(view, post) for post in sorted(view.deadlines, key=view.deadlines.__getitem__) if playing],
         "reports": _reports(view) if playing else [],

@@ -42,7 +42,8 @@ def _banners(status: Status) -> list[tuple[str, Note, str]]:
         ("Hiatus", status.hiatus, _AMBER),
     ]
     shown = [(title, note, tint) for title, note, tint in banners if note]
-    if not (shown or status.held or status.advised or status.changed_rules or status.problems or status.warnings):
+    needs = (status.held, status.advised, status.changed_rules, status.problems, status.flagged, status.warnings)
+    if not shown and not any(needs):
         return [("All is well", Note("Nothing needs the Emperor."), _GREEN)]
     return shown
 
@@ -56,6 +57,7 @@ def _sections(status: Status, bot: str) -> Iterator[_Section]:
         _Section("changed_rules", "Changed rules", _notes(status.changed_rules, "page")),
         _Section("advised", "Waiting for a hand edit", advised, ["Ref", "Move", "What to change"]),
         _Section("problems", "Tracker problems", _notes(status.problems, "diff")),
+        _Section("flagged", "Edits to look at", _notes(status.flagged, "diff")),
         _Section("warnings", "Warnings", _notes(status.warnings, "look")),
         _Section(
             "uncovered",

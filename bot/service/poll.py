@@ -7,6 +7,7 @@ from bot.errors import Trouble, UsageError, log
 from bot.game.agenda import has_tasks
 from bot.game.dice_keys import DICE_KEYS, new_keys
 from bot.game.history import NOW, ORIGIN, WAITING, Origin
+from bot.game.holds import HOLDS_JUDGED_IN, circumstances_of
 from bot.game.services import Services
 from bot.inbox.gather import SURVEYED, gather
 from bot.ledger.database import trouble_with
@@ -144,7 +145,9 @@ def _rule_and_publish(poll: Poll, command: Callable[[Poll], None] | None) -> Non
 
 
 def _advance(poll: Poll) -> None:
-    poll.retry_holds()  # the config or a pack may have changed
+    circumstances = circumstances_of(poll)
+    have_changed = circumstances != poll.facts.get(HOLDS_JUDGED_IN)  # as when the config or a pack is mended
+    poll.retry_holds(lambda entry: have_changed or entry.reads_elsewhere)
     has_revisions = any(page.ahead for page in poll.pages.values())
     has_timers = any(timer.due <= poll.horizon for timer in poll.timers)
     has_items = poll.ledger.count_due(poll.horizon) > 0
@@ -155,6 +158,8 @@ def _advance(poll: Poll) -> None:
         wait = advance(poll)
     else:
         poll.move_to(poll.horizon)
+    if not wait and not poll.to_retry:
+        poll.facts.put(HOLDS_JUDGED_IN, circumstances)
     reason = wait.reason if wait else ""
     if reason != (poll.facts.get(WAITING) or ""):
         log.info("%s", f"Waiting. {reason}" if reason else "The wait is over.")

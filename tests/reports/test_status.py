@@ -71,7 +71,7 @@ def test_all_three_forms_show_the_state_of_play_with_the_emperors_part_first():
     assert list(found) == [
         *("tracker", "mode", "as_of", "stopped", "retired", "hiatus", "trouble", "held", "advised", "changed_rules"),
         "uncovered",
-        *("problems", "warnings", "events", "reports", "tallies", "rulings", "phrases", "omitted"),
+        *("problems", "flagged", "warnings", "events", "reports", "tallies", "rulings", "phrases", "omitted"),
     ]
     assert (found["held"][0]["ref"], found["tallies"][0]["for"]) == (held, 2)
     assert found["events"][0]["deadline"] == "2024-03-05T10:02:00+00:00"
