@@ -7,7 +7,9 @@ from functools import cache, partial
 from bot.game.players import voters
 from bot.game.view import WATCH_VOTES, GameView
 from bot.votes import Tally, VoteRules, count_votes
+from bot.votes.clauses import may_have_conditions
 from parsers.blog.messages import PROPOSAL, VOTABLE, Comment, Post
+from parsers.blog.speech import read_speech
 
 
 def _proposals(view: GameView) -> list[Post]:
@@ -42,7 +44,7 @@ def tallies_of(view: GameView, posts: Sequence[Post]) -> list[Tally]:
         )
 
     # Only a condition looks further back than the queue, and the archive may be long.
-    return [count(post, archive()) if (tally := count(post, queue)).conditions else tally for post in posts]
+    return [count(post, archive() if may_have_conditions(read_speech(post.html).text) else queue) for post in posts]
 
 
 def tally_of(view: GameView, post: Post) -> Tally:

@@ -1,13 +1,18 @@
 """The clauses by which a proposal depends on its EVCs (riders) or on an earlier proposal (conditions)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from bot.votes.titles import without_prefix, without_tags
+from parsers.names import fold, straighten
 from parsers.phrases.sentences import sentence_end
 
 # A quotation is replaced by its number between these marks, so that no word inside it is read as part of a clause.
 _QUOTED = r"‹\d+›"
-_QUOTATION = re.compile(r""""([^"]{1,200})"|(?<!\w)'(?=\w)((?:[^'"\n]|(?<=\w)'(?=\w)){1,200})'(?!\w)""")
+_QUOTATION = r""""([^"]{1,200})"|(?<!\w)'(?=\w)((?:[^'"\n]|(?<=\w)'(?=\w)){1,200})'(?!\w)"""
+# A mark that follows a space and touches a word opens a quotation, even within another.
+_INNER_QUOTATION = r'(?<![^ "])"(?=\w)[^"\n]{1,100}(?<! )"'
+_NESTED_QUOTATION = rf'(?<!\w)"(?! )((?:[^"\n]{{0,100}}+{_INNER_QUOTATION}){{1,3}}[^"\n]{{0,100}}+)(?<! )"(?!\w)'
 _OR = r"(?:,? (?:and/or|and|or|nor) |, ?| )"
 
 _IF = r"if|unless|provided|providing|assuming|should|when|once|in the (?:event|case)|(?:as|so) long as|on condition"
@@ -33,7 +38,7 @@ _RIDERS = [
 
 _PROPOSAL = (
     r"(?:(?:the|my|a|[\w']{1,40}'s?) )?(?:(?:earlier|previous|preceding|pending|recent) )?"
-    r"(?:proposals?:?,? (?:(?:(?:en)?titled|named|called|with the (?:title|name)) )?)?"
+    r"(?:proposals?:?,? (?:(?:(?:en)?titled|named|called|with the (?:title|name)) )?){0,3}"
 )
 _SOME_OF = r"(?:(?:both|either|neither|any|all|none|each|(?:at least )?one)(?: or (?:more|both))? (?:of )?)?"
 _TITLES = rf"{_SOME_OF}{_PROPOSAL}(?P<quoted>{_QUOTED}(?:{_OR}{_PROPOSAL}{_QUOTED}){{0,20}})"
@@ -42,37 +47,65 @@ _AUXILIARY = (
     r"|not|never|yet|both|all|each|also|already|successfully|proposals?|by \w+|\([^()]{1,60}\)"
 )
 _OUTCOME = r"enact(?:s|ed)?|pass(?:es|ed|ing)?|fail(?:s|ed|ing)?|vetoed|withdrawn|self-killed"
+_FATE = rf",?(?: (?:{_AUXILIARY})){{0,6}} (?:{_OUTCOME})\b"
 # What comes before the title matters: 'if the action "Climb" fails' is about no proposal.
 _CLAUSE_START = rf"(?:\b(?:{_IF}|{_DEPENDS}|that|and|or|but|(?<=on )whether)|,)"
 _CONDITIONS = [
-    rf"{_CLAUSE_START} {_TITLES},?(?: (?:{_AUXILIARY})){{0,6}} (?:{_OUTCOME})\b",
+    rf"{_CLAUSE_START} {_TITLES}{_FATE}",
     rf"\b(?:{_DEPENDS}) the (?:enactment|passing|passage|failure) of {_TITLES}",
 ]
+# With no quotation marks, a title that the bot has not seen reaches from "Proposal:" to the words of its fate.
+_UNQUOTED = (
+    rf'(?<=[Pp]roposal: )(?!(?i:proposal:))([^\s"\'][^\n":]{{0,100}}?)(?={_FATE}|,? (?:and|n?or) (?:the )?[Pp]roposal)'
+)
 
 
 def find_riders(text: str) -> dict[str, bool]:
     """Each phrase that the EVCs are tested for, and whether exactly half of them is enough."""
-    return {phrase: bool(clause["tie"]) for phrase, clause in _quoted_in(_RIDERS, text)}
+    return {phrase: bool(clause["tie"]) for phrase, clause in _quoted_in(_RIDERS, text, _QUOTATION)}
 
 
-def find_conditions(text: str) -> list[str]:
-    """The titles, as quoted, of the proposals whose fate this one depends on."""
-    return [title for title, _ in _quoted_in(_CONDITIONS, text)]
+def may_have_conditions(text: str) -> bool:
+    """Whether it is worth fetching the titles of all earlier proposals."""
+    words = fold(text)
+    return bool(_CONDITIONAL.search(words) and re.search(rf"\b(?:{_OUTCOME}|enactment|passage|failure)\b", words))
 
 
-def _quoted_in(patterns: list[str], text: str) -> Iterator[tuple[str, re.Match[str]]]:
+def find_conditions(text: str, titles: Iterable[str] = ()) -> list[str]:
+    """The titles, as cited, of the proposals whose fate this one depends on. `titles` are those of earlier ones."""
+    if not may_have_conditions(text):
+        return []
+    ways = [_NESTED_QUOTATION, _QUOTATION, _UNQUOTED]
+    if known := _patterns_for(titles, text):
+        in_quotes = rf"""["']((?i:(?:proposal: )*(?:{known}))[,.]?)["'](?!\w)"""
+        # Only its capitals tell a title from plain words, unless it is called a proposal.
+        as_proposal = rf"(?i:(?:(?<=proposal: )|(?<=proposal ))({known}))(?!\w| [A-Z0-9])"
+        ways = [in_quotes, as_proposal, rf"(?<=[a-z,:] )({known})(?!\w| [A-Z0-9])", *ways]
+    return [title for title, _ in _quoted_in(_CONDITIONS, text, "|".join(ways))]
+
+
+def _patterns_for(titles: Iterable[str], text: str) -> str:
+    """A pattern for those of the titles that the text has, longest first, with either kind of quotation mark."""
+    words = fold(text).replace('"', "'")
+    plain = (" ".join(straighten(title).split()) for title in titles)
+    spellings = {each.rstrip(". ") for title in plain for each in (without_prefix(title), without_tags(title))}
+    cited = [each for each in spellings if each and fold(each).replace('"', "'") in words]
+    return "|".join(re.sub("[\"']", "[\"']", re.escape(each)) for each in sorted(cited, key=len, reverse=True))
+
+
+def _quoted_in(patterns: list[str], text: str, quotation: str) -> Iterator[tuple[str, re.Match[str]]]:
     """Each quotation in a clause of these patterns that follows a word such as "if" in its sentence."""
     quotations: list[str] = []
 
-    def set_aside(quotation: re.Match[str]) -> str:
-        words = " ".join((quotation[1] or quotation[2]).split())
+    def set_aside(found: re.Match[str]) -> str:
+        words = " ".join(next(filter(None, found.groups())).split())
         quotations.append(words.rstrip(",.; "))
         # A full stop inside the closing mark ends the sentence too, if a capital follows.
-        stop = "." if words.endswith(".") and text[quotation.end() : quotation.end() + 2].strip().isupper() else ""
+        stop = "." if words.endswith(".") and text[found.end() : found.end() + 2].strip().isupper() else ""
         return f"‹{len(quotations) - 1}›{stop}"
 
     text = text.replace("‹", "'").replace("›", "'")
-    marked = _QUOTATION.sub(set_aside, text)
+    marked = re.sub(quotation, set_aside, text)
     for sentence in _sentences(marked) if quotations else ():
         if "‹" in sentence and (conditional := _CONDITIONAL.search(sentence)):
             compiled = map(re.compile, patterns)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from bot.votes.clauses import find_conditions, find_riders
 from bot.votes.tally import State, Tally, VoteRules
+from bot.votes.titles import fate_of, tags_of, without_prefix
 from parsers.blog.messages import PROPOSAL, Author, Comment, Post
 from parsers.blog.speech import read_speech
 from parsers.names import fold, lower
@@ -21,8 +22,6 @@ _RESOLUTIONS: dict[State, Literal["enact", "fail"]] = {
     "vetoed": "fail",
     "withdrawn": "fail",
 }
-_PREFIX = re.compile(r"^\s*proposal\s*:\s*", re.IGNORECASE)
-_TAG = re.compile(r"\[[^\[\]]*\]")
 
 
 class _Ballot(NamedTuple):
@@ -65,9 +64,13 @@ def count_votes(
     effective = {ballot.player: ballot for ballot in ballots}
     votes = _votes(effective, author if author in players else None, emperor)
     for_, against = (sum(vote.split()[0] == side for vote in votes.values()) for side in (FOR, AGAINST))
-    quorum = int(len(players) * _exactly(rules.quorum_share)) + rules.quorum_extra
+    emperor_is_out = rules.deferring_emperor_leaves_quorum and votes.get(emperor) == DEFERENTIAL
+    electorate = len(players) - emperor_is_out
+    quorum = int(electorate * _exactly(rules.quorum_share)) + rules.quorum_extra
     enactable_from = post.time + timedelta(hours=rules.enact_after_hours)
     times_out = post.time + timedelta(hours=rules.timeout_hours)
+    tag = next((tag for tag in rules.quorum_only_tags if is_proposal and tags_of(f"[{tag}]") & tags_of(post.title)), "")
+    passes_on_time = not tag and now >= times_out and for_ + against >= rules.timeout_min_votes and for_ > against
 
     state: State
     if not is_proposal:
@@ -76,17 +79,22 @@ def count_votes(
         state = "vetoed"
     elif any(ballot.player == author and ballot.vote == AGAINST for ballot in ballots):
         state = "withdrawn"
-    elif for_ >= quorum or (now >= times_out and for_ + against >= rules.timeout_min_votes and for_ > against):
+    elif for_ >= quorum or passes_on_time:
         state = "popular"
-    elif len(players) - against < quorum or now >= times_out:
+    elif electorate - against < quorum or now >= times_out:
         state = "unpopular"
     else:
         state = "pending"
 
     status = post.status or "open"
     resolution = _RESOLUTIONS.get(state) if status == "open" else None
-    waits_for = next((other.title for other in earlier if is_proposal and status == other.status == "open"), None)
+    queue = (other for other in earlier if not _is_stale(other, now, rules))
+    waits_for = next((other.title for other in queue if is_proposal and status == other.status == "open"), None)
     text = read_speech(post.html).text
+    titles = find_conditions(text, [other.title for other in earlier])
+    notes = [f"{emperor} defers, and is left out of Quorum."] if emperor_is_out else []
+    if tag and for_ < quorum and state in ("pending", "unpopular"):
+        notes.append(f"It is tagged {tag}, so it cannot pass by timing out.")
     return Tally(
         title=post.title,
         url=post.url,
@@ -101,7 +109,7 @@ def count_votes(
             phrase: _is_carried(phrase, effective.values(), rules, tie_carries)
             for phrase, tie_carries in find_riders(text).items()
         },
-        conditions={_PREFIX.sub("", title): _fate(title, earlier) for title in find_conditions(text)},
+        conditions={without_prefix(title): fate_of(title, earlier) for title in titles},
         status=status,
         resolution=resolution,
         resolvable=resolution is not None and waits_for is None and (resolution == "fail" or now >= enactable_from),
@@ -109,7 +117,12 @@ def count_votes(
         times_out=times_out if is_proposal else None,
         waits_for=waits_for,
         rules=rules,
+        notes=tuple(notes),
     )
+
+
+def _is_stale(post: Post, now: datetime, rules: VoteRules) -> bool:
+    return bool(rules.queue_limit_hours) and now - post.time > timedelta(hours=rules.queue_limit_hours)
 
 
 def _ballots(comments: Sequence[Comment], voter: Callable[[Author], str | None], now: datetime) -> list[_Ballot]:
@@ -138,19 +151,6 @@ def _is_carried(phrase: str, evcs: Collection[_Ballot], rules: VoteRules, tie_ca
     containing = sum(whole_words.search(" ".join(lower(evc.words).split())) is not None for evc in evcs)
     needed = len(evcs) * _exactly(rules.rider_share)
     return containing > needed or (tie_carries and containing == needed > 0)
-
-
-def _fate(title: str, earlier: Sequence[Post]) -> str:
-    """The status of the latest proposal so titled. Failing that, a tag such as "[Core]" may be left off."""
-    for plain in (_plain_title, lambda title: _plain_title(_TAG.sub("", title))):
-        for post in reversed(earlier):
-            if plain(post.title) == plain(title):
-                return "failed" if post.status in ("vetoed", "illegal") else post.status or "unknown"
-    return "unknown"
-
-
-def _plain_title(title: str) -> str:
-    return fold(_PREFIX.sub("", title)).replace('"', "'").rstrip(",.; ")
 
 
 def _exactly(share: float) -> Fraction:

@@ -19,14 +19,27 @@ class VoteRules:
     timeout_hours: float = 48.0
     timeout_min_votes: int = 2  # FOR and AGAINST together, for a proposal to pass on time
     rider_share: float = 0.5  # a rider needs more than this much of the EVCs
+    quorum_only_tags: tuple[str, ...] = ("Core", "Appendix", "Special Case")  # these never pass by timing out
+    deferring_emperor_leaves_quorum: bool = True
+    queue_limit_hours: float = 168.0  # a proposal older than this holds up no other; 0 for no limit
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
             most = 1 if name.endswith("_share") else MAX_HOURS if name.endswith("_hours") else 1000
-            if not 0 <= value <= most:
+            if not isinstance(value, tuple) and not 0 <= value <= most:
                 raise ValueError(f"{name} is {value}, but must be from 0 to {most}.")
 
     def describe(self) -> str:
+        sentences = [self._thresholds()]
+        if self.quorum_only_tags:
+            sentences.append(f"A proposal tagged {' or '.join(self.quorum_only_tags)} cannot pass by timing out.")
+        if self.deferring_emperor_leaves_quorum:
+            sentences.append("An Emperor who votes DEFERENTIAL is left out of Quorum.")
+        if self.queue_limit_hours:
+            sentences.append(f"A proposal pending for over {self.queue_limit_hours:g} hours holds up no other.")
+        return " ".join(sentences)
+
+    def _thresholds(self) -> str:
         return (
             f"Quorum is {self.quorum_share * 100:.4g}% of the roster, rounded down, plus {self.quorum_extra}. "
             f"A popular proposal may be enacted after {self.enact_after_hours:g} hours. "
@@ -55,11 +68,13 @@ class Tally:
     times_out: datetime | None
     waits_for: str | None  # the title of the oldest open proposal, if that is another
     rules: VoteRules
+    notes: tuple[str, ...] = ()  # which of the special rules bear on this count
 
     def as_json(self) -> dict[str, object]:
         return {
             name.removesuffix("_"): value.isoformat() if isinstance(value, datetime) else value
             for name, value in asdict(self).items()
+            if name != "notes"
         }
 
     def describe(self) -> list[str]:
@@ -73,7 +88,7 @@ class Tally:
         lines += [f"{icon}: {', '.join(voters[icon])}." for icon in order if icon in voters]
         lines += [f'{"Enough" if met else "Too few"} EVCs contain "{phrase}".' for phrase, met in self.riders.items()]
         lines += [f'It depends on "{title}", {_CONDITIONS[status]}.' for title, status in self.conditions.items()]
-        return lines + self._outlook()
+        return [*lines, *self.notes, *self._outlook()]
 
     def _outlook(self) -> list[str]:
         if self.status != "open":
