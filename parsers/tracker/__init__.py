@@ -1,6 +1,7 @@
 """A hand-typed wiki page as named cells that can be read and changed."""
 
-from parsers.tracker.page import MAX_PROBLEMS, Address, Tracker
+from parsers.tracker.addresses import Address
+from parsers.tracker.page import MAX_PROBLEMS, Tracker
 from parsers.tracker.shapes import Shape
 from parsers.tracker.splices import Markup
 from parsers.wiki.tables import Unreadable

@@ -2,6 +2,7 @@
 
 import re
 
+from parsers.tracker.pieces import Reader, mask_unseen
 from parsers.wiki.mask import TEMPLATE, mask
 from parsers.wiki.tables import Cell, ScannedPage
 from parsers.wiki.text import PICTURE, UNSEEN_STYLE, visible
@@ -17,7 +18,7 @@ def cell_mask(page: ScannedPage, cell: Cell) -> str:
 
 def cell_text(page: ScannedPage, cell: Cell | None) -> str:
     """The cell's visible text, less any template."""
-    if cell is None or (cell.opens < cell.start and UNSEEN_STYLE.search(page.masked, cell.opens, cell.start)):
+    if cell is None or _is_unseen(page, cell):
         return ""
     source, masked = page.text[cell.start : cell.end], cell_mask(page, cell)
     if TEMPLATE in masked:
@@ -29,14 +30,19 @@ def cell_name(page: ScannedPage, cell: Cell | None) -> str:
     return cell_text(page, cell).replace("\n", " ")
 
 
-def obstacle(page: ScannedPage, cell: Cell, text: str) -> str:
-    """Why `text`, the cell's visible text, may not be all that the cell shows; or nothing."""
-    masked = cell_mask(page, cell)
-    if TEMPLATE in masked:
-        return "it holds a template"
+def cell_value(page: ScannedPage, cell: Cell, reader: Reader) -> tuple[str, str]:
+    """What a cell says, and why that may not be all that it shows, if it may not."""
+    source, masked = page.text[cell.start : cell.end], cell_mask(page, cell)
+    text = "" if _is_unseen(page, cell) else reader.text(source)
     if "{|" in masked and "\n" in masked:
-        return "it holds a table"
-    return "it holds only a picture" if not text and PICTURE.search(masked) else ""
+        return text, "it holds a table"
+    if cause := reader.obstacle(source):
+        return text, cause
+    return text, "it holds only a picture" if not text and PICTURE.search(mask_unseen(source)) else ""
+
+
+def _is_unseen(page: ScannedPage, cell: Cell) -> bool:
+    return cell.opens < cell.start and bool(UNSEEN_STYLE.search(page.masked, cell.opens, cell.start))
 
 
 def is_heading(page: ScannedPage, cell: Cell | None) -> bool:

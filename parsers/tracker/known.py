@@ -6,7 +6,8 @@ from functools import cached_property
 
 from parsers.names import fold, inflections
 from parsers.tracker import values
-from parsers.tracker.page import Address, Tracker
+from parsers.tracker.addresses import Address
+from parsers.tracker.page import Tracker
 from parsers.tracker.symbols import bare
 from parsers.wiki.tables import Unreadable
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from parsers.names import fold
 from parsers.tracker.cells import cell_name, is_heading
 from parsers.tracker.frames import Frame
+from parsers.tracker.hints import Hints
 from parsers.tracker.sheets import Place
+from parsers.tracker.templates import labelled_value
 from parsers.wiki.mask import NESTED, TEMPLATE, Hidden, cover, hidden_parts, mask, mask_inline
 from parsers.wiki.tables import Cell, ScannedPage
 from parsers.wiki.text import struck_parts, visible
@@ -56,16 +58,31 @@ def row_labels(frame: Frame) -> list[Label]:
     return [Label(header.name, Place(frame.body[0], n, frame.width)) for n, header in enumerate(frame.headers)]
 
 
-def prose_labels(page: ScannedPage) -> Iterator[Label]:
+def template_labels(page: ScannedPage, hints: Hints) -> Iterator[Label]:
+    """The values of templates such as {{badge|Turn|4|green}}, outside tables."""
+    prose = _outside_tables(page) if TEMPLATE in page.masked else ""
+    for start, end in _templates(page, cover(prose, struck_parts(prose))):
+        if found := labelled_value(page.text[start:end], hints):
+            yield Label(_name(found[0]), Cell(start + found[1].start, start + found[1].start, start + found[1].end))
+
+
+def _outside_tables(page: ScannedPage) -> str:
     outermost: list[Hidden] = []
     for table in page.tables:
         if not outermost or table.start >= outermost[-1].end:
             outermost.append(Hidden(table.start, table.end, NESTED))
-    prose = cover(page.masked, outermost)
-    if TEMPLATE in prose:
-        for start, end, kind in hidden_parts(page.text):
-            if kind == TEMPLATE == prose[start]:
-                yield from _parameters(page, start + 2, end - 2)
+    return cover(page.masked, outermost)
+
+
+def _templates(page: ScannedPage, prose: str) -> list[tuple[int, int]]:
+    parts = hidden_parts(page.text) if TEMPLATE in prose else []
+    return [(start, end) for start, end, kind in parts if kind == TEMPLATE == prose[start]]
+
+
+def prose_labels(page: ScannedPage) -> Iterator[Label]:
+    prose = _outside_tables(page)
+    for start, end in _templates(page, prose):
+        yield from _parameters(page, start + 2, end - 2)
     if "<" in prose:
         prose = cover(prose, struck_parts(prose))
     lines = mask_inline(_BREAK.sub(lambda tag: "\a" * len(tag[0]), prose.replace(NESTED, " ")))

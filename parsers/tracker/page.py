@@ -5,30 +5,26 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from parsers.names import did_you_mean, fold
 from parsers.tracker import splices
-from parsers.tracker.cells import cell_text, obstacle
+from parsers.tracker.addresses import Address, folded, refusal
+from parsers.tracker.cells import cell_value
 from parsers.tracker.hints import NO_HINTS, Hints
+from parsers.tracker.pieces import Reader
+from parsers.tracker.relisting import Writer
 from parsers.tracker.shapes import Shape
-from parsers.tracker.sheets import NamedRow, Place, Sheet
+from parsers.tracker.sheets import NamedRow, Place, Sheet, row_key
+from parsers.tracker.sort_keys import key_in, with_key_for
 from parsers.tracker.splices import Markup, Splice
 from parsers.tracker.survey import Survey
+from parsers.tracker.symbols import bare
 from parsers.wiki.tables import Cell, Unreadable, scan
-from parsers.wiki.text import tidy, visible
+from parsers.wiki.text import tidy
 
 MAX_PROBLEMS = 100
 
 _HARMLESS = re.compile(r"[\w .,()/+-]*")
-
-
-class Address(NamedTuple):
-    """A cell. With no column it is the row itself; with no table and row, a single value."""
-
-    table: str
-    row: str
-    column: str
 
 
 class Tracker:
@@ -70,8 +66,8 @@ class Tracker:
     def rows(self, table: str) -> list[str]:
         names: dict[str, str] = {}
         for sheet in self._sheets(table):
-            for folded, same in sheet.entries.items():
-                names.setdefault(folded, same[0].name)
+            for key, same in sheet.entries.items():
+                names.setdefault(key, same[0].name)
         return list(names.values())
 
     def get(self, address: Address) -> str | None:
@@ -116,20 +112,22 @@ class Tracker:
         for address, value in sorted(rows.items(), key=lambda change: change[1] is None):
             tracker = tracker._without_row(address) if value is None else tracker._with_row(address, value)
             if value is None:
-                removed.add(_folded(address))
+                removed.add(folded(address))
         return tracker._with_cells(
             {
                 address: value
                 for address, value in changes.items()
-                if address not in rows and _folded(address._replace(column="")) not in removed
+                if address not in rows and folded(address._replace(column="")) not in removed
             }
         )
 
     def changed(self, other: "Tracker") -> set[Address]:
         """The cells and rows that read differently in `other`, or can be read in only one of the two."""
-        if self._text == other._text and self._shapes == other._shapes:
+        if self._text == other._text and (self._shapes, self.hints) == (other._shapes, other.hints):
             return set()
-        untouched = {row for row, typed in self._typed_rows.items() if other._typed_rows.get(row) == typed}
+        untouched = {
+            row for row, typed in self._survey.typed_rows.items() if other._survey.typed_rows.get(row) == typed
+        }
         mine, theirs = self._snapshot(untouched), other._snapshot(untouched)
         return {
             address
@@ -141,30 +139,13 @@ class Tracker:
     def _parsed(self) -> tuple[Survey, str]:
         """The page's layout; or an empty one, and the limit that the page is past."""
         try:
-            return Survey(scan(self._text), self._shapes), ""
+            return Survey(scan(self._text), self._shapes, self.hints), ""
         except Unreadable as error:
-            return Survey(scan(""), ()), str(error)
+            return Survey(scan(""), (), self.hints), str(error)
 
     @property
     def _survey(self) -> Survey:
         return self._parsed[0]
-
-    @cached_property
-    def _typed_rows(self) -> dict[tuple[str, str], list[object]]:
-        """By folded table and name, all that a row's reading depends on. Only for tables whose rows stand alone."""
-        typed: dict[tuple[str, str], list[object]] = {}
-        for table, sheets in self._survey.sheets.items():
-            frames = [sheet.frame for sheet in sheets]
-            if any(frame.table.problem or any(row.problem for row in frame.head) for frame in frames):
-                continue
-            if all(sheet.has_own_rows for sheet in sheets) and not any(r.spread for f in frames for r in f.body):
-                layout = [(sheet.key, sheet.columns, sheet.frame.width) for sheet in sheets]
-                for number, sheet in enumerate(sheets):
-                    for name, same in sheet.entries.items():
-                        typed.setdefault((table, name), [layout]).extend(
-                            (number, self._text[row.body : row.end], row.masked, row.problem) for _, row, _, _ in same
-                        )
-        return typed
 
     def _snapshot(self, skipped: set[tuple[str, str]]) -> dict[Address, tuple[Address, str | None]]:
         """Every address outside the skipped rows by its folded form, with its value, or None if it is unreadable."""
@@ -177,9 +158,9 @@ class Tracker:
         snapshot: dict[Address, tuple[Address, str | None]] = {}
         for address in addresses:
             try:
-                snapshot[_folded(address)] = address, self._look_up(address)
+                snapshot[folded(address)] = address, self._look_up(address)
             except Unreadable:
-                snapshot[_folded(address)] = address, None
+                snapshot[folded(address)] = address, None
         return snapshot
 
     def _problems(self) -> Iterator[str]:
@@ -211,14 +192,14 @@ class Tracker:
         return sheets
 
     def _entry(self, sheets: list[Sheet], row: str) -> NamedRow | None:
-        folded = fold(row)
-        having = [sheet for sheet in sheets if folded in sheet.entries]
+        key = row_key(sheets, row)
+        having = [sheet for sheet in sheets if key in sheet.entries]
         if not having:
             self._check_absent(sheets, row)
             return None
-        first = having[0].entries[folded][0]
+        first = having[0].entries[key][0]
         is_repeated = len(having) > 1 and len({frozenset(sheet.columns.values()) for sheet in having}) < len(having)
-        if is_repeated or any(len(sheet.entries[folded]) > 1 for sheet in having):
+        if is_repeated or any(len(sheet.entries[key]) > 1 for sheet in having):
             raise Unreadable(f"{first.name} has more than one row in the {having[0].name} table.")
         return first
 
@@ -238,15 +219,15 @@ class Tracker:
             raise Unreadable(f"The {sheets[0].name} table has no {address.column} column.{hint}")
         if not self._entry(sheets, address.row):
             return None
-        row = fold(address.row)
+        row = row_key(sheets, address.row)
         found = [(sheet, sheet.place(entry, n)) for sheet, n in columns for entry in sheet.entries.get(row, ())]
         if not found:
-            raise _refusal(address, "read", "the table that has this column lacks the row")
+            raise refusal(address, "read", "the table that has this column lacks the row")
         sheet, place = found[0]
         if any(other.row is not place.row or _cell_at(other) is not _cell_at(place) for _, other in found[1:]):
-            raise _refusal(address, "read", "more than one column has that name")
+            raise refusal(address, "read", "more than one column has that name")
         if cause := sheet.flaw(place.row):
-            raise _refusal(address, "read", cause)
+            raise refusal(address, "read", cause)
         return place
 
     def _locate_label(self, address: Address) -> Cell | Place:
@@ -256,17 +237,37 @@ class Tracker:
             raise Unreadable(self._parsed[1] or f"The page has no value labelled {address.column}.{hint}")
         where = same[0].where
         if len(same) > 1:
-            raise _refusal(address, "read", "it is on the page more than once")
+            raise refusal(address, "read", "it is on the page more than once")
         if isinstance(where, Place) and where.row.problem:
-            raise _refusal(address, "read", where.row.problem)
+            raise refusal(address, "read", where.row.problem)
         return where
 
     def _read(self, address: Address, cell: Cell | None) -> str:
-        page = self._survey.page
-        text = cell_text(page, cell)
-        if cell and (cause := obstacle(page, cell, text)):
-            raise _refusal(address, "read", cause)
+        text, cause = cell_value(self._survey.page, cell, Reader(self.hints, address.column)) if cell else ("", "")
+        if cause:
+            raise refusal(address, "read", cause)
         return text
+
+    def _typed_column(self, address: Address) -> Iterator[tuple[str, Cell]]:
+        """The cells of the address's column that can be read, each with its text."""
+        for each in self._column_of(address):
+            with suppress(Unreadable):
+                if cell := _cell_at(self._locate(each)):
+                    yield self._read(each, cell), cell
+
+    def _splice_for(self, address: Address, cell: Cell, value: str) -> Splice:
+        """The edit of one cell, and of its sort key."""
+        text = self._text
+        sources = (text[each.start : each.end].strip(" ").rstrip() for _, each in self._typed_column(address))
+        writer = Writer(Reader(self.hints, address.column), text, sources, is_single_value=not address.table)
+        if not (edit := splices.set_cell(self._survey.page, cell, value, writer)):
+            raise refusal(address, "changed", "some of its markup would be lost")
+        typed = text[cell.opens : edit.start] + edit.text
+        if key_in(typed) is None:
+            return edit
+        shown = _shown(value, writer.reader)
+        others = ((said, text[each.opens : each.end]) for said, each in self._typed_column(address))
+        return Splice(cell.opens, edit.end, with_key_for(typed, self._read(address, cell), shown, others))
 
     def _spliced(self, edits: list[Splice]) -> "Tracker":
         return Tracker(splices.apply(self._text, edits), self._shapes, self.hints)
@@ -280,34 +281,34 @@ class Tracker:
             if where is None:
                 if value is None:
                     continue
-                raise _refusal(address, "changed", "there is no such row")
+                raise refusal(address, "changed", "there is no such row")
             cell = _cell_at(where)
             value = "-" if value is None else value
-            shown = _shown(value)
+            shown = _shown(value, Reader(self.hints, address.column))
             if self._read(address, cell) == shown and (not isinstance(value, Markup) or value == self.source(address)):
                 continue
             if cell is None:
                 assert isinstance(where, Place)
                 longer = self._spliced([splices.lengthen_row(page, where)])
                 if not _cell_at(longer._locate(address)):
-                    raise _refusal(address, "changed", "its row is too short")
+                    raise refusal(address, "changed", "its row is too short")
                 return longer._with_cells(changes)
             if cell.rowspan > 1 or cell.colspan > 1:
-                raise _refusal(address, "changed", "its cell spans several rows or columns")
-            edit = splices.set_cell(page, cell, value)
+                raise refusal(address, "changed", "its cell spans several rows or columns")
+            edit = self._splice_for(address, cell, value)
             if edits.setdefault(cell.start, edit) != edit:
-                raise _refusal(address, "changed", "it was given two values at once")
+                raise refusal(address, "changed", "it was given two values at once")
             # Plain words for plain words cannot upset a table, and that saves parsing the page again.
             if not (address.table and _is_harmless(edit.text) and _is_harmless(self._text[cell.opens : cell.end])):
                 to_check[address] = value
         edited = self._spliced(list(edits.values())) if edits else self
         for address, value in to_check.items():
-            _check_reads_back(edited, address, _shown(value))
+            _check_reads_back(edited, address, _shown(value, Reader(self.hints, address.column)))
             if isinstance(value, Markup) and edited._outline != self._outline:
-                raise _refusal(address, "changed", "its markup would add or hide other cells")
+                raise refusal(address, "changed", "its markup would add or hide other cells")
             # Single values may share a line, where only their bold keeps them apart.
             if not address.table and not self._survey.labels.keys() <= edited._survey.labels.keys():
-                raise _refusal(address, "changed", "that would hide another value on its line")
+                raise refusal(address, "changed", "that would hide another value on its line")
         return edited
 
     @cached_property
@@ -320,7 +321,7 @@ class Tracker:
             return self
         if not isinstance(name, Markup) and fold(name) != fold(address.row):
             name = address.row
-        shown = _shown(name).replace("\n", " ")
+        shown = _shown(name, Reader()).replace("\n", " ")
         # Of joined tables, each that has columns of its own needs the row; one that only has more rows does not.
         edits: list[Splice] = []
         covered: set[str] = set()
@@ -341,10 +342,10 @@ class Tracker:
             return self
         edits = []
         for sheet in sheets:
-            for entry in sheet.entries.get(fold(address.row), ()):
+            for entry in sheet.entries.get(row_key(sheets, address.row), ()):
                 _require_own_rows(sheet, address)
                 if cause := sheet.flaw(entry.row):
-                    raise _refusal(address, "removed", cause)
+                    raise refusal(address, "removed", cause)
                 edits.append(splices.remove_row(self._survey.page, entry.row))
         edited = self._spliced(edits)
         self._check_other_rows(edited, address)
@@ -353,41 +354,32 @@ class Tracker:
     def _check_other_rows(self, edited: "Tracker", address: Address) -> None:
         """Spans can make other rows shift when one comes or goes."""
         is_plain = not any(row.spread for sheet in self._sheets(address.table) for row in sheet.frame.body)
-        table, row, _ = _folded(address)
+        table, row, _ = folded(address)
         if is_plain and len(self.rows(table)) - len(edited.rows(table)) in (-1, 1):
             return
         if any(fold(other.table) == table and fold(other.row) != row for other in self.changed(edited)):
-            raise _refusal(address, "changed", "that would shift the cells of other rows")
+            raise refusal(address, "changed", "that would shift the cells of other rows")
 
 
 def _cell_at(where: Cell | Place | None) -> Cell | None:
     return where.row.at(where.column) if isinstance(where, Place) else where
 
 
-def _shown(value: str) -> str:
-    return visible(value, inline=True) if isinstance(value, Markup) else tidy(value)
+def _shown(value: str, reader: Reader) -> str:
+    return reader.text(value) if isinstance(value, Markup) else tidy(value)
 
 
 def _is_harmless(source: str) -> bool:
     return "__" not in source and bool(_HARMLESS.fullmatch(source.rstrip()))
 
 
-def _folded(address: Address) -> Address:
-    return Address(fold(address.table), fold(address.row), fold(address.column))
-
-
 def _check_reads_back(edited: Tracker, address: Address, shown: str) -> None:
     with suppress(Unreadable):
-        if edited.get(address) == shown:
+        if edited.get(address) in (shown, shown if address.column else bare(shown)):
             return
-    raise _refusal(address, "changed", "the page would not read back as it should")
+    raise refusal(address, "changed", "the page would not read back as it should")
 
 
 def _require_own_rows(sheet: Sheet, address: Address) -> None:
     if not sheet.has_own_rows:
-        raise _refusal(address, "added or removed", "the table is a grid, or has its names across the top")
-
-
-def _refusal(address: Address, verb: str, cause: str) -> Unreadable:
-    cell = f"{address.row}'s {address.column or 'row'} in the {address.table} table"
-    return Unreadable(f"{cell if address.table else address.column} cannot be {verb}: {cause}.")
+        raise refusal(address, "added or removed", "the table is a grid, or has its names across the top")

@@ -1,106 +1,111 @@
-"""The smallest change to a cell's wikitext that makes it show a new value."""
+"""The smallest change to one item's wikitext that makes it show something else."""
 
 import re
+from collections.abc import Callable
 
-from parsers.wiki.mask import COMMENT, INLINE, NOTE, cover, hidden_parts, mask, mask_inline
-from parsers.wiki.text import LINK, WEB_LINK, escape, struck_parts, visible
+from parsers.tracker.pieces import Reader, mask_unseen
+from parsers.wiki.mask import COMMENT, NOTE, mask_inline
+from parsers.wiki.text import LINK, PICTURE, WEB_LINK, escape, visible
 
-MAX_RESTYLED_CHARACTERS = 20_000  # past this a cell is simply written afresh
+MAX_RESTYLED_CHARACTERS = 20_000  # a longer cell is changed only if it has no markup
 
-_MARKUP = re.compile(r"[<\[\n]|''")
+NUMBER = re.compile(r"[-+−]?[0-9]++(?:[.,][0-9]++)*")
 _UNSEEN = " \t\r\n" + COMMENT + NOTE
 _WRAPPER = re.compile(r"'{5}|'''|''|<([a-z]++)[^<>]*+>", re.I)
-_SEPARATOR = re.compile(r"([,;](?![0-9]{3}) ?|\n)")
-_TYPED_SEPARATOR = re.compile(r"[,;](?![0-9]{3}) ?|\r?\n[*#:]*+ *+|<br\s*+/?> *+", re.I)
-_NUMBER = re.compile(r"[-+−]?[0-9]++(?:[.,][0-9]++)*")
+_MARKUP = re.compile(r"''++|</?[a-z][^<>]*+>", re.I)
 _PAGE_TITLE = re.compile(r"\w[\w ',.()-]*")
 
-
-def rewrite(source: str, value: str) -> str:
-    """`source` is a cell's content without its padding; it starts with a line break if it is a bulleted list."""
-    plain = escape(value)
-    if not _MARKUP.search(source):
-        return plain
-    styled = _restyle(source, value) if len(source) + len(value) <= MAX_RESTYLED_CHARACTERS else plain
-    if visible(styled, inline=True) != value:
-        styled = plain
-    notes = (
-        source[start:end] for start, end, _ in hidden_parts(source) if source[start : start + 4] in ("<!--", "<ref")
-    )
-    kept = {styled[start:end] for start, end, _ in hidden_parts(styled)}
-    return styled + "".join(note for note in notes if note not in kept)
+Escape = Callable[[str], str]
 
 
-def _restyle(source: str, value: str) -> str:
-    if bullet := re.match(r"\r?\n[*#:]++ *+", source):
-        return bullet[0] + _relist(source[bullet.end() :], value, bullet[0]) if value else ""
-    before, core, after = _unwrap(source)
+def reword(source: str, value: str, reader: Reader, write: Escape = escape) -> str:
+    """Change one item, keeping its style, its link, its template, and the words that stay."""
+    old = reader.text(source)
+    if old == value:
+        return source
+    before, core, after = unwrap(source)
     if not value:
         # Bold with nothing in it would show as apostrophes.
         return before + ("&nbsp;" if before.endswith("''") else "") + after
-    return before + _relist(core, value, "") + after
+    for inner in (_in_template, _in_numbers, _in_words):
+        changed = inner(core, old, value, reader, write)
+        if changed is not None and reader.text(before + changed + after) == value:
+            return before + changed + after
+    return before + relink(core, value, write) + after
 
 
-def _unwrap(source: str) -> tuple[str, str, str]:
-    """Split off the comments, footnotes, struck-out text, bold and tags that surround all the rest."""
-    masked = _mask(source)
-    end = len(masked.rstrip(_UNSEEN))
-    start = end - len(masked[:end].lstrip(_UNSEEN))
-    while opener := _WRAPPER.match(masked, start, end):
-        closer = f"</{opener[1]}>" if opener[1] else opener[0]
-        if masked.find(closer, opener.end(), end) != end - len(closer):
-            break
-        start, end = opener.end(), end - len(closer)
-    return source[:start], source[start:end], source[end:]
+def _in_template(source: str, old: str, value: str, reader: Reader, write: Escape) -> str | None:
+    for start, _, argument in reader.templates(source):
+        if argument and argument.text in old:
+            lead, _, tail = old.partition(argument.text) if argument.text else ("", "", old)
+            if value.startswith(lead) and value[len(lead) :].endswith(tail):
+                first, last = start + argument.start, start + argument.end
+                text = value[len(lead) : len(value) - len(tail)]
+                # An = would make a name of all before it.
+                typed = reword(source[first:last], text, reader, lambda text: write(text).replace("=", "&#61;"))
+                return source[:first] + typed + source[last:]
+    return None
 
 
-def _relist(source: str, value: str, line_break: str) -> str:
-    """Write each item of `value` as the same item was written, if it was there."""
-    masked = _mask(source)
-    bare = mask_inline(masked)
-    items, at = [], 0
-    for mark in _TYPED_SEPARATOR.finditer(masked):
-        if mark[0][0] == "<" or bare[mark.start()] != INLINE:
-            items.append(source[at : mark.start()])
-            at = mark.end()
-            line_break = line_break or ("" if mark[0][0] in ",;" else source[mark.start() : at])
-    items.append(source[at:])
-    pieces = _SEPARATOR.split(value)
-    if len(items) == 1 == len(pieces):
-        return _reword(source, value)
-    alike: dict[str, list[str]] = {}
-    for item in items:
-        alike.setdefault(_NUMBER.sub("0", visible(item, inline=True)), []).append(item)
-    # A new item is made a link if all the others are.
-    model = items[0] if all(LINK.fullmatch(item.strip()) for item in items) else ""
-    for index, piece in enumerate(pieces):
-        if index % 2:
-            pieces[index] = (line_break or "<br>") if piece == "\n" else piece
-        else:
-            same = alike.get(_NUMBER.sub("0", piece))
-            pieces[index] = _reword(same.pop(0) if same else model, piece)
-    return "".join(pieces)
+def _in_numbers(source: str, old: str, value: str, reader: Reader, write: Escape) -> str | None:
+    if NUMBER.sub("0", old) != NUMBER.sub("0", value):
+        return None
+    link = LINK.fullmatch(source) or WEB_LINK.fullmatch(source)
+    if link and link[2]:
+        return source[: link.start(2)] + escape(value) + source[link.end(2) :]
+    typed, numbers = list(NUMBER.finditer(mask_inline(mask_unseen(source)))), NUMBER.findall(value)
+    if len(typed) != len(numbers):
+        return None
+    for found, number in zip(reversed(typed), reversed(numbers), strict=True):
+        source = source[: found.start()] + number + source[found.end() :]
+    return source
 
 
-def _reword(source: str, value: str) -> str:
-    """Change one item, keeping its style, its link, or all but its numbers."""
-    old = visible(source, inline=True)
-    if old == value:
-        return source
-    before, core, after = _unwrap(source)
-    if _NUMBER.sub("0", old) == _NUMBER.sub("0", value):
-        link = LINK.fullmatch(core) or WEB_LINK.fullmatch(core)
-        if link and link[2]:
-            return before + core[: link.start(2)] + escape(value) + core[link.end(2) :] + after
-        typed, numbers = list(_NUMBER.finditer(mask_inline(_mask(core)))), _NUMBER.findall(value)
-        if len(typed) == len(numbers):
-            for found, number in zip(reversed(typed), reversed(numbers), strict=True):
-                core = core[: found.start()] + number + core[found.end() :]
-            return before + core + after
-    return before + _relink(core, value) + after
+def _in_words(source: str, old: str, value: str, reader: Reader, write: Escape) -> str | None:
+    """Change only what lies between the words that both begin and end with, such as a count or a mark."""
+    olds, news = old.split(" "), value.split(" ")
+    lead = _shared(olds, news)
+    tail = _shared(olds[lead:][::-1], news[lead:][::-1])
+    gone, come = (" ".join(words[lead : len(words) - tail]) for words in (olds, news))
+    if not old or not (lead or tail):
+        return None
+    if not gone:
+        return f"{source} {write(come)}" if lead else f"{write(come)} {source}"
+    at = mask_inline(mask_unseen(source)).find(gone)
+    if at >= 0:
+        return (source[:at] + write(come) + source[at + len(gone) :]).strip(" ")
+    link = next((link for link in LINK.finditer(source) if visible(link[0], inline=True) == gone), None)
+    return link and source[: link.start()] + relink(link[0], come, write) + source[link.end() :]
 
 
-def _relink(source: str, value: str) -> str:
+def _shared(one: list[str], other: list[str]) -> int:
+    """How many words both begin with."""
+    pairs = list(zip(one, other, strict=False))
+    return next((place for place, (a, b) in enumerate(pairs) if a != b), len(pairs))
+
+
+def unwrap(source: str) -> tuple[str, str, str]:
+    """Split off the comments, footnotes, pictures, struck-out text, bold and tags that surround all the rest."""
+    masked = LINK.sub(lambda link: NOTE * len(link[0]) if PICTURE.match(link[0]) else link[0], mask_unseen(source))
+    start, end = 0, len(masked)
+    while True:
+        end = start + len(masked[start:end].rstrip(_UNSEEN))
+        start = end - len(masked[start:end].lstrip(_UNSEEN))
+        if start == end:  # nothing shows, so new text goes after what is there
+            start = end = start or len(source)
+        if opener := _WRAPPER.match(masked, start, end):
+            closer = f"</{opener[1]}>" if opener[1] else opener[0]
+            found = masked.find(closer, opener.end(), end)
+            if found in (end - len(closer), -1):  # the style may go on into the next item
+                start, end = opener.end(), end if found < 0 else found
+                continue
+        marks = list(_MARKUP.finditer(masked, start, end))
+        if len(marks) != 1 or marks[0].end() != end:
+            return source[:start], source[start:end], source[end:]
+        end = marks[0].start()  # it ends a style that began in an earlier item
+
+
+def relink(source: str, value: str, write: Escape = escape) -> str:
     """`value` as a link, if `source` is a link to a page named for its own text."""
     link = LINK.fullmatch(source)
     if link and _PAGE_TITLE.fullmatch(value) and escape(value) == value and value.lower() != "none":
@@ -109,16 +114,11 @@ def _relink(source: str, value: str) -> str:
         prefix, _, title = link[1].rpartition(":")
         if prefix.lower() == "user" or (prefix and title == link[2]):
             return f"[[{prefix}:{value}|{value}]]"
-    return escape(value)
+    return write(value)
 
 
 def restyle_name(source: str, name: str) -> str:
     """A new row's name in the bold or link of another's, without that one's notes or colours."""
-    before, core, _ = _unwrap(source[:MAX_RESTYLED_CHARACTERS])
-    quotes = "".join(re.findall("''+", _mask(before)))
-    return quotes + _relink(core, name) + quotes
-
-
-def _mask(source: str) -> str:
-    masked = mask(source)
-    return cover(masked, struck_parts(masked))
+    before, core, after = unwrap(source[:MAX_RESTYLED_CHARACTERS])
+    quotes = "".join(re.findall("''+", mask_unseen(before))) if "''" in after else ""
+    return quotes + relink(core, name) + quotes

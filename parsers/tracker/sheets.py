@@ -1,6 +1,7 @@
 """A table as named rows and columns, whether it is ordinary, transposed or a grid."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -8,6 +9,9 @@ from typing import NamedTuple
 from parsers.names import fold
 from parsers.tracker.cells import cell_name
 from parsers.tracker.frames import Frame, Header
+from parsers.tracker.hints import Hints
+from parsers.tracker.symbols import bare, split_marks
+from parsers.tracker.totals import is_totals, may_be_totals
 from parsers.tracker.values import is_blank
 from parsers.wiki.mask import COMMENT, TEMPLATE
 from parsers.wiki.tables import Cell, Row, is_mistaken_break
@@ -39,6 +43,7 @@ class Sheet:
     name: str
     frame: Frame
     key: int
+    hints: Hints
     columns: dict[int, Header] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -52,6 +57,14 @@ class Sheet:
         for entry in self._read_entries():
             entries.setdefault(fold(entry.name), []).append(entry)
         return entries
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """The other spelling of each name that has marks, with them or without, folded."""
+        typed = ((cell_name(self.frame.page, same[0].key_cell), name) for name, same in self.entries.items())
+        pairs = [(fold(each), name) for text, name in typed if bare(text) != text for each in (text, bare(text))]
+        uses = Counter(spelling for spelling, _ in pairs)
+        return {spelling: name for spelling, name in pairs if uses[spelling] == 1}
 
     @property
     def has_own_rows(self) -> bool:
@@ -104,11 +117,38 @@ class Sheet:
             rows = (row for row in self.frame.body if not (row.problem and is_mistaken_break(row.attributes)))
             found = [NamedRow(cell_name(page, cell := row.at(key)), row, key, cell) for row in rows]
         repeated_header = self.frame.headers[key].name
-        return [
+        named = [
             entry
             for entry in found
             if entry.name not in ("", "-", "–", "—")
             and not (entry.name == repeated_header and entry.key_cell and entry.key_cell.is_header)
+        ]
+        return self._without_marks(self._without_totals(named))
+
+    def _without_totals(self, entries: list[NamedRow]) -> list[NamedRow]:
+        doubtful = [entry for entry in entries if may_be_totals(entry.name)]
+        if not doubtful:
+            return entries
+        other_keys = [entry.key_cell for entry in entries if entry.key_cell and entry not in doubtful]
+
+        def sums_up(entry: NamedRow) -> bool:
+            cells = [place.row.at(place.column) for place in (self.place(entry, n) for n in self.columns)]
+            return entry.key_cell is not None and is_totals(self.frame.page, entry.key_cell, cells, other_keys)
+
+        totals = list(filter(sums_up, doubtful))
+        return [entry for entry in entries if entry not in totals]
+
+    def _without_marks(self, entries: list[NamedRow]) -> list[NamedRow]:
+        """A mark stays in a name if the game spells it so, or if it is all that tells two rows apart."""
+        parts = [split_marks(entry.name) for entry in entries]
+        if not any(before or after for before, _, after in parts):
+            return entries
+        # Where every thing has an icon, cells elsewhere have it too. The first table is that of the players.
+        are_icons = all(before for before, _, _ in parts) and self.frame.table is not self.frame.page.tables[0]
+        uses = Counter(fold(name) for _, name, _ in parts)
+        return [
+            entry if are_icons or uses[fold(name)] > 1 or self.hints.knows(entry.name) else entry._replace(name=name)
+            for entry, (_, name, _) in zip(entries, parts, strict=True)
         ]
 
 
@@ -137,6 +177,14 @@ class Grid(Sheet):
             if side
             for column, top in tops
         ]
+
+
+def row_key(sheets: list[Sheet], row: str) -> str:
+    """The folded name under which the sheets have a row, which may be asked for as typed, with its marks."""
+    folded = fold(row)
+    if any(folded in sheet.entries for sheet in sheets):
+        return folded
+    return next((sheet.aliases[folded] for sheet in sheets if folded in sheet.aliases), folded)
 
 
 def is_grid(frame: Frame) -> bool:

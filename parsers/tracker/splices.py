@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from parsers.names import fold
 from parsers.tracker.cells import cell_mask, cell_text
-from parsers.tracker.rewriting import restyle_name, rewrite
+from parsers.tracker.relisting import Writer
+from parsers.tracker.rewriting import restyle_name
 from parsers.tracker.sheets import Place, Sheet
 from parsers.tracker.values import is_blank
 from parsers.wiki.mask import COMMENT, mask
@@ -38,7 +39,8 @@ def apply(text: str, splices: Iterable[Splice]) -> str:
     return "".join((*pieces, text[at:]))
 
 
-def set_cell(page: ScannedPage, cell: Cell, value: str) -> Splice:
+def set_cell(page: ScannedPage, cell: Cell, value: str, writer: Writer) -> Splice | None:
+    """None if the change would lose some of the cell's markup."""
     masked = cell_mask(page, cell)
     # Comments on the lines below, such as a row commented out, are no part of the value.
     line_end = masked.find("\n", len(masked.rstrip(BLANKS)))
@@ -49,7 +51,9 @@ def set_cell(page: ScannedPage, cell: Cell, value: str) -> Splice:
         start = end = cell.start + min(len(masked), 1)
     if page.masked[start - 1] == "\n" and page.masked[start] in "*#:":
         start -= 2 if page.masked[start - 2] == "\r" else 1
-    new = value if isinstance(value, Markup) else rewrite(page.text[start:end], tidy(value))
+    new = value if isinstance(value, Markup) else writer.rewrite(page.text[start:end], tidy(value))
+    if new is None:
+        return None
     before, after = page.masked[max(start - 3, 0) : start], page.masked[end : end + 1]
     if start == cell.start:
         # Touching the pipe before it, `-5` would break the row, and nothing at all would join two marks.

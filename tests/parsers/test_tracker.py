@@ -111,8 +111,8 @@ def test_unclosed_markup_stays_in_its_cell(row):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("| Elm || Wood || {{Hours|1}}", "holds a template"),
-        ("| Elm || Wood\n|\n{{Hours|1}}", "holds a template"),
+        ("| Elm || Wood || {{Hours|1|2}}", "holds a template"),
+        ("| Elm || Wood\n|\n{{Hours|1|2}}", "holds a template"),
         ("| Elm || Wood || [[File:One.png]]", "picture"),
         ("| Elm || Wood {{!}}{{!}} 1", "pipes"),
         ("| {{User|Elm}} || Wood || 1", "name is made by a template"),

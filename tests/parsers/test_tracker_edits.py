@@ -33,7 +33,7 @@ LOCATION = TIME._replace(column="Location")
         (" [[Tools|Axe]], ''Rope'', Lamp ", "Axe, Lamp, Key", " [[Tools|Axe]], Lamp, Key "),
         (" [[Axe]], [[Rope]] ", "Rope, Key", " [[Rope]], [[Key]] "),
         (" '''3''' [[Wood]], 2 [[Stone]] ", "4 Wood", " '''4''' [[Wood]] "),
-        (" Axe, Rope<!-- lent -->, Key ", "Axe, Key", " Axe, Key<!-- lent --> "),
+        (" Axe, Rope<!-- lent -->, Key ", "Axe, Key", " Axe<!-- lent -->, Key "),
         (" Axe<br />Rope ", "Axe\nRope\nKey", " Axe<br />Rope<br />Key "),
         ("\n* Axe\n* Rope\n", "Rope\nKey", "\n* Rope\n* Key\n"),
         (" '''five''' ", "five", " '''five''' "),

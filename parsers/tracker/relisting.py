@@ -1,0 +1,260 @@
+"""The smallest change to a cell's wikitext that makes it show a new value, item by item."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+
+from parsers.names import fold
+from parsers.tracker.pieces import Piece, Reader, mask_unseen, pieces_of
+from parsers.tracker.rewriting import MAX_RESTYLED_CHARACTERS, NUMBER, reword, unwrap
+from parsers.tracker.values import is_blank, read_item
+from parsers.wiki.mask import COMMENT, NOTE, hidden_parts, mask
+from parsers.wiki.text import ADDRESS, LINK, PICTURE, escape, struck_parts, visible
+
+_HAS_MARKUP = re.compile(r"[<\[{\n&]|''|  ")
+_STYLE_MARK = re.compile(r"''++|<(/?)([a-z]++)[^<>]*+>", re.I)
+_LAST_WORD_GAP = re.compile(r"\band\b|&")
+
+
+@dataclass(frozen=True)
+class Writer:
+    """Writes the cells of one column."""
+
+    reader: Reader
+    page: str  # all its wikitext
+    column: Iterable[str]  # the wikitext of the column's cells, which is read once at most
+    is_single_value: bool = False
+
+    def rewrite(self, source: str, value: str) -> str | None:
+        """None if something would be lost. `source` has no padding, but a bulleted list starts with a line break."""
+        if len(source) + len(value) > MAX_RESTYLED_CHARACTERS:
+            return None if _HAS_MARKUP.search(source) else self.escape(value)
+        if not _HAS_MARKUP.search(source) and not (is_blank(source) and self._column_model):
+            return self.escape(value)
+        before, core, after = self._peeled(source)
+        old = pieces_of(core)
+        news = self._wanted(value, old)
+        meant_to_go = self._going(old, news)
+        whole = self._reworded(source, value)
+        for attempt in (before + self._relisted(old, news) + after if value else whole, whole):
+            if self.reader.text(attempt) == value and not _keepsakes(source) - meant_to_go - _keepsakes(attempt):
+                return attempt
+        afresh = self.escape(value) + "".join(_keepsakes(source).elements())
+        has_style = "{{" in source or _STYLE_MARK.search(mask_unseen(source).replace("<br", ""))
+        return None if has_style and not is_blank(value) else afresh
+
+    def escape(self, text: str) -> str:
+        """Wikitext that shows `text`. An address is a link only if a trusted rule has it, or the page links to it."""
+        typed = escape(text)
+        for address in set(ADDRESS.findall(text)) if "://" in text else ():
+            if address in self._links:
+                alone = rf"(?<![^\s(>]){re.escape(escape(address))}(?=[.,;)]?(?:\s|<br>|$))"
+                typed = re.sub(alone, address, typed)
+        return typed
+
+    @cached_property
+    def _links(self) -> set[str]:
+        live = {*self.reader.hints.addresses, *ADDRESS.findall(mask(self.page))}
+        return {address for address in live if "~~" not in address and "__" not in address}
+
+    def _peeled(self, source: str) -> tuple[str, str, str]:
+        """Split off a style that is the whole cell's, and so not its one item's."""
+        before, core, after = unwrap(source)
+        is_wrapped = all(any(_unpaired_styles(side)) for side in (before, after))
+        is_of_cell = self.is_single_value or len(pieces_of(core)) > 1
+        return (before, core, after) if is_wrapped and is_of_cell else ("", source, "")
+
+    def _reworded(self, source: str, value: str) -> str:
+        return reword(source, value, self.reader, self.escape)
+
+    def _shown(self, piece: Piece) -> str:
+        return self.reader.text(piece.source)
+
+    def _wanted(self, value: str, old: list[Piece]) -> list[Piece]:
+        """The value's pieces, as plain text. What one link or template shows stays one piece."""
+        wholes = {*map(self._shown, old), *self._column_items}
+        # Marks that are markup in wikitext mean nothing in a value.
+        defused = re.sub(r"[<>\[\]{}]|(?<=\n)[*#:]", "?", value)
+        pieces, at = [], 0
+        for gap, typed in pieces_of(defused):
+            pieces.append(Piece(gap, value[at + len(gap) : at + len(gap) + len(typed)]))
+            at += len(gap) + len(typed)
+        merged: list[Piece] = []
+        while pieces and value:
+            runs = ["".join(map("".join, pieces[:count]))[len(pieces[0].gap) :] for count in range(1, 6)]
+            count = max((n for n, run in enumerate(runs[: len(pieces)], 1) if run in wholes), default=1)
+            merged.append(Piece(pieces[0].gap, runs[count - 1]))
+            del pieces[:count]
+        return merged
+
+    def _pairs(self, old: list[Piece], news: list[Piece]) -> Iterator[tuple[int | None, Piece | None]]:
+        """In order: the place of each old piece that shows, with what it becomes; and each new one."""
+        places = [place for place, piece in enumerate(old) if self._shown(piece)]
+        texts = [self._shown(old[place]) for place in places]
+        for one, other in _align(texts, [piece.source for piece in news], [str, _name_in]):
+            yield None if one is None else places[one], None if other is None else news[other]
+
+    def _going(self, old: list[Piece], news: list[Piece]) -> Counter[str]:
+        """The pictures of items that leave a list, such as that of "[[File:Key.png]] Key"."""
+        gone = (old[place] for place, new in self._pairs(old, news) if place is not None and not _stays(new))
+        return Counter(picture for piece in gone for picture in self._own_pictures(piece))
+
+    def _own_pictures(self, piece: Piece) -> list[str]:
+        name = fold(read_item(self._shown(piece))[0])
+        pictures = (link[0] for link in LINK.finditer(piece.source) if PICTURE.match(link[0]))
+        return [each for each in pictures if name[:1].isalpha() and name in fold(each.replace("_", " "))]
+
+    def _relisted(self, old: list[Piece], news: list[Piece]) -> str:
+        out: list[Piece] = []
+        carried, at, has_shown = "", 0, False  # `carried` opens a style for the items after one that went
+        pairs = list(self._pairs(old, news))
+        moved = {self._shown(old[place]): old[place].source for place, new in pairs if place is not None and not new}
+        for number, (place, new) in enumerate(pairs):
+            is_at_end = all(later is None for later, _ in pairs[number:])
+            upto = place if place is not None else len(old) if is_at_end else at
+            out += [piece for piece in old[at:upto] if piece.source or place is not None]
+            at = upto + (place is not None)
+            piece = None if place is None else old[place]
+            if piece and not _stays(new):
+                for picture in self._own_pictures(piece):
+                    piece = piece._replace(source=re.sub(f" ?{re.escape(picture)} ?", "", piece.source))
+            if new:
+                source = self._reworded(piece.source, new.source) if piece else self._new_item(new.source, old, moved)
+                gap = self._gap(piece, new, out[-1].source + source if out else "", old, has_shown)
+                out.append(Piece(gap, carried + source))
+                carried, has_shown = "", True
+            elif piece:
+                carried += _drop(piece, out)
+        out += old[at:]
+        if not out:
+            return carried
+        is_bulleted = "\n" in old[0].gap
+        first_gap = (out[0].gap if "\n" in out[0].gap else old[0].gap) if is_bulleted else old[0].gap
+        return first_gap + out[0].source + "".join(map("".join, out[1:])) + carried
+
+    def _gap(self, piece: Piece | None, new: Piece, neighbours: str, old: list[Piece], has_shown: bool) -> str:
+        """The separator to type before an item: its own if that will do, or else one like the list's others."""
+        typed = [each.gap for each in ([piece] if piece else []) + old[:0:-1] + old[:1]]
+        if not has_shown:  # only pictures or struck items come before it
+            if piece and piece is not old[0]:
+                return piece.gap
+            if not any(map(_is_seen, _keepsakes("".join(each.source for each in old)))):
+                return ""
+            usual = next((gap for gap in typed if gap.strip(" ") and not _LAST_WORD_GAP.search(gap)), ", ")
+            return " " if NUMBER.fullmatch(new.source) else usual
+        if new.gap == ", " and "}}{{" in neighbours:
+            model = self._column_gap if len(old) < 2 else typed[0] if piece is None else piece.gap
+            if not model.strip(" "):
+                return model
+        alike = (gap for gap in typed if visible(f"a{gap}b") == f"a{new.gap}b")
+        return next(alike, new.gap.replace("\n", "<br>"))
+
+    def _new_item(self, text: str, old: list[Piece], moved: dict[str, str]) -> str:
+        """As it is typed elsewhere, or else in the link or template that all the other items have."""
+        if is_blank(text):
+            return self.escape(text)
+        if text in moved:
+            return unwrap(moved[text])[1]
+        model = self._model([piece.source for piece in old]) if self._items_in(old) else self._column_model
+        return (model and self._column_items.get(text)) or self._reworded(model, text)
+
+    def _items_in(self, pieces: Iterable[Piece]) -> list[str]:
+        return [piece.source for piece in pieces if not is_blank(self._shown(piece))]
+
+    def _model(self, sources: list[str]) -> str:
+        cores = [unwrap(source)[1] for source in sources if not is_blank(self.reader.text(source))]
+        are_links = all(map(LINK.fullmatch, cores))
+        templates = {fold(core.partition("|")[0]) if core[:2] + core[-2:] == "{{}}" else "" for core in cores}
+        return cores[-1] if cores and (are_links or (len(templates) == 1 and "" not in templates)) else ""
+
+    @cached_property
+    def _column_pieces(self) -> list[list[Piece]]:
+        """Only a column that has templates is a model to its blank cells."""
+        sources = list(self.column) if "{{" in self.page else []
+        return [pieces_of(source) for source in sources] if any("{{" in source for source in sources) else []
+
+    @cached_property
+    def _column_items(self) -> dict[str, str]:
+        cores = (unwrap(piece.source)[1] for pieces in self._column_pieces for piece in pieces)
+        return {self.reader.text(core): core for core in cores if core.startswith("{{")}
+
+    @cached_property
+    def _column_model(self) -> str:
+        return self._model([piece.source for pieces in self._column_pieces for piece in pieces])
+
+    @cached_property
+    def _column_gap(self) -> str:
+        return next((pieces[1].gap for pieces in self._column_pieces if len(pieces) > 1), " ")
+
+
+def _stays(new: Piece | None) -> bool:
+    return new is not None and not is_blank(new.source)
+
+
+def _name_in(text: str) -> str:
+    return fold(NUMBER.sub("0", read_item(text)[0]))
+
+
+def _align(
+    olds: list[str], news: list[str], keys: list[Callable[[str], str]], at: tuple[int, int] = (0, 0)
+) -> Iterator[tuple[int | None, int | None]]:
+    """Pair the places of texts that are equal by the first key, then by the next. Only one for one is a change."""
+    if not keys:
+        paired = len(olds) == len(news) == 1 or (bool(olds) and len(news) == 1 and is_blank(news[0]))
+        yield from [at] * paired
+        yield from ((at[0] + place, None) for place in range(paired, len(olds)))
+        yield from ((None, at[1] + place) for place in range(paired, len(news)))
+        return
+    matcher = SequenceMatcher(None, list(map(keys[0], olds)), list(map(keys[0], news)), autojunk=False)
+    for tag, i, last_i, j, last_j in matcher.get_opcodes():
+        if tag == "equal":
+            yield from ((at[0] + i + step, at[1] + j + step) for step in range(last_i - i))
+        else:
+            yield from _align(olds[i:last_i], news[j:last_j], keys[1:], (at[0] + i, at[1] + j))
+
+
+def _drop(piece: Piece, out: list[Piece]) -> str:
+    """Take an item out, leaving in `out` what else it held. Returns any markup that must open the next item."""
+    keepsakes = list(_keepsakes(piece.source).elements())
+    opening, closing = _unpaired_styles(piece.source)
+    if opening.startswith("''") and opening in _unpaired_styles("".join(each.source for each in out))[0]:
+        opening, closing = "", closing + opening  # the same quotes open and close
+    if any(map(_is_seen, keepsakes)):
+        out.append(Piece(piece.gap, " ".join(keepsakes) + closing))
+    elif out:
+        out[-1] = out[-1]._replace(source=out[-1].source + closing + "".join(keepsakes))
+    else:
+        return "".join(keepsakes) + opening + closing
+    return opening
+
+
+def _is_seen(keepsake: str) -> bool:
+    return not keepsake.startswith(("<!--", "<ref"))
+
+
+def _unpaired_styles(source: str) -> tuple[str, str]:
+    """The quotes and tags that an item opens without closing, and the tags that it closes without opening."""
+    opened: list[re.Match[str]] = []
+    closed = ""
+    for mark in _STYLE_MARK.finditer(mask_unseen(source)):
+        partners = [each for each in opened if (each[2] or each[0]) == (mark[2] or mark[0])]
+        if partners and (mark[1] or not mark[2]):
+            opened.remove(partners[-1])
+        elif mark[1]:
+            closed += mark[0]
+        else:
+            opened.append(mark)
+    return "".join(mark[0] for mark in opened), closed
+
+
+def _keepsakes(source: str) -> Counter[str]:
+    """The comments, footnotes, struck-out parts and pictures, which no value speaks of."""
+    struck = list(struck_parts(mask(source)))
+    masked = mask_unseen(source)
+    notes = [part for part in hidden_parts(source) if part.kind in (COMMENT, NOTE)]
+    spans = [part[:2] for part in notes if not any(each.start <= part.start < each.end for each in struck)]
+    spans += [part[:2] for part in struck] + [link.span() for link in LINK.finditer(masked) if PICTURE.match(link[0])]
+    return Counter(source[start:end] for start, end in sorted(spans))
