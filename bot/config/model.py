@@ -11,14 +11,15 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from bot.config.files import BadKey, Duration, Instant, Section, TomlFile, unknown_key
+from bot.dice.beacon import QUICKNET
 from bot.errors import UsageError
 from bot.sites.registry import BLOG_KINDS
+from parsers.blog.layout import Layout
 from parsers.terms import Renaming
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int | date) else value)
-_QUICKNET = "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971"
 _DAY = r"(?:(\d{4})-)?(\d\d)-(\d\d)"
 
 
@@ -88,8 +89,6 @@ def _terms(terms: dict[str, str]) -> dict[str, str]:
 
 
 def _selectors(selectors: dict[str, str]) -> dict[str, str]:
-    from parsers.blog.pages import Layout  # noqa: PLC0415 - only one kind of blog has selectors
-
     known = [field.name for field in fields(Layout)]
     for key, value in selectors.items():
         try:
@@ -204,7 +203,7 @@ class UpkeepConfig(_ConfigSection):
 
 class BeaconConfig(_ConfigSection):
     urls: Annotated[tuple[Annotated[str, AfterValidator(web_address)], ...], OneOrMore] = ()
-    chain: Annotated[str, AnyCase, AfterValidator(_chain_hash)] = _QUICKNET
+    chain: Annotated[str, AnyCase, AfterValidator(_chain_hash)] = QUICKNET
     margin: Period = timedelta(seconds=10)
 
 

@@ -12,7 +12,7 @@ from bot.game.history import FAILURE, NOW, ORIGIN, Failure
 from bot.game.holds import HOLDS_JUDGED_IN
 from bot.game.services import Services
 from bot.game.view import WATCH_VOTES
-from bot.inbox.gather import SURVEYED
+from bot.inbox.messages import SURVEYED
 from bot.ledger.facts import Fact
 from bot.ledger.reader import AT_ONCE
 from bot.outbox.claims import check_claim, signature

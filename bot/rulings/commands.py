@@ -12,6 +12,7 @@ from bot.reports.explain import entry_for, explain
 from bot.rulings import overrides
 from bot.rulings.accepting import accept_rule
 from bot.rulings.apply import apply_hidden
+from bot.rulings.beacon import skip_beacon
 from parsers.names import did_you_mean
 from parsers.tracker import Address
 
@@ -84,4 +85,5 @@ VERBS: _Verbs = {
     **OVERRIDES,
     "accept": lambda poll, command: accept_rule(poll, command.argument),
     "standing": _standing,
+    "skip": lambda poll, command: skip_beacon(poll, command.actor.name, command.argument),
 }

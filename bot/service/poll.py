@@ -2,14 +2,17 @@
 
 import sqlite3
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from bot.errors import Trouble, UsageError, log
 from bot.game.agenda import has_tasks
 from bot.game.dice_keys import DICE_KEYS, new_keys
+from bot.game.dice_log import watched_log_pages
 from bot.game.history import NOW, ORIGIN, WAITING, Origin
 from bot.game.holds import HOLDS_JUDGED_IN, circumstances_of
 from bot.game.services import Services
-from bot.inbox.gather import SURVEYED, gather
+from bot.inbox.gather import gather
+from bot.inbox.messages import SURVEYED
 from bot.ledger.database import trouble_with
 from bot.outbox.dice_log import publish_dice_log
 from bot.outbox.notices import send_notices
@@ -20,6 +23,9 @@ from bot.polling.stop import Stopped, check_stop_page
 from bot.service.clocks import check_clocks
 from bot.service.moved_pages import follow_moved_tracker, follow_page_back
 from bot.sites.protocols import Latest, Missing, SiteError
+
+if TYPE_CHECKING:
+    from bot.rulings.decide import Wait
 
 
 def run_poll(services: Services, command: Callable[[Poll], None] | None = None) -> Poll:
@@ -67,7 +73,8 @@ def read_wiki(services: Services) -> Poll:
     follow_moved_tracker(services)
     is_new = services.ledger.get(ORIGIN) is None
     poll = None if is_new else Poll(services)
-    latest = services.wiki.latest([*services.followed_titles, services.stop_page, services.status_page])
+    own_pages = [services.stop_page, services.status_page, *watched_log_pages(services)]
+    latest = services.wiki.latest([*services.followed_titles, *own_pages])
     if tracker not in latest.ids:
         raise Missing(
             f'The wiki has no page "{tracker}", or it is now a redirect. '
@@ -153,9 +160,7 @@ def _advance(poll: Poll) -> None:
     has_items = poll.ledger.count_due(poll.horizon) > 0
     wait = None
     if poll.to_retry or has_revisions or has_timers or has_items or has_tasks(poll.facts, poll.rulebook, poll.services):
-        from bot.rulings.timeline import advance  # noqa: PLC0415 - most polls judge nothing, and cron pays for imports
-
-        wait = advance(poll)
+        wait = _judge(poll)
     else:
         poll.move_to(poll.horizon)
     if not wait and not poll.to_retry:
@@ -164,6 +169,18 @@ def _advance(poll: Poll) -> None:
     if reason != (poll.facts.get(WAITING) or ""):
         log.info("%s", f"Waiting. {reason}" if reason else "The wait is over.")
         poll.facts.put(WAITING, reason)
+
+
+def _judge(poll: Poll) -> "Wait | None":
+    # Most polls judge nothing, and cron pays for each import.
+    from bot.rulings.skip_orders import heed_skip_order  # noqa: PLC0415
+    from bot.rulings.timeline import advance  # noqa: PLC0415
+
+    wait = advance(poll)
+    while wait and heed_skip_order(poll):
+        poll.retry_holds()
+        wait = advance(poll)
+    return wait
 
 
 def _each_despite_failures(poll: Poll, jobs: list[Callable[[Poll], None]]) -> None:

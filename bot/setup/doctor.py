@@ -20,6 +20,7 @@ from bot.service.moved_pages import is_moved_tracker
 from bot.service.poll import read_wiki
 from bot.service.startup import ledger_path, load_config, open_blog, open_wiki
 from bot.setup.addresses import find_blog, find_wiki
+from bot.setup.check_beacon import check_beacon
 from bot.setup.check_blog import BlogSeen, check_commenting, check_reading
 from bot.setup.check_game import check_game, no_page
 from bot.setup.check_names import check_officers, check_players
@@ -73,6 +74,7 @@ class _Doctor:
         if seen and skew is not None:
             out.heading("Clocks")
             _check_clocks(out, seen.skew, skew)
+        check_beacon(out, config)
         out.heading("Game")
         with out.attempt():
             check_officers(out, config, seen, None if skew is None else self._wiki)
