@@ -47,7 +47,7 @@ class RuleFunction:
             if what not in _NEWS:
                 hint = did_you_mean(what, _NEWS) or " For a time, use pack.at."
                 raise ValueError(f'"{what}" is not something that sets a rule off.{hint}')
-            return Heard(_NEWS[what])
+            return Heard((_NEWS[what],))
         if not isinstance(what, Column):
             return Watch(self.table, lambda game, row: bool(self._ask(what, game, row)))
         table = what._owner if issubclass(what._owner, Row) else None

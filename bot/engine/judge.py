@@ -113,7 +113,7 @@ def _play(game: Game, move: Move) -> None:
         for name, value in move.found.values.items()
     }
     action.run(game, actor, *event, **slots)
-    draft.news.insert(0, News("move", str(actor), (action.name, *action.kinds)))
+    draft.news.insert(0, News("move", str(actor), (action.name,)))
 
 
 def _actor(game: Game, action: Action, message: Message) -> Row | str:

@@ -20,5 +20,5 @@ class Proposal:
 class News:
     kind: NewsKind
     row: str = ""  # the player, the Event's post, or the row whose time has come
-    names: tuple[str, ...] = ()  # of the action and its kinds, the kind of Event, or the rule that is due
+    names: tuple[str, ...] = ()  # of the action, the kind of Event, or the rule that is due
     proposal: Proposal | None = None

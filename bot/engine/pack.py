@@ -56,7 +56,6 @@ class Action:
     final: bool = False  # it counts only where it ends its sentence
     examples: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()  # other phrases, for edit summaries only
-    kinds: tuple[str, ...] = ()  # other names by which a rule may follow it
     titled: str = ""  # it counts only on posts whose titles have these words
 
 
@@ -168,7 +167,7 @@ class Pack:
         names = {action.run: action.name for action in self._spec.actions}
         if not all(action in names for action in actions):
             raise TypeError("pack.after takes functions that are declared above it with pack.action")
-        return self._trigger(lambda function: Heard("move", tuple(names[action] for action in actions)), rule)
+        return self._trigger(lambda function: Heard(("move",), tuple(names[action] for action in actions)), rule)
 
     def _trigger(self, occasion: Callable[[RuleFunction], Occasion], rule: str | Sequence[str]) -> Callable[[F], F]:
         def register(run: F) -> F:

@@ -27,7 +27,7 @@ class Watch:
 
 @dataclass(frozen=True)
 class Heard:
-    kind: NewsKind
+    kinds: tuple[NewsKind, ...]
     names: tuple[str, ...] = ()  # the news must have one of them, if any are given
 
 
@@ -66,7 +66,7 @@ class Trigger:
         if not isinstance(self.occasion, Heard):
             return news.kind == "due" and self.name in news.names
         wanted = set(map(fold, self.occasion.names))
-        return news.kind == self.occasion.kind and (not wanted or not wanted.isdisjoint(map(fold, news.names)))
+        return news.kind in self.occasion.kinds and (not wanted or not wanted.isdisjoint(map(fold, news.names)))
 
 
 @dataclass(frozen=True)

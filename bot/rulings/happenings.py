@@ -36,7 +36,9 @@ def add_task(poll: Poll, task: Task) -> None:
 
 def _listens_for(poll: Poll, *kinds: NewsKind) -> bool:
     occasions = (trigger.occasion for trigger in poll.rulebook.rules.triggers)
-    return not poll.retired and any(isinstance(each, Heard) and each.kind in kinds for each in occasions)
+    return not poll.retired and any(
+        isinstance(each, Heard) and not set(kinds).isdisjoint(each.kinds) for each in occasions
+    )
 
 
 def note_upkeep(poll: Poll, key: str) -> None:

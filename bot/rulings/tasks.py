@@ -8,6 +8,7 @@ from bot.game.agenda import HELD_TASKS, TASKS, Task
 from bot.ledger.entry import Entry
 from bot.polling.poll import Poll
 from bot.reports.ruling_view import shown_to
+from bot.rulings.account.verdicts import mark_illegal
 from bot.rulings.apply import apply, apply_hidden
 from bot.rulings.decide import Wait
 from bot.rulings.dice import dice_for
@@ -64,16 +65,18 @@ def _act_on(poll: Poll, entry: Entry, task: Task, ruling: Ruling) -> None:
         entry.ruling = ruling
         apply(poll, entry)
     elif ruling.verdict == "rejected" and task.revision:
-        _flag_edit(poll, entry, task, ruling)
+        _flag_edit(poll, entry, ruling, task.revision, task.editor)
     else:
         refuse(poll, entry, ruling)
 
 
-def _flag_edit(poll: Poll, entry: Entry, task: Task, ruling: Ruling) -> None:
+def _flag_edit(poll: Poll, entry: Entry, ruling: Ruling, revision: int, editor: str) -> None:
     entry.refuse(ruling)
     poll.record(entry)
     reasons = " ".join(shown_to(PUBLIC, entry, poll).lines)
-    finding = f"{task.editor} made an edit of the tracker that the rules forbid. {reasons}"
-    poll.report(finding, task.revision)
-    link = poll.services.wiki.diff_url(task.revision or 0)
-    poll.notify(entry.ref, entry.post, f"{finding} The edit is left as it is: {link}", by=task.editor)
+    finding = f"{editor} made an edit of the tracker that the rules forbid. {reasons}"
+    mark_illegal(poll, revision, reasons)
+    if not poll.config.upkeep.explain_edits:  # otherwise the status lists it by its verdict
+        poll.report(finding, revision)
+    link = poll.services.wiki.diff_url(revision)
+    poll.notify(entry.ref, entry.post, f"{finding} The edit is left as it is: {link}", by=editor)

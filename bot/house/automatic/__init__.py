@@ -1,0 +1,1 @@
+"""House rules that run by themselves: the rows of a table with a When column."""

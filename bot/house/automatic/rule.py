@@ -1,0 +1,164 @@
+"""From a row with a When cell to a trigger of the engine."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+
+from bot.engine.draft import Draft
+from bot.engine.game import Game
+from bot.engine.hidden import LAST_DONE
+from bot.engine.limits import gap_for, period_label, use_limit
+from bot.engine.pack import PackSpec
+from bot.engine.triggers import Firing, Impossible, Trigger
+from bot.house import tree
+from bot.house.actions import check_markup
+from bot.house.automatic import news, watches
+from bot.house.automatic.cue import Cue, play_for
+from bot.house.evaluate import carry_out, holds
+from bot.house.limits import Allowance, read_limits
+from bot.house.play import Play
+from bot.house.resolve import Body, Context, in_cell, resolve_body
+from bot.house.values import NoRow
+from bot.house.world import World
+from parsers.house import when
+from parsers.house.page import HouseRow
+from parsers.house.syntax import Mistake
+from parsers.names import fold
+from parsers.phrases.slots import excerpt
+from parsers.tracker import Address
+
+_LIKE_A_SCHEDULE = re.compile(
+    r"(?i)^on |\b(?:every|each)(?: \w+)? (?:minute|hour|\w*day|night|week|month|year)|^\w+ly\b"
+)
+_SCHEDULES = ' A schedule is like "every day at 18:00", "every 6 hours" or "on 2024-03-06 12:00", always in UTC.'
+
+
+class _NotMet(Exception):
+    """Requires fails, so whatever reading it wrote is forgotten."""
+
+
+class WhenRule:
+    """`moves` are the rows that have phrases, by their actions' names. Raises Mistake."""
+
+    def __init__(self, row: HouseRow, world: World, moves: Mapping[str, HouseRow]) -> None:
+        self.row, self._world, self._moves = row, world, moves
+        self.cue = self._cue(spelling=False)
+        with in_cell("Limit"):
+            self.allowances = read_limits(row["Limit"], [], world)
+
+    def check(self, *, spelling: bool) -> list[str]:
+        """Its warnings."""
+        check_markup(self.row)
+        self._cue(spelling)
+        if not self.row["Effects"]:
+            raise Mistake("It has no Effects, so nothing would happen.")
+        return list(self._resolve(spelling).warnings)
+
+    def join(self, pack: PackSpec, name: str) -> None:
+        def run(game: Game, firing: Firing) -> None:
+            self._fire(play_for(game, self._world, self.cue.subject, firing.row, name), firing)
+
+        sections = tuple(filter(None, (title.strip('" ') for title in re.split(r"[;\n]", self.row["Rule"]))))
+        pack.triggers.append(Trigger(pack, name, self.row["Name"] or self.row.title, self.cue.occasion, run, sections))
+        pack.periods += filter(None, (period_label(each.limit) for each in self.allowances))
+
+    def _cue(self, spelling: bool) -> Cue:
+        world, text = self._world, self.row["When"]
+        with in_cell("When"):
+            match shape := when.read_when(text):
+                case when.Becomes(condition):
+                    return self._condition(condition, spelling)
+                case when.Changes(value, way):
+                    return watches.changes(world, value, way, spelling)
+                case when.Gains(noun, thing, way):
+                    return watches.gains(world, noun, thing, way, spelling)
+                case when.Added(noun):
+                    return watches.added(world, noun)
+                case when.AtTime(value, offset):
+                    return watches.at_time(world, value, offset, spelling)
+                case when.Makes():
+                    return news.makes(world, shape, self._moves)
+                case when.Does():
+                    return news.does(world, shape)
+                case when.Resolved():
+                    return news.resolved(world, shape)
+                case _:
+                    return Cue(shape, str(shape))
+
+    def _condition(self, text: str, spelling: bool) -> Cue:
+        """Whatever has no other shape is tried as a condition, so its mistake may be about one of those."""
+        try:
+            return watches.becomes(self._world, text, spelling)
+        except Mistake:
+            if _LIKE_A_SCHEDULE.search(text):
+                raise Mistake(f"{excerpt(text)} is not a schedule that the bot knows.{_SCHEDULES}") from None
+            raise
+
+    def _resolve(self, spelling: bool) -> Body:
+        return resolve_body(self.row, self._world, Context(self.cue.subject, self.cue.given, checks_spelling=spelling))
+
+    @cached_property
+    def body(self) -> Body:
+        return self._resolve(False)
+
+    @cached_property
+    def _parts(self) -> list[tree.Part]:
+        return [*self.body.requires.walk(), *self.body.effects.walk()]
+
+    def _fire(self, play: Play, firing: Firing) -> None:
+        values = self.cue.values(play, firing)
+        play.named |= {fold(given.name): value for given, value in zip(self.cue.given, values, strict=True)}
+        is_about_them = any(isinstance(part, tree.Me) for part in self._parts)
+        if self.cue.subject is self._world.players and is_about_them and not play.find(self._world.players, play.me):
+            return  # the Emperor may have no row
+        if not self._is_within_limits(play) or not self._is_met(play):
+            return
+        for place, allowance in enumerate(self.allowances):
+            _use(play, play.draft, place, allowance)
+        try:
+            carry_out(self._effects_for(play), play)
+        except NoRow as error:
+            if firing.news and firing.news.kind == "ended":
+                raise  # a party may be back from idle, and the Event waits for that
+            raise Impossible(str(error)) from None
+        if any(isinstance(part, tree.Known) and part.what in ("done", "did") for part in self._parts):
+            for row in ("", str(play.me)):
+                play.draft.put(Address(LAST_DONE, row, play.action), play.game.now.isoformat())
+
+    def _is_within_limits(self, play: Play) -> bool:
+        trial = play.draft.trial()
+        for place, allowance in enumerate(self.allowances):
+            _use(play, trial, place, allowance)
+        return not trial.failures
+
+    def _is_met(self, play: Play) -> bool:
+        rolled = len(play.draft.ruling.rolls)
+        try:
+            with play.draft.all_or_nothing():
+                if not holds(self.body.condition, play):
+                    raise _NotMet
+        except _NotMet:
+            if len(play.draft.ruling.rolls) > rolled:
+                play.game.say("With those dice, nothing happens.")
+            return False
+        return True
+
+    def _effects_for(self, play: Play) -> tree.Effect:
+        """A proposal's author may have no row, and the sentences about other people still count."""
+        effects, author = self.body.effects, play.named.get(news.AUTHOR)
+        if author is None or play.find(self._world.players, author):
+            return effects
+        steps = effects.steps if isinstance(effects, tree.InTurn) else (effects,)
+        kept = tuple(step for step in steps if not _is_about_author(step))
+        if len(kept) < len(steps):
+            play.game.say(f"{author} has no row in the tracker, so what the rule says of its author is left out.")
+        return tree.InTurn(kept)
+
+
+def _is_about_author(step: tree.Effect) -> bool:
+    return any(isinstance(part, tree.Variable) and part.key == news.AUTHOR for part in step.walk())
+
+
+def _use(play: Play, draft: Draft, place: int, allowance: Allowance) -> None:
+    name = f"house shared#{allowance.shared}" if allowance.shared else f"{play.action}#{place}"
+    use_limit(draft, allowance.limit, play.me, name, play.game.now, gap_for(allowance.limit, play.game))
