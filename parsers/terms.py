@@ -199,7 +199,7 @@ class Renaming:
 
         if found["article"] and not is_plural and not _is_the_letter_a(found):
             n = "N" if shouted and found["article"].isupper() else "n"
-            yield found.start("article") + 1, found.end("article"), n if _takes_an(self._news[0]) else ""
+            yield found.start("article") + 1, found.end("article"), n if takes_an(self._news[0]) else ""
 
         if (mark := found["possessive"]) and (len(mark) == 2 or _is_bare_possessive(found, written + ending)):
             ends_in_s = new[-1] in "sS"
@@ -223,7 +223,8 @@ def _with_capitals_of(written: str, term: str) -> str:
     return term[0].upper() + term[1:] if first[0].isupper() else term
 
 
-def _takes_an(term: str) -> bool:
+def takes_an(term: str) -> bool:
+    """By its sound: "an Hour" and "an X", but "a Unicorn"."""
     return term[0] in "AEFHILMNORSX" if _INITIALS.match(term) else bool(_VOWEL_SOUND.match(term))
 
 

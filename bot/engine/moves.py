@@ -12,8 +12,9 @@ from bot.engine.rows import Event, Player, Row
 from bot.engine.state import Message, State
 from bot.engine.watchdog import RULE_ERRORS, describe_error
 from parsers.blog.speech import read_speech
+from parsers.names import fold, listed
 from parsers.phrases.finding import MAX_MOVES, Found, Phrase, find_moves, may_hold_moves, mentions
-from parsers.phrases.slots import ListSlot, NameSlot, NumberSlot, Slot, TextSlot
+from parsers.phrases.slots import ListSlot, NameSlot, NumberSlot, Slot, TextSlot, excerpt
 from parsers.tracker import Unreadable
 
 MAX_PLACES = 6
@@ -27,6 +28,7 @@ class Move:
     found: Found
     obstacle: str | None = None  # why its words could not be read yet
     followers: int = 0  # later moves in the same message
+    resume: int = 0  # the offset from which its message goes on: the same as before, while it is to be repeated
 
     @property
     def signature(self) -> str:
@@ -40,36 +42,96 @@ class Move:
         return self.message.post if self.action.on or starts_event else None
 
 
-def next_move(state: State, message: Message, offset: int = 0, *, in_summary: bool = False) -> Move | None:
-    """The first move at or after `offset` in the author's own words. A malformed one has `found.problem`."""
-    speech, rules = read_speech(message.html), state.rules
-    actions, phrases = rules.actions, rules.phrases
-    if in_summary:
-        aliases = [(action, rules.phrase(action, alias)) for action in actions for alias in action.aliases]
-        actions, phrases = actions + [pair[0] for pair in aliases], phrases + [pair[1] for pair in aliases]
-    if not may_hold_moves(speech.to_search, phrases):
+def next_move(state: State, message: Message, offset: int = 0, repeats: int = 0) -> Move | None:
+    """The first move at or after `offset` in the author's own words, which has been played `repeats` times so far.
+
+    A malformed one has `found.problem`. It comes first, so that no part of its message is played.
+    """
+    moves = [move for move in _moves(state, message, offset, in_summary=False) if move.found.start >= offset]
+    if not moves:
         return None
+    if unreadable := _first_unreadable(moves):
+        return unreadable
+    first = moves[0]
+    if repeats >= first.found.times:
+        first = _malformed(first, "The move can no longer be read as it was when its message was begun.")
+    followers = max(sum(move.found.times for move in moves) - repeats - 1, 0)
+    resume = offset if repeats + 1 < first.found.times else first.found.end
+    return replace(first, followers=followers, resume=resume)
+
+
+def _moves(state: State, message: Message, offset: int, in_summary: bool) -> list[Move]:
+    """All that are meant, or may be; or else one that stands for the reason why none can be played."""
+    speech, rules = read_speech(message.html), state.rules
+    wordings = list(zip(rules.actions, rules.phrases, strict=True))
+    if in_summary:
+        wordings += [(action, rules.phrase(action, alias)) for action in rules.actions for alias in action.aliases]
+    if not may_hold_moves(speech.to_search, [phrase for _, phrase in wordings]):
+        return []
     draft = Draft(state)
-    found, obstacles = _find(draft, speech.to_search, actions, phrases)
+    wordings = [(action, phrase) for action, phrase in wordings if _counts_here(draft, message, action)]
+    # Of two actions with one phrase the first is found, so one that is tied to this post goes first.
+    wordings.sort(key=lambda wording: not (wording[0].on or wording[0].titled))
+    actions = [action for action, _ in wordings]
+    found, obstacles = _find(draft, speech.to_search, actions, [phrase for _, phrase in wordings])
     moves = [
         # A name that is unknown may be in a cell that could not be read.
         Move(message, actions[each.index], each, obstacles.get(each.index) or (each.problem and draft.passed_over))
         for each in found
-        if not actions[each.index].on or _is_event_post(draft, message, actions[each.index])
     ]
-    plain = [move for move in moves if not move.found.talk and (move.found.ends_sentence or not move.action.final)]
-    if not plain:
+    meant = [move for move in moves if not move.found.talk and (move.found.ends_sentence or not move.action.final)]
+    if not meant:
         if moves and not offset and _is_party(draft, message):
-            return _malformed(
-                moves[0], f'The bot cannot tell whether "{moves[0].found.text}" is meant. If it is, say it plainly.'
-            )
-        return None
+            problem = f'The bot cannot tell whether "{moves[0].found.text}" is meant. If it is, say it plainly.'
+            return [_malformed(moves[0], problem)]
+        return []
     if speech.excess:
-        return _malformed(plain[0], f"A message with moves may have {speech.excess}.")
-    if len(found) > MAX_MOVES:
-        return _malformed(plain[0], f"A message may have {MAX_MOVES} moves at most.")
-    remaining = [move for move in _one_response(plain, moves) if move.found.start >= offset]
-    return replace(remaining[0], followers=len(remaining) - 1) if remaining else None
+        return [_malformed(meant[0], f"A message with moves may have {speech.excess}.")]
+    if max(len(found), sum(move.found.times for move in meant)) > MAX_MOVES:
+        return [_malformed(meant[0], f"A message may have {MAX_MOVES} moves at most.")]
+    # An edit's summary is a note on a move that has been made, so other words in it cast no doubt.
+    return _one_response(meant if in_summary else list(map(_unless_in_doubt, meant)), moves)
+
+
+def _counts_here(draft: Draft, message: Message, action: Action) -> bool:
+    return fold(action.titled) in fold(message.post_title) and (not action.on or _is_event_post(draft, message, action))
+
+
+def _unless_in_doubt(move: Move) -> Move:
+    found, action = move.found, move.action
+    if found.times > 1 and (action.on or action.starts):
+        return _malformed(move, f'A message can make this move only once. To make it, write just "{found.text}".')
+    return replace(move, found=replace(found, problem=found.doubt)) if found.doubt else move
+
+
+def _first_unreadable(moves: list[Move]) -> Move | None:
+    """The first malformed move, with word of the others that fall with it."""
+    new_names: list[str] = []
+    for move in moves:
+        found = move.found
+        # In "I launch a Ship called Dawn. I board Dawn." the second can be read only after the first is played.
+        may_mend = move.obstacle or (not found.doubt and any(name in fold(found.text) for name in new_names))
+        if found.problem and not may_mend:
+            others = [excerpt(other.found.text) for other in moves if other is not move]
+            rest = f" No move in the message is played, so write the rest again too: {listed(others, most=5)}."
+            return replace(move, found=replace(found, problem=found.problem + (rest if others else "")))
+        new_names += [fold(str(value)) for name, value in found.values.items() if move.action.slots.get(name) is str]
+    return None
+
+
+def shown_phrases(state: State) -> list[str]:
+    """The game's phrases as a player is shown them, with the choices or a plain word in each slot."""
+    shown = []
+    for action, phrase in zip(state.rules.actions, state.rules.phrases, strict=True):
+        draft = Draft(state)
+        try:
+            placeholders = {name: _slot(draft, action, kind).placeholder for name, kind in action.slots.items()}
+        except (Unreadable, *RULE_ERRORS):
+            placeholders = {}
+        if draft.ruling.secret or not placeholders:
+            placeholders = {name: f"({name})" for name in phrase.slots}
+        shown.append(phrase.shown(placeholders))
+    return shown
 
 
 def misread_examples(state: State, action: Action) -> Iterator[str]:
@@ -79,16 +141,14 @@ def misread_examples(state: State, action: Action) -> Iterator[str]:
         found, obstacles = _find(Draft(state), read_speech(html.escape(example)).text, rules.actions, rules.phrases)
         if not found or found[0].talk or rules.actions[found[0].index] is not action:
             yield f'The example "{example}" is not read as "{rules.phrase(action, action.phrase).display}".'
-        elif fault := obstacles.get(found[0].index) or found[0].problem:
+        elif fault := obstacles.get(found[0].index) or found[0].problem or found[0].doubt:
             yield f'The example "{example}" is malformed. {fault}'
 
 
 def moves_in(state: State, message: Message, *, in_summary: bool = False) -> Iterator[Move]:
     """Each move of a message, all read on the same state."""
-    offset = 0
-    while (move := next_move(state, message, offset, in_summary=in_summary)) and move.found.end > offset:
-        yield move
-        offset = move.found.end
+    for move in _moves(state, message, 0, in_summary):
+        yield from [move] * (1 if move.found.problem else move.found.times)
 
 
 def _malformed(move: Move, problem: str) -> Move:
@@ -126,7 +186,10 @@ def _find(
 
     found = find_moves(text, phrases, slot_for)
     if draft.ruling.secret:  # some slot's choices are secret, so none may be suggested or quoted
-        found = [replace(each, problem=_NOT_A_CHOICE, correction=None) if each.problem else each for each in found]
+        found = [
+            replace(each, problem=each.problem and _NOT_A_CHOICE, doubt=each.doubt and _NOT_A_CHOICE, correction=None)
+            for each in found
+        ]
         obstacles = dict.fromkeys(obstacles, "The choices for this move cannot be worked out from a secret value.")
     return found, obstacles
 

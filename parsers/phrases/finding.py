@@ -1,23 +1,33 @@
-"""Finding the phrases in an author's words: whole, malformed, or only talked about."""
+"""Finding the phrases in an author's words: said plainly, in doubt, malformed, or only talked about."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from itertools import groupby, islice, pairwise
-from typing import NamedTuple
+from functools import cache
+from itertools import islice
 
-from parsers.phrases.malformed import diagnose
-from parsers.phrases.matching import Matcher, Reading
-from parsers.phrases.sentences import CONDITIONAL, Passage, ends_sentence, is_talk
-from parsers.phrases.slots import Slot
+from parsers.phrases.clauses import (
+    PLAIN,
+    TALK,
+    Context,
+    is_clean_text,
+    joins,
+    read_after,
+    read_afterthoughts,
+    read_before,
+    words_of,
+)
+from parsers.phrases.matches import Match, Search
+from parsers.phrases.openings import Form, openings
+from parsers.phrases.rewording import further_values
+from parsers.phrases.sentences import Passage, ends_sentence, is_quoted
+from parsers.phrases.slots import Slot, TextSlot, excerpt
 from parsers.phrases.templates import Phrase
-from parsers.phrases.variations import LenientMatcher
+from parsers.phrases.typed_markup import own_words
+from parsers.phrases.vocabulary import BEFORE, MOVE
 
 __all__ = ["MAX_MOVES", "Found", "Phrase", "find_moves", "may_hold_moves", "mentions"]
 
 MAX_MOVES = 20
-# Diagnosis is the costly step. After this many places that were only chat, a text is searched for whole phrases alone.
-MAX_FALSE_STARTS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,55 +35,31 @@ class Found:
     index: int  # of the phrase
     start: int
     end: int
-    text: str  # as typed
+    text: str  # as typed, with any "I" that it shares and without any "twice"
     values: dict[str, object]  # every flag, and each slot that was given and could be read
     problem: str | None = None  # why it is malformed
     talk: bool = False
     ends_sentence: bool = True
     faces: tuple[str, ...] = ()
     correction: str | None = None  # `text` with its slips put right
+    doubt: str | None = None  # why a whole phrase may not be meant as it was read
+    times: int = 1
 
 
-class _Match(NamedTuple):
-    phrase_index: int
-    start: int
-    reading: Reading
-    problem: str | None
+def find_moves(text: str, phrases: Sequence[Phrase], slot_for: Callable[[int, str], Slot]) -> list[Found]:
+    """The phrases in `text`, in order: at most MAX_MOVES + 1, so that too many can be noticed.
 
-
-def find_moves(
-    text: str, phrases: Sequence[Phrase], slot_for: Callable[[int, str], Slot], start: int = 0
-) -> list[Found]:
-    """The phrases in `text` from `start` on, in order: at most MAX_MOVES + 1, so that too many can be noticed.
-
-    `slot_for(index, name)` is asked for a slot only once the words before it have matched.
+    `slot_for(index, name)` is asked for a slot only once the phrase's verb has been seen.
     """
-    passage = Passage(text)
-    beginnings = sorted(_beginnings(passage, phrases, start))
-    if not beginnings:
-        return []
-    matches = list(islice(_matches(passage, phrases, cache(slot_for), beginnings), MAX_MOVES + 1))
-    context = _context(passage, phrases, matches, start)
-    return [
-        Found(
-            index=index,
-            start=begins,
-            end=reading.end,
-            text=text[begins : reading.end],
-            values=dict.fromkeys(phrases[index].flags, False) | dict(reading.values),
-            problem=problem,
-            talk=is_talk(context, begins, _last_word_end(context, reading.end)),
-            ends_sentence=ends_sentence(context, _last_word_end(context, reading.end)),
-            faces=reading.faces,
-            correction=_corrected(text, begins, reading),
-        )
-        for index, begins, reading, problem in matches
-    ]
+    search = Search(Passage(own_words(text)), phrases, cache(slot_for))
+    matches = list(islice(search.matches(), MAX_MOVES + 1))
+    blanked = _blanked(search.passage.typed, matches)
+    return [_found(search, blanked, match, context) for match, context in _in_context(blanked, matches)]
 
 
 def may_hold_moves(text: str, phrases: Sequence[Phrase]) -> bool:
     """A quick test that needs no names. Where it fails, `find_moves` finds nothing."""
-    return any(_beginnings(Passage(text), phrases))
+    return any(openings(Passage(own_words(text)), phrases))
 
 
 def mentions(text: str, phrases: Sequence[Phrase]) -> bool:
@@ -82,80 +68,123 @@ def mentions(text: str, phrases: Sequence[Phrase]) -> bool:
     return any(phrase.opening.search(folded) for phrase in phrases)
 
 
-def _beginnings(passage: Passage, phrases: Sequence[Phrase], start: int = 0) -> Iterator[tuple[int, int]]:
-    """Each place where a phrase may begin, with the phrase's index."""
-    for index, phrase in enumerate(phrases):
-        if any(keyword in passage.folded for keyword in phrase.keywords):
-            yield from ((found.start(), index) for found in phrase.beginning.finditer(passage.folded, start))
-
-
-def _corrected(text: str, start: int, reading: Reading) -> str | None:
-    corrected = text[: reading.end]
-    for edit in reversed(reading.edits):
-        corrected = corrected[: edit.start] + edit.text + corrected[edit.end :]
-    return " ".join(corrected[start:].split()) if reading.edits else None
-
-
-def _matches(
-    passage: Passage, phrases: Sequence[Phrase], slot_for: Callable[[int, str], Slot], beginnings: list[tuple[int, int]]
-) -> Iterator[_Match]:
-    covered = false_starts = 0
-    for start, here in groupby(beginnings, key=lambda beginning: beginning[0]):
-        if start < covered:
-            continue
-        slots = {index: partial(slot_for, index) for _, index in here}
-        matches = [
-            _Match(index, start, reading, None)
-            for index in slots
-            if (reading := Matcher(passage, slots[index]).match(phrases[index].parts, start))
-        ]
-        if not matches and false_starts < MAX_FALSE_STARTS:
-            matches = [
-                _Match(index, start, *varied)
-                for index in slots
-                if (varied := LenientMatcher(passage, slots[index]).whole(phrases[index], start))
-            ] or [
-                _Match(index, start, *fault)
-                for index in slots
-                if phrases[index].opening.match(passage.folded, start)
-                and (fault := diagnose(phrases[index], passage, start, slots[index]))
-            ]
-        false_starts += not matches
-        if matches:
-            best = max(matches, key=lambda match: (not match.problem, match.reading.end, match.reading.words))
-            covered = best.reading.end
-            yield best
-
-
-def _context(passage: Passage, phrases: Sequence[Phrase], matches: list[_Match], start: int) -> str:
+def _blanked(text: str, matches: list[Match]) -> str:
     """The text with its phrases blanked out, so that a stop, quotation mark or "if" inside one counts for nothing."""
-    text = passage.typed
-    if start:
-        text = _without_own_conditions(passage, phrases, start)
     for match in matches:
-        # The first letter stays, since a capital can begin a sentence. So does a name's final stop before a capital.
-        end = match.reading.end
-        end -= text[end - 1 : end + 1] == ". " and text[end + 1 : end + 2].isupper()
-        text = text[: match.start + 1] + "x" * (end - match.start - 1) + text[end:]
+        end = match.end
+        if text[end - 1 : end + 1] == ". " and text[end + 1 : end + 2].isupper():
+            end -= 1  # a name's final stop also ends the sentence
+        # The first letter stays, since a capital can begin a sentence.
+        text = text[: match.start + 1] + MOVE * (end - match.start - 1) + text[end:]
     return text
 
 
-def _without_own_conditions(passage: Passage, phrases: Sequence[Phrase], start: int) -> str:
-    """The phrases before `start` are not read again, so the "if" of "...paying if needed" is known by its words."""
-    own = {
-        f"{before} {word}"
-        for phrase in phrases
-        for before, word in pairwise(phrase.literal_words)
-        if CONDITIONAL.fullmatch(word)
-    }
-    return (
-        CONDITIONAL.sub(
-            lambda word: "x" * len(word[0]) if passage.folded.endswith(tuple(own), 0, word.end()) else word[0],
-            passage.typed[:start],
-        )
-        + passage.typed[start:]
+def _end_in(blanked: str, match: Match) -> int:
+    return match.end - 1 if blanked[match.end - 1] == "." else match.end
+
+
+def _runs(blanked: str, matches: list[Match]) -> list[list[Match]]:
+    """The moves, with those together that only such words as "and then" stand between."""
+    runs: list[list[Match]] = []
+    for match in matches:
+        if runs and joins(blanked[_end_in(blanked, runs[-1][-1]) : match.start]):
+            runs[-1].append(match)
+        else:
+            runs.append([match])
+    return runs
+
+
+def _in_context(blanked: str, matches: list[Match]) -> Iterator[tuple[Match, Context]]:
+    """The words before and after a run bear on each of its moves."""
+    before, previous_end = PLAIN, 0
+    for run in _runs(blanked, matches):
+        first, last = run[0], run[-1]
+        between, end = blanked[previous_end : first.start], _end_in(blanked, last)
+        # In "Bob wrote: I crawl. I rest." the second sentence may be Bob's too.
+        is_carried_on = not before.is_plain and "?" not in between and "\n\n" not in between and _is_bare(between)
+        before = TALK if is_quoted(blanked, first.start) else read_before(blanked, first.start)
+        if before.is_plain and is_carried_on:
+            before = Context(unread=blanked[: blanked.index(MOVE) - 1][-60:].strip() or "...")
+        elif before.is_plain and first.is_whole and first.opening.form is Form.BARE:
+            before = Context(unread=between)
+        is_lone_verb = len(run) == 1 and last.reading.words <= 2 and not last.reading.values
+        parts = [before, read_after(blanked, end, takes_no_object=is_lone_verb), read_afterthoughts(blanked, end)]
+        context = TALK if TALK in parts else next((part for part in parts if part.unread), PLAIN)
+        yield from ((match, context) for match in run)
+        previous_end = end
+
+
+def _is_bare(between: str) -> bool:
+    return BEFORE.fill(words_of(between)) and '"' not in between
+
+
+def _found(search: Search, blanked: str, match: Match, context: Context) -> Found:
+    reading, typed = match.reading, search.passage.typed
+    phrase = search.phrases[match.opening.phrase_index]
+    subject = "I " if match.opening.form is Form.BARE and not match.is_reworded else ""
+    text = subject + " ".join(typed[match.start : reading.end].split())
+    problem, doubt = match.problem, None
+    if match.is_reworded:
+        problem = _question(search, match, f"{text} {context.unread}" if _goes_on(typed, match, context) else text)
+    elif not problem and (unread := context.unread or _unclear_part(search, match)):
+        doubt = _question(search, match, unread)
+    return Found(
+        index=match.opening.phrase_index,
+        start=match.start,
+        end=match.end,
+        text=text,
+        values=dict.fromkeys(phrase.flags, False) | dict(reading.values),
+        problem=problem,
+        talk=context.talk,
+        ends_sentence=ends_sentence(blanked, _end_in(blanked, match)),
+        faces=reading.faces,
+        correction=subject + _corrected(typed, match) if reading.edits else None,
+        doubt=doubt,
+        times=match.times,
     )
 
 
-def _last_word_end(context: str, end: int) -> int:
-    return end - 1 if context[end - 1] == "." else end
+def _goes_on(typed: str, match: Match, context: Context) -> bool:
+    return bool(context.unread) and typed.startswith(context.unread, match.end + 1)
+
+
+def _corrected(text: str, match: Match) -> str:
+    corrected = text[: match.end]
+    for edit in reversed(match.reading.edits):
+        corrected = corrected[: edit.start] + edit.text + corrected[edit.end :]
+    return " ".join(corrected[match.start :].split())
+
+
+def _unclear_part(search: Search, match: Match) -> str:
+    """Words within a whole move that can be taken in two ways."""
+    typed = search.passage.typed
+    if match.times > 1 and match.opening.form is Form.BARE:  # "I crawl and rest twice"
+        return typed[match.reading.end : match.end]
+    return next(iter(_loose_texts(search, match).values()), "")
+
+
+def _loose_texts(search: Search, match: Match) -> dict[str, str]:
+    """The free texts that may have swallowed the rest of their sentence."""
+    slot_for = search.matcher(match.opening).slot_for
+    typed = " ".join(search.passage.typed[match.start : match.end].split())
+    phrase = search.phrases[match.opening.phrase_index]
+    texts = {
+        name: str(value)
+        for name, value in match.reading.values.items()
+        if name in phrase.slots and isinstance(slot_for(name), TextSlot)
+    }
+    return {
+        name: text
+        for name, text in texts.items()
+        if f'"{text}"' not in typed and f"'{text}'" not in typed and not is_clean_text(text)
+    }
+
+
+def _question(search: Search, match: Match, unread: str) -> str:
+    """The reply that names the words which were not read, and gives the phrases to copy."""
+    phrase, matcher = search.phrases[match.opening.phrase_index], search.matcher(match.opening)
+    quoted = dict.fromkeys(_loose_texts(search, match), "(the text, in quotation marks)")
+    values = [{**match.reading.values, **quoted}, *islice(further_values(phrase, matcher, match.reading), MAX_MOVES)]
+    count = f" {match.times} times" if 1 < match.times <= MAX_MOVES else ""
+    to_copy = ". ".join(matcher.to_copy(phrase, each) + count for each in values)
+    return f'The bot could not read {excerpt(unread)}. If you mean the move, write just "{to_copy}".'

@@ -1,14 +1,15 @@
 """Telling a phrase that was meant but went wrong from mere chat, and saying what is wrong with it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from parsers.names import nearest
 from parsers.phrases.matching import Edit, Matcher, Reading
-from parsers.phrases.sentences import Passage, ends_sentence
+from parsers.phrases.sentences import ends_sentence
 from parsers.phrases.slots import CONNECTIVE, NEAR, NumberSlot, Slot, TextSlot, excerpt
 from parsers.phrases.templates import TELLING_WORDS, Group, Hole, Part, Phrase, Word
+from parsers.phrases.vocabulary import OBJECTS
 
 MAX_UNREAD_SLOTS = 3
 MAX_UNREAD_WORDS = 8
@@ -34,12 +35,22 @@ class _Attempt(NamedTuple):
     in_group: bool = False  # the author began an optional group
     missing: Word | Hole | None = None  # the part at which the phrase broke off
 
+    @property
+    def has_gaps(self) -> bool:
+        return self.missing is not None or not all(unread.typed for unread in self.unread)
 
-def diagnose(
-    phrase: Phrase, passage: Passage, start: int, slot_for: Callable[[str], Slot]
-) -> tuple[Reading, str] | None:
-    """What could be read of a phrase that does not match at `start`, and its problem; None if it is only chat."""
-    return _Diagnosis(phrase, Matcher(passage, slot_for)).best(start)
+
+class Fault(NamedTuple):
+    reading: Reading  # what could be read
+    problem: str
+    is_vague: bool  # it says only that the phrase broke off, or that a slot is empty
+
+
+def diagnose(phrase: Phrase, matcher: Matcher, begun: Reading) -> Fault | None:
+    """What is wrong with a phrase that does not match; None if it is only chat."""
+    if not matcher.match(phrase.lead[:TELLING_WORDS], begun):
+        return None
+    return _Diagnosis(phrase, matcher).best(begun)
 
 
 class _Diagnosis:
@@ -48,8 +59,8 @@ class _Diagnosis:
         self.matcher = matcher
         self.passage = matcher.passage
 
-    def best(self, start: int) -> tuple[Reading, str] | None:
-        attempts = self._attempts(self.phrase.parts, _Attempt(Reading(start, {})))
+    def best(self, begun: Reading) -> Fault | None:
+        attempts = self._attempts(self.phrase.parts[begun.words :], _Attempt(begun))
         faulty = [attempt for attempt in attempts if attempt.unread or attempt.missing]
         faulty.sort(key=lambda a: (a.missing is not None, -a.reading.words, len(a.unread), -a.reading.end))
         if not (meant := next(filter(self._is_meant, faulty), None)):
@@ -59,7 +70,7 @@ class _Diagnosis:
             for slot, begins, typed, _ in meant.unread
             if typed and (mended := slot.correction(typed))
         )
-        return meant.reading._replace(edits=edits), self._problem(meant)
+        return Fault(meant.reading._replace(edits=edits), self._problem(meant), meant.has_gaps and not meant.in_group)
 
     def _attempts(self, parts: tuple[Part, ...], attempt: _Attempt) -> Iterator[_Attempt]:
         """Every way of reading on, with slots left unread or the phrase broken off."""
@@ -149,6 +160,8 @@ class _Diagnosis:
             return self._is_followed_by_value(reading.end)
         if attempt.in_group or len(self.phrase.lead) >= TELLING_WORDS:
             return True
+        if reading.words == len(self.phrase.lead) and any(map(_is_prose, attempt.unread)):
+            return False
         if not all(_could_be_slip(unread) for unread in attempt.unread):
             return False
         if attempt.missing is None or reading.words >= TELLING_WORDS:
@@ -184,8 +197,8 @@ class _Diagnosis:
                 self.passage.typed[max(attempt.reading.end - 60, 0) : attempt.reading.end].split()[-1:]
             )
             sentences.append(f"The phrase breaks off after {excerpt(last_word)}.")
-        if attempt.missing or not all(unread.typed for unread in attempt.unread):
-            sentences.append(f'It should read "{self.phrase.display}".')
+        if attempt.has_gaps:
+            sentences.append(f'It should read "{self.matcher.display(self.phrase)}".')
         return " ".join(sentences)
 
 
@@ -197,3 +210,10 @@ def _could_be_slip(unread: _Unread) -> bool:
     slot, _, typed, ran_on = unread
     is_short = len(typed.split()) <= _FEW_WORDS and ", " not in typed
     return is_short or ran_on or slot.resembles(typed)
+
+
+def _is_prose(unread: _Unread) -> bool:
+    """Such as the "you all farewell" of "I bid you all farewell"."""
+    slot, _, typed, _ = unread
+    words = typed.removeprefix("the ")
+    return bool(re.fullmatch(r"[a-z']+(?: [a-z']+)+", words)) and OBJECTS.begin(words) and not slot.resembles(words)

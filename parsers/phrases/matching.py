@@ -54,10 +54,10 @@ class Matcher:
         self.slot_for = slot_for
         self._steps = 0
 
-    def match(self, parts: tuple[Part, ...], start: int) -> Reading | None:
-        """The whole phrase at `start`, if it is there."""
+    def match(self, parts: tuple[Part, ...], begun: Reading) -> Reading | None:
+        """The whole phrase, if it is there. `begun` is its start, or has read its first words."""
         try:
-            return self._match(parts, Reading(start, {}))
+            return self._match(parts[begun.words :], begun)
         except _GroupWentWrongError:
             return None
 
@@ -132,6 +132,15 @@ class Matcher:
             for parts, entered in self._entrances(groups, rest, reading)
             if isinstance(parts[0], Word) and parts[0].end(self.passage, entered.end)
         ]
+
+    def display(self, phrase: Phrase) -> str:
+        """The phrase with its choices, or a plain word, in each slot."""
+        return phrase.shown({name: self.slot_for(name).placeholder for name in phrase.slots})
+
+    def to_copy(self, phrase: Phrase, values: Mapping[str, object]) -> str:
+        """The phrase with these values."""
+        blanks = {name: self.slot_for(name).placeholder for name in phrase.required_slots}
+        return phrase.fill({**blanks, **values})
 
     def has_telling_value(self, phrase: Phrase, reading: Reading) -> bool:
         """Whether a slot was filled that not just any words would fill."""

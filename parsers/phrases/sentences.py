@@ -1,4 +1,4 @@
-"""Where sentences end, and whether a stretch of one is said in earnest or is only talk."""
+"""Where sentences and quotations begin and end."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from parsers.blog.speech import GAP
 from parsers.names import lower
 
-CONDITIONAL = re.compile(r"\b(?:if|unless|whether)\b", re.IGNORECASE)
 _TITLE = r"(?<!\b(?:Dr|Mr|Ms|St|vs))(?<!\b(?:Mrs|e\.g|i\.e))"
 # A stop inside a number or an address ends nothing, nor does an ellipsis that the sentence reads on from.
 _STOP = rf"(?<![.!?]){_TITLE}(?!\.\.\. [a-z])[.!?]++(?![a-z0-9])|(?<![.!?])[!?]++(?![a-z0-9])"
@@ -61,14 +60,19 @@ def ends_sentence(text: str, position: int) -> bool:
     return _is_silent(rest)
 
 
-def is_talk(text: str, start: int, end: int) -> bool:
-    """Whether a stretch is in a question, after a condition, or in quotation marks round less than the whole text."""
-    opening = max((stop.end() for stop in _SENTENCE_START.finditer(text, 0, start + 1)), default=0)
-    return (
-        "?" in sentence_end(text, end)[0]
-        or CONDITIONAL.search(text, opening, start) is not None
-        or any(left < start < right and not _is_silent(text[:left] + text[right:]) for left, right in _quotations(text))
-    )
+def sentence_start(text: str) -> int:
+    """Where the sentence that has the last character of `text` begins."""
+    return max((stop.end() for stop in _SENTENCE_START.finditer(text) if stop.end() < len(text)), default=0)
+
+
+def is_quoted(text: str, position: int) -> bool:
+    """Whether a place is in quotation marks round less than the whole text."""
+    around = ((left, right) for left, right in _quotations(text) if left < position < right)
+    return any(not _is_silent(text[:left] + text[right:]) for left, right in around)
+
+
+def without_smileys(text: str) -> str:
+    return _SMILEY.sub(" ", text)
 
 
 def _quotations(text: str) -> Iterator[tuple[int, int]]:
@@ -76,4 +80,4 @@ def _quotations(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_silent(text: str) -> bool:
-    return not _SAYS_MORE.search(_SMILEY.sub("", text))
+    return not _SAYS_MORE.search(without_smileys(text))

@@ -13,6 +13,7 @@ from parsers.phrases.sentences import Passage, ends_sentence, sentence_end
 MAX_DIGITS = 12
 MAX_ITEMS = 100
 MAX_TEXT = 200
+_MOST_CHOICES = 8  # that are listed in place of a slot
 NEAR = 75  # the likeness, out of 100, at which a word is taken to be a slip for another
 
 # Words that begin a remark after a value, rather than going on with the value.
@@ -23,6 +24,11 @@ _NUMBER_WORD = re.compile(
     r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|(?:a )?(?:dozen|hundred|thousand|million))\b"
 )
+_COUNTING = """
+    zero one two three four five six seven eight nine ten
+    eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty
+"""
+SMALL_NUMBERS = {word: number for number, word in enumerate(_COUNTING.split())}
 _BEFORE_NAME = re.compile(r"""(?:the +)?(["'@]?)""")
 _POSSESSIVE = re.compile(r"'s\b")
 _SEPARATOR = re.compile(r" *(?:, *(?:and +)?(?:then +)?|and +(?:then +)?|then +|(?:-?>|→) *)")
@@ -38,6 +44,11 @@ def excerpt(typed: str) -> str:
 
 class Slot(ABC):
     noun: str
+
+    @property
+    def placeholder(self) -> str:
+        """What stands for the slot when a phrase is shown to a player."""
+        return f"({self.noun})"
 
     @abstractmethod
     def read(self, passage: Passage, start: int) -> Iterator[tuple[object, int]]:
@@ -98,6 +109,9 @@ class NumberSlot(Slot):
             cause = "is not a number"
         return f"{excerpt(typed)} {cause}."
 
+    def correction(self, typed: str) -> str | None:
+        return str(SMALL_NUMBERS[lower(typed)]) if lower(typed) in SMALL_NUMBERS else None
+
 
 class NameSlot(Slot):
     """One of the given names. A mapping gives the value for each spelling."""
@@ -110,6 +124,13 @@ class NameSlot(Slot):
     @cached_property
     def _values(self) -> Mapping[str, str]:
         return self._names if isinstance(self._names, Mapping) else {name: name for name in self._names}
+
+    @property
+    def placeholder(self) -> str:
+        *others, last = dict.fromkeys(self._values.values()) or [""]
+        if not self._plurals or not 0 < len(others) < _MOST_CHOICES:
+            return super().placeholder
+        return f"({', '.join(others)} or {last})"
 
     @cached_property
     def _meanings(self) -> dict[str, list[str]]:

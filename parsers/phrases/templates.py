@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from parsers.names import fold, inflections, is_word_character, straighten
 from parsers.phrases.sentences import Passage
+from parsers.terms import takes_an
 
 # This many literal words show that a phrase was meant, whatever comes after them.
 TELLING_WORDS = 4
@@ -72,6 +73,7 @@ class Phrase:
         self.parts = self._parse()
         self.groups = tuple(group for part in self.parts if isinstance(part, tuple) for group in part)
         self.slots: tuple[str, ...] = tuple(_HOLE.findall(self._source))
+        self.required_slots = tuple(part.name for part in self.parts if isinstance(part, Hole))
         self.flags = tuple(group.flag for group in self.groups if group.flag)
         self.literal_words = tuple(self._literal_words())
         self.lead = tuple(
@@ -97,9 +99,13 @@ class Phrase:
 
     @cached_property
     def display(self) -> str:
-        """The phrase as shown in help: "I sail to CELL [via PATH] [, defusing any Mine]"."""
+        """The phrase as shown to whoever writes the rules: "I sail to CELL [via PATH] [, defusing any Mine]"."""
+        return self.shown({name: name.upper() for name in self.slots})
+
+    def shown(self, placeholders: Mapping[str, str]) -> str:
+        """The phrase with all its optional groups, and these words in its slots."""
         text = _GROUP.sub(lambda group: f" [{group[2].strip()}]", self._source)
-        return " ".join(_HOLE.sub(lambda hole: hole[1].upper(), text).split())
+        return " ".join(_HOLE.sub(lambda hole: placeholders[hole[1]], text).split())
 
     def fill(self, values: Mapping[str, object]) -> str:
         """The phrase to copy, with the groups whose values are given. A missing slot is shown in capitals."""
@@ -119,7 +125,7 @@ class Phrase:
             article, value = hole[1] or "", written(hole[2])
             if article == "the ":
                 return value if value.lower().startswith(article) else article + value
-            return (article and ("an " if value.lower().startswith(tuple("aeiou")) else "a ")) + value
+            return (article and ("an " if takes_an(value.lstrip("(")) else "a ")) + value
 
         text = " ".join(_GROUP.sub(group_if_given, self._source).split()).replace(" ,", ",")
         return _HOLE_WITH_ARTICLE.sub(with_article, text)

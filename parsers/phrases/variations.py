@@ -18,9 +18,9 @@ _DENIALS = ("no", "not", "never")
 
 
 class LenientMatcher(Matcher):
-    def whole(self, phrase: Phrase, start: int) -> tuple[Reading, str | None] | None:
-        """The phrase at `start` and its problem, if so much of it is right that it cannot be chat."""
-        reading = self.match(phrase.parts, start)
+    def whole(self, phrase: Phrase, begun: Reading) -> tuple[Reading, str | None] | None:
+        """The phrase and its problem, if so much of it is right that it cannot be chat."""
+        reading = self.match(phrase.parts, begun)
         if not reading or not reading.edits:
             return (reading, None) if reading else None
         (slip,) = reading.edits
@@ -32,7 +32,7 @@ class LenientMatcher(Matcher):
             cause = f"{excerpt(typed)} is a word too many." if typed else f'The word "{meant}" is missing.'
         else:
             return None
-        return reading, f'{cause} It should read "{phrase.display}".'
+        return reading, f'{cause} It should read "{self.display(phrase)}".'
 
     def advance(self, part: Word | Hole, reading: Reading) -> Iterator[Reading]:
         yield from super().advance(part, reading)

@@ -43,8 +43,8 @@ PHRASES = [
 ]
 
 
-def moves(text: str, start: int = 0) -> list[Found]:
-    return find_moves(text, PHRASES, lambda _, name: SLOTS[name], start)
+def moves(text: str) -> list[Found]:
+    return find_moves(text, PHRASES, lambda _, name: SLOTS[name])
 
 
 def move(text: str) -> Found:

@@ -1,0 +1,83 @@
+"""The places in a text where a phrase may begin, in its own words or in others."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from parsers.names import inflections
+from parsers.phrases import vocabulary as known
+from parsers.phrases.clauses import words_of
+from parsers.phrases.matching import Reading
+from parsers.phrases.sentences import Passage
+from parsers.phrases.templates import Phrase
+
+_REACH = 80  # characters from a subject to its verb
+_SUBJECT = re.compile(r"(?s).*(?<![\w'])(?P<subject>i'?m|i'll|i'd(?= like)|i|let me|/me)(?P<between>[ ,][\w ,']*)")
+_ASIDE = re.compile(r",[^,]*,")
+
+
+class Form(Enum):
+    OWN = auto()  # "I rest", "I hereby rest"
+    OTHER = auto()  # "I'm resting", "I slowly rest"
+    BARE = auto()  # "Resting", "...and rest"
+
+
+class Opening(NamedTuple):
+    start: int
+    inserted: int  # characters between the subject and the verb
+    phrase_index: int
+    form: Form
+    begun: Reading  # where the phrase's own words take up
+    verb_end: int | None  # None unless the phrase is "I" and a verb
+    is_synonym: bool = False
+
+
+def openings(passage: Passage, phrases: Sequence[Phrase]) -> Iterator[Opening]:
+    for index, phrase in enumerate(phrases):
+        verb = phrase.lead[1].text if len(phrase.lead) > 1 and phrase.lead[0].text == "i" else None
+        if any(keyword in passage.folded for keyword in phrase.keywords):
+            for found in phrase.beginning.finditer(passage.folded):
+                verb_end = phrase.lead[1].end(passage, passage.skip_space(found.start() + 1)) if verb else None
+                yield Opening(found.start(), 0, index, Form.OWN, Reading(found.start(), {}), verb_end)
+        if verb:
+            yield from _by_verb(passage, index, verb)
+
+
+def _by_verb(passage: Passage, index: int, verb: str) -> Iterator[Opening]:
+    for found in _verb_pattern(verb).finditer(passage.folded):
+        at, is_synonym = found.start(), found[0] not in _forms(verb)
+        begun, reach = Reading(at, {}, words=1), max(at - _REACH, 0)
+        if subject := _SUBJECT.fullmatch(passage.folded, reach, at):
+            between = words_of(_ASIDE.sub(" ", subject["between"]))
+            is_own = found[0] == verb and subject["subject"] == "i" and known.INSIDE.fill(words_of(subject["between"]))
+            if is_own and not subject["between"].strip():
+                continue  # the phrase's own beginning
+            if is_own or _only_helps(between):
+                form, inserted = Form.OWN if is_own else Form.OTHER, len(subject["between"].strip())
+                yield Opening(subject.start("subject"), inserted, index, form, begun, found.end(), is_synonym)
+        if _begins_clause(passage.typed[reach:at]):
+            yield Opening(at, 0, index, Form.BARE, begun, found.end(), is_synonym)
+
+
+def _only_helps(between: str) -> bool:
+    return known.HELPERS.fill(between) and not known.FRAMES.find(between) and not known.DENIALS.find(between)
+
+
+def _begins_clause(before: str) -> bool:
+    clause = re.split(r"(?i)[^\w' ]|\b(?:and|then)\b", before)[-1]
+    return known.BEFORE.fill(words_of(clause))
+
+
+def _forms(verb: str) -> set[str]:
+    """Its present tenses. Some are no words, which does no harm."""
+    stems = (verb, verb.removesuffix("e"), verb + verb[-1], re.sub("ie$", "y", verb))
+    return {verb, *(stem + "ing" for stem in stems), *(form for form in inflections(verb) if len(form) > len(verb))}
+
+
+@lru_cache(maxsize=1024)
+def _verb_pattern(verb: str) -> re.Pattern[str]:
+    verbs = next((group for group in known.SYNONYMS if verb in group), (verb,))
+    forms = sorted(form for each in verbs for form in _forms(each))
+    return re.compile(rf"(?<![\w'])(?:{'|'.join(map(re.escape, forms))})(?![\w'])")
