@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.engine.hidden import STANDING
+from bot.engine.moves import shown_phrases
 from bot.engine.ruling import Change, Ruling
 from bot.errors import Declined, log
 from bot.polling.poll import Poll
@@ -53,7 +54,7 @@ def obey(poll: Poll, command: Command) -> str:
 
 def _help(poll: Poll, command: Command) -> str:
     bot = poll.bot_name
-    phrases = "; ".join(f'"{phrase.display}"' for phrase in poll.rulebook.rules.phrases) or "none"
+    phrases = "; ".join(f'"{phrase}"' for phrase in shown_phrases(poll.state())) or "none"
     status = poll.services.wiki.page_url(poll.services.status_page)
     return (
         f"The moves that the bot understands: {phrases}.\n"
