@@ -9,6 +9,7 @@ ADDED_IN_FORMAT_2 = (
         revision INTEGER PRIMARY KEY, time REAL NOT NULL, verdict TEXT NOT NULL, data TEXT NOT NULL
     )""",
     "CREATE INDEX IF NOT EXISTS verdicts_by_time ON verdicts (time)",
+    "CREATE INDEX IF NOT EXISTS notices_by_time ON notices (time)",
     "CREATE TABLE IF NOT EXISTS fingerprints (digest TEXT PRIMARY KEY, revision INTEGER NOT NULL) WITHOUT ROWID",
 )
 

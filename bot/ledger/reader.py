@@ -182,6 +182,11 @@ class LedgerReader:
         marks = ", ".join("?" * len(stages))
         return self._all(Notice, f"SELECT data FROM notices WHERE stage IN ({marks}) ORDER BY seq", *stages)
 
+    def notices_between(self, start: datetime, end: datetime) -> list[Notice]:
+        """Those that were queued from one instant to another, both included, oldest first."""
+        query = "SELECT data FROM notices WHERE time BETWEEN ? AND ? ORDER BY seq"
+        return self._all(Notice, query, start.timestamp(), end.timestamp())
+
     def notices_of(self, ref: str) -> list[Notice]:
         return self._all(Notice, "SELECT data FROM notices WHERE ref = ? ORDER BY number", ref)
 

@@ -189,7 +189,8 @@ class Sandbox:
             entry = self.services.ledger.entry(notice.ref)
             return not is_message or entry is None or entry.kind != "move"
 
-        meanwhile = [each for each in self.notices() if start < each.time <= end or each.time == end]
+        sent = [each for each in self.services.ledger.notices_between(start, end) if each.stage == "seen"]
+        meanwhile = [each for each in sent if each.time > start or each.time == end]
         others = [each for each in meanwhile if each not in own and is_by_the_way(each)]
         return "\n".join(notice.full_text for notice in others + own)
 
