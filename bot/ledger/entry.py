@@ -127,6 +127,11 @@ class Entry:
     def dismiss(self) -> None:
         self._go("dismissed", since=(*_UNWRITTEN, "advised"))
 
+    def disown(self) -> None:
+        """Give up a move that was found in a hand edit, which turns out to have been another."""
+        self._go("dismissed", since=("done", "undone"))
+        self.revision = None
+
     def undo(self) -> None:
         self._go("undone", since=("done", "saving", "disputed", "advised", "dismissed"))
 

@@ -37,8 +37,8 @@ def entry_for(view: GameView, typed: str) -> Entry:
 
 
 def _latest(view: GameView) -> str:
-    entries = view.ledger.recent_entries(_MAX_OFFERED)
-    return f" The latest: {_listed(view, entries)}." if entries else " The bot has made no ruling yet."
+    standing = [entry for entry in view.ledger.recent_entries(50) if entry.kind != "undo" and entry.stage != "undone"]
+    return f" The latest: {_listed(view, standing[:_MAX_OFFERED])}." if standing else ""
 
 
 def _listed(view: GameView, entries: list[Entry]) -> str:

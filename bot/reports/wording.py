@@ -125,7 +125,7 @@ def lapsed(ruling: RulingView, editor: str, edited: Tracker | None) -> str:
         cause += describe_differences(ruling.changes, edited, "the edit gave")
     else:
         cause = f"{editor}'s edit of its cells carried out another move, so its values are out of date."
-    return f"The advice for {ruling.ref} ({ruling.label}) has lapsed, and the move is not in the tracker. {cause}"
+    return f"The advice for {ruling.ref} ({ruling.label}) has lapsed. {cause}"
 
 
 def rejected(ruling: RulingView) -> str:

@@ -207,5 +207,7 @@ def _needs_reply(poll: Poll, entry: Entry) -> bool:
 def continue_message(poll: Poll, entry: Entry) -> None:
     """Put the rest of a move's message next on the timeline."""
     if entry.followers and entry.item:
-        rest = replace(entry.item, offset=entry.end, index=entry.item.index + 1)
+        # A move such as "I crawl twice" keeps its message at the same offset until its last time.
+        repeats = entry.item.repeats + 1 if entry.end == entry.item.offset else 0
+        rest = replace(entry.item, offset=entry.end, index=entry.item.index + 1, repeats=repeats)
         poll.ledger.put_item(rest, AT_ONCE, entry.time)

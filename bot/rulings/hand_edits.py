@@ -62,7 +62,7 @@ def _hand_edit(poll: Poll, revision: Revision, edit: Edited) -> None:
     _follow_rows(poll, before, after, [address for address in changed if not address.column], answers_a_move)
     if changed:
         ledger.add_edit(HandEdit(revision.id, poll.now, player, before.text, after.text))
-    oldest_hold = min((entry.item.time for entry in poll.held_entries if entry.item), default=poll.now)
+    oldest_hold = min((entry.item.time for entry in ledger.entries("held", "disputed") if entry.item), default=poll.now)
     ledger.forget_edits(min([oldest_hold, *poll.deadlines.values(), poll.now]) - WINDOW)
     verdict = judge_edit(poll, revision, unowned)
     labels = [

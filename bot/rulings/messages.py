@@ -12,7 +12,7 @@ from parsers.phrases.finding import may_hold_moves
 def find_move(poll: Poll, item: Item) -> Move | None:
     """The next move of a message that has not been ruled on."""
     message = message_of(poll, item)
-    return next_move(poll.state(), message, item.offset) if message else None
+    return next_move(poll.state(), message, item.offset, item.repeats) if message else None
 
 
 def message_of(poll: Poll, item: Item) -> Message | None:

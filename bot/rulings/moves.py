@@ -52,7 +52,7 @@ def retry(poll: Poll, entry: Entry) -> Wait | None:
 
 
 def _rule_on_move(poll: Poll, entry: Entry, move: Move) -> Wait | None:
-    entry.title, entry.end, entry.followers = move.found.text, move.found.end, move.followers
+    entry.title, entry.end, entry.followers = move.found.text, move.resume, move.followers
     entry.who, entry.signature = move.message.player or move.message.author, move.signature
     entry.queue = move.event_post
     return _rule_on(poll, entry, Posted(move, entry.approved, entry.waived), move.message.time)

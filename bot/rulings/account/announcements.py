@@ -18,8 +18,8 @@ from bot.rulings.account.ownership import (
     owners_of,
     recent_edits,
 )
-from bot.rulings.apply import advise, conclude, dispute
-from bot.rulings.decide import Cause, Posted, try_out
+from bot.rulings.apply import advise, apply_hidden, conclude, dispute
+from bot.rulings.decide import Cause, Posted, Undo, try_out
 from bot.rulings.happenings import note_announced
 from parsers.tracker import Address, Tracker
 
@@ -32,6 +32,7 @@ class _Match:
     edit: Edited
     ruling: Ruling
     found_as: Entry | None = None  # if the move was found when the edit was made
+    begun_in: int | None = None  # the revision before, if it took two edits
 
 
 def settle_by_hand_edit(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Ruling | None:
@@ -45,6 +46,8 @@ def settle_by_hand_edit(poll: Poll, entry: Entry, cause: Cause, made: datetime) 
         if is_overruled or not (edit.is_by(entry) or entry.queue):
             continue
         overtaken = changed_since & edit.cells if edit.time <= made else set()
+        if edit.time > made and edit.is_by(entry):
+            _free_if_mistaken(poll, entry, cause, edit)
         match = _found_already(poll, entry, edit, overtaken) or _match(poll, entry, cause, edit, overtaken)
         if match and match.extent == "part" and newer:
             match = _finished_by(poll, entry, cause, edit, newer) or match
@@ -60,7 +63,7 @@ def _finished_by(poll: Poll, entry: Entry, cause: Cause, edit: Edited, newer: Ed
     if is_owned or edit.after.changed(newer.before) or is_whole_moves(moves_behind(poll, newer)):
         return None
     match = _compare_on(poll, entry, cause, replace(newer, before=edit.before), edit.before)
-    return match if match and match.extent == "whole" else None
+    return replace(match, begun_in=edit.revision) if match and match.extent == "whole" else None
 
 
 def _found_already(poll: Poll, entry: Entry, edit: Edited, overtaken: set[Address]) -> _Match | None:
@@ -76,22 +79,39 @@ def _found_already(poll: Poll, entry: Entry, edit: Edited, overtaken: set[Addres
 
 
 def _match(poll: Poll, entry: Entry, cause: Cause, edit: Edited, overtaken: set[Address]) -> _Match | None:
+    """Compare the move with what is left of the edit. Unless that is exactly it, ask which moves the edit was."""
     owners = owners_of(poll, edit.revision)
     rest = edit.without(owners)
-    if not edit.cells - overtaken or (owners and not rest.cells):
+    if not edit.cells - overtaken or not rest.cells:
         return None
     match = _compare(poll, entry, cause, rest)
-    is_exact = match and match.extent == "whole" and cells_of(match.ruling.visible) == rest.cells
-    if not is_exact and (match or edit.is_by(entry)):
+    if not _is_exactly(match, rest) and (match or edit.is_by(entry)):
         explanation = moves_behind(poll, edit, entry.title if edit.is_by(entry) else "")
-        found = [each.ruling for each in explanation.moves if each.move.signature == entry.signature]
-        unclaimed = found[sum(owner.signature == entry.signature for owner in owners) :]
-        if is_whole_moves(explanation) and not (unclaimed and edit.is_by(entry)):
-            return None
-        if unclaimed and unclaimed[0].verdict == "accepted" and not unclaimed[0].secret:
-            is_sure = poll.config.upkeep.explain_edits or not unclaimed[0].rolls
-            match = _Match("whole" if is_sure else "maybe", edit, unclaimed[0])
+        if is_whole_moves(explanation):
+            found = [each.ruling for each in explanation.moves if each.move.signature == entry.signature]
+            unclaimed = found[sum(owner.signature == entry.signature for owner in owners) :]
+            if not unclaimed or not edit.is_by(entry):
+                return None
+            if unclaimed[0].verdict == "accepted" and not unclaimed[0].secret:
+                is_sure = poll.config.upkeep.explain_edits or not unclaimed[0].rolls
+                match = _Match("whole" if is_sure else "maybe", edit, unclaimed[0])
     return None if match is None or overtaken & cells_of(match.ruling.visible) else match
+
+
+def _is_exactly(match: _Match | None, edit: Edited) -> bool:
+    return match is not None and match.extent == "whole" and cells_of(match.ruling.visible) == edit.cells
+
+
+def _free_if_mistaken(poll: Poll, entry: Entry, cause: Cause, edit: Edited) -> None:
+    """While a move was held, an edit that made it may have been taken for other moves that come to the same."""
+    owners = owners_of(poll, edit.revision)
+    are_guesses = bool(owners) and all(owner.kind == "hand" and owner.signature != entry.signature for owner in owners)
+    if not are_guesses or not _is_exactly(_compare(poll, entry, cause, edit), edit):
+        return
+    for owner in reversed(owners):
+        owner.disown()
+        apply_hidden(poll, try_out(Undo(owner), poll))
+        poll.record(owner)
 
 
 def _compare(poll: Poll, entry: Entry, cause: Cause, edit: Edited) -> _Match | None:
@@ -142,7 +162,7 @@ def _settle(poll: Poll, entry: Entry, match: _Match) -> Ruling:
     head, _ = poll.tracker.at_head([])
     if match.extent == "whole":
         conclude(poll, entry, edit.revision, by_hand=True)
-        _clear_flag(poll, entry, edit)
+        _clear_flags(poll, entry, match)
         if not match.found_as:
             note_announced(poll, entry)
     elif poll.config.game.mode == "advise":
@@ -152,8 +172,9 @@ def _settle(poll: Poll, entry: Entry, match: _Match) -> Ruling:
     return entry.ruling
 
 
-def _clear_flag(poll: Poll, entry: Entry, edit: Edited) -> None:
+def _clear_flags(poll: Poll, entry: Entry, match: _Match) -> None:
     """An edit that the search could not explain, such as a Fight's ending, is explained by its announcement."""
-    verdict = poll.ledger.edit_verdict(edit.revision)
-    if verdict and verdict.verdict == "unexplained" and not edit.without(owners_of(poll, edit.revision)).cells:
-        poll.ledger.put_edit_verdict(replace(verdict, verdict="legal", moves=(entry.title,), reason=""))
+    for revision in filter(None, (match.begun_in, match.edit.revision)):
+        verdict = poll.ledger.edit_verdict(revision)
+        if verdict and verdict.verdict == "unexplained" and _is_exactly(match, match.edit):
+            poll.ledger.put_edit_verdict(replace(verdict, verdict="legal", moves=(entry.title,), reason=""))

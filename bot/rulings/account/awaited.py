@@ -35,7 +35,9 @@ def _is_one_of_several(poll: Poll, entry: Entry, edit: Edited) -> bool:
     if not all(has_value(edit.before, change.address, change.before) for change in changes):
         return False
     found = moves_behind(poll, edit, entry.title).moves
-    return len(found) > 1 and any(each.move.signature == entry.signature for each in found)
+    others = [each for each in found if each.move.signature != entry.signature]
+    # The move itself may be found illegal, since its limit is used already.
+    return len(found) > max(1, len(others)) and all(each.ruling.verdict == "accepted" for each in others)
 
 
 def _follow_advice(poll: Poll, entry: Entry, edit: Edited, rest: Edited) -> Edited:
@@ -54,7 +56,8 @@ def _follow_advice(poll: Poll, entry: Entry, edit: Edited, rest: Edited) -> Edit
     is_on_the_way = all(has_result(edit.after, change) for change in touched)
     if is_free and is_on_the_way and not is_whole_moves(moves_behind(poll, rest)):
         return rest.without([entry])
-    _lapse(poll, entry, edit, is_anothers=bool(owners_of(poll, edit.revision)) and not is_free)
+    owned = cells_of(change for owner in owners_of(poll, edit.revision) for change in owner.ruling.visible)
+    _lapse(poll, entry, edit, is_anothers=bool(owned & cells_of(touched)))
     return rest
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from bot.engine.ruling import Change, folded
 from bot.engine.state import State
@@ -35,7 +36,7 @@ class Edited:
         parse = view.tracker.parse
         return cls(edit.revision, edit.time, edit.player, parse(edit.before), parse(edit.after))
 
-    @property
+    @cached_property
     def cells(self) -> set[Address]:
         """Folded."""
         return set(map(folded, self.before.changed(self.after)))
@@ -50,9 +51,8 @@ class Edited:
 
     def without(self, owners: Iterable[Entry]) -> "Edited":
         """What is left of it once these rulings' changes are made."""
-        cells = self.cells
-        owned = [change for entry in owners for change in entry.ruling.visible if folded(change.address) in cells]
-        return replace(self, before=overlaid(self.before, owned))
+        owned = [change for entry in owners for change in entry.ruling.visible if folded(change.address) in self.cells]
+        return replace(self, before=overlaid(self.before, owned)) if owned else self
 
     def taken_out_of(self, tracker: Tracker) -> Tracker:
         """A later tracker, with this edit's cells as it found them."""
@@ -106,5 +106,5 @@ def moves_behind(view: GameView, edit: Edited, hint: str = "") -> Explanation:
 
 
 def is_whole_moves(explanation: Explanation) -> bool:
-    """Whether moves give the edit, legal or not."""
-    return explanation.verdict in ("legal", "illegal")
+    """Whether legal moves give the edit, or one illegal one. Several illegal ones can give almost anything."""
+    return explanation.verdict == "legal" or (explanation.verdict == "illegal" and len(explanation.moves) == 1)

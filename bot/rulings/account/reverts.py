@@ -8,35 +8,46 @@ from bot.engine.undo import undone_value
 from bot.game.cells import has_value, value_in
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
-from bot.rulings.account.ownership import Edited, cells_of, is_whole_moves, moves_behind, owners_of
+from bot.rulings.account.ownership import Edited, cells_of, moves_behind, owners_of
 from parsers.tracker import Unreadable
 
 _MAX_EARLIER = 500  # rulings that are looked through, for a cell's earlier values
 
 
 def reverted_changes(view: GameView, entry: Entry) -> list[Change]:
-    """A cell counts if it was put back before anything else changed it, or together with the ruling's other cells."""
-    changes = entry.ruling.visible
-    untouched, earlier = set(changes), _earlier_values(view, entry)
-    reverted: set[Change] = set()
-    last_revert: dict[Change, str | None] = {}  # what a cell held before its latest change, if that was a revert
+    """Those that are put back, and have not been made again by reverting the revert."""
+    history = _History(view, entry)
     for edit in _edits_since(view, entry):
-        cells = edit.cells
-        touched = {change for change in changes if folded(change.address) in cells}
-        is_move = bool(touched and owners_of(view, edit.revision))
-        redone = {
-            each for each in touched & set(last_revert) if has_value(edit.after, each.address, last_revert.pop(each))
-        }
-        back = set() if is_move else {each for each in touched - reverted if _puts_back(edit, each, earlier[each])}
-        if back | reverted != set(changes):
-            back = {each for each in back & untouched if has_value(edit.after, each.address, each.before)}
-        is_plain_revert = back <= untouched and cells == cells_of(back) == cells_of(changes)
-        if (back or redone) and not is_plain_revert and not redone and is_whole_moves(moves_behind(view, edit)):
-            back = set()
-        reverted = (reverted | back) - (set() if is_move else redone)
-        last_revert |= {each: value_in(edit.before, each.address) for each in back}
-        untouched -= touched
-    return [change for change in changes if change in reverted]
+        history.follow(edit)
+    return [change for change in entry.ruling.visible if change in history.reverted]
+
+
+class _History:
+    """What has become of one ruling's changes."""
+
+    def __init__(self, view: GameView, entry: Entry) -> None:
+        self._view, self._changes, self._earlier = view, set(entry.ruling.visible), _earlier_values(view, entry)
+        self._untouched = set(self._changes)
+        self._replaced: dict[Change, str | None] = {}  # by a revert that is still its cell's latest change
+        self.reverted: set[Change] = set()
+
+    def follow(self, edit: Edited) -> None:
+        touched = {change for change in self._changes if folded(change.address) in edit.cells}
+        replaced = {change: self._replaced.pop(change) for change in touched if change in self._replaced}
+        if touched and not owners_of(self._view, edit.revision):
+            taken_back = self._taken_back(edit, touched - self.reverted)
+            self.reverted -= {each for each, value in replaced.items() if has_value(edit.after, each.address, value)}
+            self.reverted |= taken_back
+            self._replaced |= {change: value_in(edit.before, change.address) for change in taken_back}
+        self._untouched -= touched
+
+    def _taken_back(self, edit: Edited, touched: set[Change]) -> set[Change]:
+        """Less than the whole ruling counts only in cells that nothing else has changed. A move is no revert."""
+        back = {change for change in touched if _puts_back(edit, change, self._earlier[change])}
+        if back | self.reverted != self._changes:
+            back = {each for each in back & self._untouched if has_value(edit.after, each.address, each.before)}
+        is_exact = back == self._untouched == self._changes and edit.cells == cells_of(back)
+        return set() if back and not is_exact and moves_behind(self._view, edit).verdict == "legal" else back
 
 
 def _edits_since(view: GameView, entry: Entry) -> Iterator[Edited]:

@@ -22,7 +22,7 @@ def judge_edit(poll: Poll, revision: Revision, edit: Edited) -> EditVerdict | No
         edit.player,
         revision.summary,
         edit.after,
-        by_admin=poll.accounts.has_power(edit.player),
+        by_admin=poll.accounts.has_power(edit.player) or bool(poll.tracker.ref_in(revision)),  # a forgotten save
         is_revert=is_revert(poll, revision),
         in_hiatus=poll.in_hiatus(poll.now),
         is_latest=not poll.tracker.page.ahead,
