@@ -30,7 +30,7 @@ class LogState:
 
     def is_current(self, home: str, latest: Latest) -> bool:
         is_untouched = all(latest.ids.get(title) == revision for title, revision in self.watched(home).items())
-        return is_untouched and self.home in ("", home)
+        return is_untouched and self.home == home
 
     def revision_of(self, number: int) -> int:
         return self.pages[number - 1][1] if number <= len(self.pages) else 0
