@@ -14,11 +14,23 @@ from bot.engine.watchdog import RULE_ERRORS, describe_error
 from parsers.blog.speech import read_speech
 from parsers.names import fold, listed
 from parsers.phrases.finding import MAX_MOVES, Found, Phrase, find_moves, may_hold_moves, mentions
-from parsers.phrases.slots import ListSlot, NameSlot, NumberSlot, Slot, TextSlot, excerpt
+from parsers.phrases.slots import ListSlot, LongTextSlot, NameSlot, NumberSlot, Slot, TextSlot, excerpt
 from parsers.tracker import Unreadable
 
 MAX_PLACES = 6
 _NOT_A_CHOICE = "The move cannot be read, and the bot cannot say more without giving away a secret."
+
+
+class SignedInt(int):
+    """The type of a slot that takes "-2" and "+2"."""
+
+
+class SignedDecimal(Decimal):
+    """The same, with decimal places."""
+
+
+class LongText(str):
+    """The type of a slot that takes free text of several sentences."""
 
 
 @dataclass(frozen=True)
@@ -184,7 +196,7 @@ def _find(
             obstacles[index] = describe_error(actions[index].pack, error)
         return TextSlot()  # enough to tell a move from talk
 
-    found = find_moves(text, phrases, slot_for)
+    found = find_moves(text, phrases, slot_for, draft.state.players())
     if draft.ruling.secret:  # some slot's choices are secret, so none may be suggested or quoted
         found = [
             replace(each, problem=each.problem and _NOT_A_CHOICE, doubt=each.doubt and _NOT_A_CHOICE, correction=None)
@@ -211,7 +223,9 @@ def _slot(draft: Draft, action: Action, kind: SlotType) -> Slot:
     if issubclass(kind, Row):
         table = kind._table(rules.glossary)
         return _name_slot(table, tuple((name, name) for name in draft.rows(table)), not issubclass(kind, Player))
-    return TextSlot() if kind is str else NumberSlot(MAX_PLACES if kind is Decimal else 0)
+    if issubclass(kind, str):
+        return LongTextSlot() if kind is LongText else TextSlot()
+    return NumberSlot(MAX_PLACES if issubclass(kind, Decimal) else 0, signed=kind in (SignedInt, SignedDecimal))
 
 
 def slot_value(draft: Draft, kind: SlotType, value: object) -> object:

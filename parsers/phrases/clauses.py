@@ -18,6 +18,7 @@ _BULLET = re.compile(r"(?m)^\W*(?:\d{1,2}|[a-z])[.):](?!\w)|^[-*+•]")
 _BLANKED = re.compile(rf"\S?{MOVE}+")
 _CONSEQUENCE = re.compile(r"(?s)(.*)\b(?:so|but|therefore|hence)\b(.*)", re.IGNORECASE)
 _OPINION = re.compile(r"^(?:i )?(?:think|guess|reckon)$|^i suppose$")
+_TALLY = re.compile(r"\([\w :]*[0-9] ?(?:->|→) ?[0-9][\w ]*\)")  # "(Gold 10 -> 7)"
 _REACH = 2000  # characters: further than any sentence that a person writes
 
 
@@ -52,7 +53,7 @@ def _unread(typed: str) -> Context:
 def joins(between: str) -> bool:
     """Whether these words only link two moves of one sentence."""
     is_one_sentence = sentence_end(between, 0).start() == len(between) and "\n" not in between
-    return is_one_sentence and known.BEFORE.fill(known.AFTER.skip(words_of(between)))
+    return is_one_sentence and known.BEFORE.fill(known.AFTER.skip(words_of(between.replace(", where", ","))))
 
 
 def read_before(text: str, start: int) -> Context:
@@ -91,7 +92,7 @@ def _read_lead(typed: str) -> Context:
         facts = [known.BEFORE.skip(each) for each in _clauses(consequence[1]) if not known.GREETINGS.begin(each)]
         is_supposed = any(known.SUPPOSITIONS.begin(fact) or known.OTHER_TIMES.begin(fact) for fact in facts)
         return _unread(typed) if is_supposed else PLAIN
-    is_framed = any(known.FRAMES.find(clause) and not known.REASONS.begin(clause) for clause in earlier)
+    is_framed = any(known.FRAMES.begin(known.BEFORE.skip(clause)) or _is_report(clause) for clause in earlier)
     return TALK if is_framed or _embeds(known.BEFORE.skip(own)) else _unread(typed)
 
 
@@ -106,8 +107,17 @@ def _may_come_before(clause: str) -> bool:
     rest = known.BEFORE.skip(clause)
     if not rest or rest.startswith(MOVE):
         return True
-    is_aside = any(kind.begin(words) for kind in (known.GREETINGS, known.STATEMENTS) for words in (clause, rest))
-    return (is_aside or known.REASONS.begin(rest)) and not known.FRAMES.find(rest)
+    if known.RETRACTIONS.find(rest) or _is_report(rest):
+        return False
+    if known.GREETINGS.begin(clause) or known.GREETINGS.begin(rest):
+        return True
+    if known.REASONS.begin(rest):
+        return not known.CONDITIONS.find(rest)
+    return (known.STATEMENTS.begin(rest) or known.PREFACES.begin(rest)) and not known.FRAMES.find(rest)
+
+
+def _is_report(clause: str) -> bool:
+    return bool(clause) and known.REPORTS.fill(clause.split()[-1])
 
 
 def _embeds(words: str) -> bool:
@@ -124,7 +134,8 @@ def _read_heading(typed: str) -> Context:
     *earlier, own = _clauses(typed)
     if known.FRAMES.find(words_of(typed)):
         return TALK
-    return PLAIN if all(map(_may_come_before, earlier)) and known.LABELS.fill(own) else _unread(typed)
+    is_label = known.LABELS.fill(own) or _may_come_before(own)
+    return PLAIN if is_label and all(map(_may_come_before, earlier)) else _unread(typed)
 
 
 def _read_setting(earlier: str, lead: str) -> Context:
@@ -141,7 +152,7 @@ def _read_setting(earlier: str, lead: str) -> Context:
     previous = earlier[sentence_start(earlier.rstrip(".!?")) :]
     words = words_of(previous)
     is_sequel = words_of(lead).removeprefix("and ").startswith(("then", "next", "after"))
-    if known.SCENARIOS.find(words) or (is_sequel and known.FRAMES.find(words)):
+    if known.SCENARIOS.find(words) or known.ROUTINES.begin(words) or (is_sequel and known.FRAMES.find(words)):
         return _unread(previous)
     return PLAIN
 
@@ -152,7 +163,7 @@ def read_after(text: str, end: int, *, takes_no_object: bool = False) -> Context
     typed, line_break, next_lines = text[end : stop.start()].partition("\n")
     if known.PREPOSITIONS.begin(words_of(next_lines)) and next_lines[:1].islower():
         typed, line_break = text[end : stop.start()], ""
-    own, *later = _clauses(typed)
+    own, *later = _clauses(_TALLY.sub("", typed))
     if "?" in stop[0] and not line_break:
         if not later:
             return TALK
@@ -175,8 +186,8 @@ def _may_come_after(clause: str) -> bool:
     rest = known.AFTER.skip(clause)
     if _is_remark(rest) or known.BEFORE.skip(rest).startswith(MOVE):
         return True
-    is_aside = known.GREETINGS.begin(clause) or known.STATEMENTS.begin(rest)
-    return is_aside and not known.FRAMES.find(rest.removeprefix("i suppose"))
+    is_aside = known.STATEMENTS.begin(rest) or known.POSTSCRIPTS.begin(rest)
+    return known.GREETINGS.begin(clause) or (is_aside and not known.FRAMES.find(rest))
 
 
 def read_afterthoughts(text: str, end: int) -> Context:
@@ -187,22 +198,27 @@ def read_afterthoughts(text: str, end: int) -> Context:
     stop = sentence_end(text, end)
     begins = min(stop.end(), end + len(later.partition("\n")[0]))
     following = _BULLET.sub("", text[begins : begins + _REACH]).lstrip()
-    sentence = following[: sentence_end(following, 0).start()].partition("\n")[0]
+    stop = sentence_end(following, 0)
+    sentence = following[: stop.start()].partition("\n")[0]
     clauses = [clause for clause in _clauses(sentence) if clause]
-    return _unread(sentence) if clauses and _qualifies(clauses) else PLAIN
+    return _unread(sentence) if clauses and _qualifies(clauses, is_question="?" in stop[0]) else PLAIN
 
 
-def _qualifies(clauses: list[str]) -> bool:
+def _qualifies(clauses: list[str], *, is_question: bool) -> bool:
     """Whether a sentence is no more than a rider to the one before."""
     words = " ".join(clauses)
-    opening = next((clause for clause in clauses if not known.AFTER.fill(clause)), "")
-    if opening and any(known.SECOND_THOUGHTS.fill(each) for each in (opening, known.BEFORE.skip(opening) or opening)):
+    opening = next((rest for clause in clauses if (rest := known.AFTER.skip(clause))), "")
+    if opening and known.SECOND_THOUGHTS.fill(known.BEFORE.skip(opening) or opening):
         return True
     if MOVE in words:
         return words.startswith(("or ", "actually ")) or "instead" in words.split()
-    condition = known.BEFORE.skip(words).removeprefix("only ").removeprefix("that is ")
-    if known.SUPPOSITIONS.begin(condition) and not condition.startswith(("if any", "should", "say")):
-        return len(clauses) == 1 or clauses[-1] == "that is" or "only" in opening.split()
+    rest = known.BEFORE.skip(words).removeprefix("only ")
+    if known.BACK_REFERENCES.begin(rest):
+        return bool(known.UNREAL.find(rest))
+    if rest.startswith(("if ", "when ", "once ")):  # with a clause of its own to govern, it is another matter
+        return not is_question and not rest.startswith("if any") and (len(clauses) == 1 or clauses[-1] == "that is")
+    if known.CONDITIONS.begin(rest):
+        return True
     return words.startswith(("or ", "and ", "plus ")) and len(words.split()) <= 3
 
 
@@ -210,4 +226,4 @@ def is_clean_text(value: str) -> bool:
     """Whether free text that has no quotation marks can be told from the rest of its sentence."""
     words = " ".join(word for word in re.findall(r"[\w'/]+", value) if word == "I" or not word.istitle()).lower()
     kinds = (known.CONDITIONS, known.OTHER_TIMES, known.RETRACTIONS, known.TEXT_ENDERS)
-    return not any(kind.find(words) for kind in kinds)
+    return not re.search(r", I\b", value) and not any(kind.find(words) for kind in kinds)

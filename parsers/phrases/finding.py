@@ -1,15 +1,16 @@
 """Finding the phrases in an author's words: said plainly, in doubt, malformed, or only talked about."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
+from parsers.names import fold
 from parsers.phrases.clauses import (
     PLAIN,
     TALK,
     Context,
-    is_clean_text,
     joins,
     read_after,
     read_afterthoughts,
@@ -29,6 +30,8 @@ __all__ = ["MAX_MOVES", "Found", "Phrase", "find_moves", "may_hold_moves", "ment
 
 MAX_MOVES = 20
 
+_FIRST_CLAUSE = re.compile(rf"(?m)(?:^|[.!?] )([^,.!?\n]{{2,40}}),\s(?=.{{0,40}}{MOVE})")
+
 
 @dataclass(frozen=True, slots=True)
 class Found:
@@ -46,14 +49,16 @@ class Found:
     times: int = 1
 
 
-def find_moves(text: str, phrases: Sequence[Phrase], slot_for: Callable[[int, str], Slot]) -> list[Found]:
+def find_moves(
+    text: str, phrases: Sequence[Phrase], slot_for: Callable[[int, str], Slot], players: Sequence[str] = ()
+) -> list[Found]:
     """The phrases in `text`, in order: at most MAX_MOVES + 1, so that too many can be noticed.
 
-    `slot_for(index, name)` is asked for a slot only once the phrase's verb has been seen.
+    `slot_for(index, name)` is asked for a slot only once the phrase's verb has been seen. `players` may be addressed.
     """
     search = Search(Passage(own_words(text)), phrases, cache(slot_for))
     matches = list(islice(search.matches(), MAX_MOVES + 1))
-    blanked = _blanked(search.passage.typed, matches)
+    blanked = _without_addressees(_blanked(search.passage.typed, matches), players)
     return [_found(search, blanked, match, context) for match, context in _in_context(blanked, matches)]
 
 
@@ -76,6 +81,14 @@ def _blanked(text: str, matches: list[Match]) -> str:
             end -= 1  # a name's final stop also ends the sentence
         # The first letter stays, since a capital can begin a sentence.
         text = text[: match.start + 1] + MOVE * (end - match.start - 1) + text[end:]
+    return text
+
+
+def _without_addressees(text: str, players: Sequence[str]) -> str:
+    """The name in "Bob, I rest" counts for nothing."""
+    for opening in _FIRST_CLAUSE.finditer(text):
+        if fold(opening[1]) in map(fold, players):
+            text = text[: opening.start(1)] + "@".ljust(len(opening[1]), "X") + text[opening.end(1) :]
     return text
 
 
@@ -168,15 +181,11 @@ def _loose_texts(search: Search, match: Match) -> dict[str, str]:
     slot_for = search.matcher(match.opening).slot_for
     typed = " ".join(search.passage.typed[match.start : match.end].split())
     phrase = search.phrases[match.opening.phrase_index]
-    texts = {
-        name: str(value)
-        for name, value in match.reading.values.items()
-        if name in phrase.slots and isinstance(slot_for(name), TextSlot)
-    }
+    values = {name: str(value) for name, value in match.reading.values.items() if name in phrase.slots}
     return {
-        name: text
-        for name, text in texts.items()
-        if f'"{text}"' not in typed and f"'{text}'" not in typed and not is_clean_text(text)
+        name: value
+        for name, value in values.items()
+        if isinstance(slot := slot_for(name), TextSlot) and slot.is_loose(typed, value)
     }
 
 

@@ -14,7 +14,10 @@ from parsers.phrases.sentences import Passage
 from parsers.phrases.templates import Phrase
 
 _REACH = 80  # characters from a subject to its verb
-_SUBJECT = re.compile(r"(?s).*(?<![\w'])(?P<subject>i'?m|i'll|i'd(?= like)|i|let me|/me)(?P<between>[ ,][\w ,']*)")
+_SUBJECT = re.compile(
+    r"(?s).*(?<![\w'])(?P<subject>i'?m|i'll|i(?:'d| would)(?= like)|i|let me|/me)(?P<between>[ ,][\w ,']*)"
+)
+_NO_SUBJECT = re.compile(r"\b(?:gonna|going to|will|time to|off to|just) \Z")
 _ASIDE = re.compile(r",[^,]*,")
 
 
@@ -57,8 +60,10 @@ def _by_verb(passage: Passage, index: int, verb: str) -> Iterator[Opening]:
             if is_own or _only_helps(between):
                 form, inserted = Form.OWN if is_own else Form.OTHER, len(subject["between"].strip())
                 yield Opening(subject.start("subject"), inserted, index, form, begun, found.end(), is_synonym)
-        if _begins_clause(passage.typed[reach:at]):
-            yield Opening(at, 0, index, Form.BARE, begun, found.end(), is_synonym)
+        helper = _NO_SUBJECT.search(passage.folded, reach, at)
+        start = helper.start() if helper else at
+        if _begins_clause(passage.typed[reach:start]):
+            yield Opening(start, at - start, index, Form.BARE, begun, found.end(), is_synonym)
 
 
 def _only_helps(between: str) -> bool:

@@ -8,11 +8,13 @@ from functools import cached_property
 
 from parsers.blog.speech import GAP
 from parsers.names import NameIndex, did_you_mean, fold, inflections, likeness, lower, nearest, nearest_square
+from parsers.phrases.clauses import is_clean_text
 from parsers.phrases.sentences import Passage, ends_sentence, sentence_end
 
 MAX_DIGITS = 12
 MAX_ITEMS = 100
 MAX_TEXT = 200
+MAX_LONG_TEXT = 2000
 _MOST_CHOICES = 8  # that are listed in place of a slot
 NEAR = 75  # the likeness, out of 100, at which a word is taken to be a slip for another
 
@@ -32,7 +34,7 @@ SMALL_NUMBERS = {word: number for number, word in enumerate(_COUNTING.split())}
 _BEFORE_NAME = re.compile(r"""(?:the +)?(["'@]?)""")
 _POSSESSIVE = re.compile(r"'s\b")
 _SEPARATOR = re.compile(r" *(?:, *(?:and +)?(?:then +)?|and +(?:then +)?|then +|(?:-?>|→) *)")
-_QUOTED = re.compile(rf'''"([^"{GAP}]{{1,{MAX_TEXT}}})"|'([^"{GAP}]{{1,{MAX_TEXT}}}?)'(?!\w)''')
+_QUOTED = re.compile(rf'''"([^"{GAP}]+)"|'([^"{GAP}]+?)'(?!\w)''')
 _TEXT_BREAK = re.compile(r"(?<=[^\s,])(?=,*+(?:\s|$))")
 
 
@@ -75,18 +77,19 @@ class Slot(ABC):
 
 
 class NumberSlot(Slot):
-    """A number that is not negative: an int, or a Decimal if it may have decimal places."""
+    """An int, or a Decimal if it may have decimal places. Unless it is `signed`, it is not negative."""
 
     noun = "number"
 
-    def __init__(self, places: int = 0) -> None:
-        self.places = places
+    def __init__(self, places: int = 0, *, signed: bool = False) -> None:
+        self.places, self.signed = places, signed
 
     def read(self, passage: Passage, start: int) -> Iterator[tuple[object, int]]:
-        if number := _NUMBER.match(passage.folded, start):
+        sign = passage.folded[start] if self.signed and passage.folded.startswith(("+", "-"), start) else ""
+        if number := _NUMBER.match(passage.folded, start + len(sign)):
             digits = number[0].replace(",", "")
             if len(digits.partition(".")[0]) <= MAX_DIGITS and len(number[2] or "") <= self.places:
-                yield Decimal(digits) if self.places else int(digits), number.end()
+                yield Decimal(sign + digits) if self.places else int(sign + digits), number.end()
 
     def runs_on(self, passage: Passage, start: int, end: int) -> bool:
         return _NUMBER_GOES_ON.match(passage.folded, end) is not None
@@ -95,11 +98,11 @@ class NumberSlot(Slot):
         return 100 if typed.lstrip("+-.")[:1].isdigit() or _NUMBER_WORD.match(lower(typed)) else 0
 
     def problem(self, typed: str) -> str:
-        if re.match(r"-\.?\d", typed):
+        if not self.signed and re.match(r"-\.?\d", typed):
             cause = "is negative, and the number must be 0 or more"
         elif len(re.sub(r"\D", "", typed.partition(".")[0])) > MAX_DIGITS:
             cause = f"is too long: a number may have {MAX_DIGITS} digits"
-        elif (number := _NUMBER.fullmatch(typed)) and number[2]:
+        elif (number := _NUMBER.fullmatch(typed.lstrip("+-"))) and number[2]:
             cause = (
                 f"has too many decimal places: the most is {self.places}" if self.places else "is not a whole number"
             )
@@ -283,29 +286,57 @@ class TextSlot(Slot):
     """Free text: whatever is in quotation marks, or else up to the phrase's next words or the sentence's end."""
 
     noun = "text"
+    _most = MAX_TEXT
 
     def read(self, passage: Passage, start: int) -> Iterator[tuple[object, int]]:
-        if quoted := _QUOTED.match(passage.typed, start):
+        if quoted := self._quoted(passage, start):
             if words := " ".join((quoted[1] or quoted[2]).split()):
                 yield words, quoted.end()
             return
-        for cut in _TEXT_BREAK.finditer(passage.typed, start + 1, self._limit(passage, start)):
-            if cut.start() - start <= MAX_TEXT:
-                yield " ".join(passage.typed[start : cut.start()].split()), cut.start()
+        for cut in self._cuts(passage, start):
+            yield " ".join(passage.typed[start:cut].split()), cut
 
     def runs_on(self, passage: Passage, start: int, end: int) -> bool:
         rest = passage.typed[end : self._limit(passage, start)]
-        return not _QUOTED.match(passage.typed, start) and bool(rest.strip(" ,\n"))
+        return not self._quoted(passage, start) and bool(rest.strip(" ,\n"))
+
+    def is_loose(self, typed: str, value: str) -> bool:
+        """Whether a value, typed without quotation marks, may have swallowed the rest of its sentence."""
+        return f'"{value}"' not in typed and f"'{value}'" not in typed and not is_clean_text(value)
 
     def likeness(self, typed: str) -> float:
         return 0
 
     def problem(self, typed: str) -> str:
-        return f"The text that begins {excerpt(typed)} must end within {MAX_TEXT} characters."
+        return f"The text that begins {excerpt(typed)} must end within {self._most:,} characters."
 
-    @staticmethod
-    def _limit(passage: Passage, start: int) -> int:
-        words = passage.typed[start : sentence_end(passage.typed, start, reach=MAX_TEXT + 10).start()]
+    def _quoted(self, passage: Passage, start: int) -> re.Match[str] | None:
+        quoted = _QUOTED.match(passage.typed, start, start + self._most + 3)
+        return quoted if quoted and len(quoted[1] or quoted[2]) <= self._most else None
+
+    def _cuts(self, passage: Passage, start: int) -> list[int]:
+        """Where the text could end, the likeliest first."""
+        cuts = _TEXT_BREAK.finditer(passage.typed, start + 1, self._limit(passage, start))
+        return [cut.start() for cut in cuts if cut.start() - start <= self._most]
+
+    def _limit(self, passage: Passage, start: int) -> int:
+        words = passage.typed[start : sentence_end(passage.typed, start, reach=self._most + 10).start()]
         words = words.partition(GAP)[0]
         # An odd quotation mark closes a quotation that began before the phrase.
         return start + (words.rindex('"') if words.count('"') % 2 else len(words))
+
+
+class LongTextSlot(TextSlot):
+    """Free text of any number of sentences: whatever is in quotation marks, or else the rest of the paragraph."""
+
+    _most = MAX_LONG_TEXT
+
+    def is_loose(self, typed: str, value: str) -> bool:
+        return False
+
+    def _cuts(self, passage: Passage, start: int) -> list[int]:
+        # Only the last few, since trying each of hundreds would use up the matcher's steps.
+        return super()._cuts(passage, start)[::-1][:50]
+
+    def _limit(self, passage: Passage, start: int) -> int:
+        return start + len(passage.typed[start : start + self._most + 10].partition("\n\n")[0])

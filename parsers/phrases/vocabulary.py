@@ -50,7 +50,9 @@ _ANYWHERE = """
     (?:for|as|on|with) my (?:(?:first|second|third|next|last|final|daily|weekly|free) )?(?:turn|move|action|go),
     as (?:usual|always|ever|before|agreed|promised|planned|requested|discussed|expected|suggested),
     thanks, thank you, thx, ty, cheers, sorry, lol, haha(?:ha)*, heh(?:e|eh)?, sigh, yay, woo+(?:hoo+)?, whee+, alas,
-    sadly, reluctantly, regretfully, unfortunately, happily, gladly, naturally, obviously, though, after all, btw
+    sadly, reluctantly, regretfully, unfortunately, happily, gladly, naturally, obviously, though, after all, btw,
+    folks, guys, everyone, everybody, please and thank you, for the (?:first|second|third|last) time,
+    in (?:response|reply|revenge|retaliation|self defen[cs]e), (?:as )?per (?:our|the|my) (?:deal|agreement|promise)
 """
 _CRIES = """
     oh, ah, aha, hm+, um+, er, ugh, argh, brr+, wow, phew, meh, ouch, yikes, yum, zzz+, ho hum, huzzah, hooray,
@@ -66,7 +68,7 @@ BEFORE = Words(
     after (?:that|this|which), in (?:that|which|any) case, in the meantime, in addition, either way, anyhow, however,
     regardless, nevertheless, that said, with that(?: done)?, that done, fair enough, why not, here goes(?: nothing)?,
     here we go, let's go, screw it, what the (?:heck|hell), to (?:start|begin|finish)(?: with| off)?, first (?:off|up),
-    first of all, for the record, by the way, without further ado, in (?:response|return|reply|revenge|retaliation),
+    first of all, for the record, by the way, without further ado, in return, here you (?:go|are),
     ps, p s, fyi, @\S+, \w+bot
     """,
 )
@@ -76,7 +78,7 @@ AFTER = Words(
     _CRIES,
     r"""
     too, as well, (?:just )?once, one time, right away, straight away, at once, immediately, of course, i guess,
-    i suppose, i'm afraid, (?:for )?a (?:bit|while|little|moment), everyone, everybody, folks, guys,
+    i suppose, i'm afraid, (?:for )?a (?:bit|while|little|moment), here, (?:my )?(?:final|last) (?:offer|bid|answer),
     for (?:luck|fun|good measure|revenge|glory|a change|once|the (?:day|night|win)), gg, ftw, ref \w{6}
     """,
 )
@@ -85,7 +87,8 @@ LABELS = Words(
     BEFORE.listing,
     r"""
     (?:move|action|turn|step|day|round|week) \d+, moves?, actions?, turn, orders?, response, bid, go, my, the, for,
-    daily, weekly, today's, last, final, here, here's, is, are, two, three, time to \w+, update, correction, retry
+    daily, weekly, today's, last, final, here, here's, is, are, two, three, time to \w+, update, correction, retry,
+    things, let's (?:try|do) (?:this|that|it)
     """,
 )
 # These begin a clause that gives a reason or a result, or is only manners. The rest of it may be anything.
@@ -97,9 +100,25 @@ REASONS = Words(
     so (?:he|she|they|you|it), hoping, in (?:the )?hopes?, just in case, thanks (?:to|for), in search of, looking for,
     to (?:get|find|look|see|keep|make|help|avoid|escape|recover|regain|restore|replenish|save|stay|warm|celebrate),
     to (?:be|say|thank|settle|repay|cover|collect|gather|meet|join|hide|explore|stock|top|teach|even|stop|catch|try),
+    to \w+ (?:my|myself|me|some|the|an?|his|her|him|their|them|our|your|up),
+    before (?:it|it's|any(?:one|body)|i forget),
     for (?:his|her|their|your) (?:help|troubles?|kindness|efforts?|crimes|treachery|birthday),
     for (?!\w*thing|morning|evening|spring|king)\w+ing,
     (?:which )?(?:leaving|leaves|bringing|brings|putting|puts) (?:me|my|him|her|them|us)
+    """
+)
+# These do so only in a clause of their own, before or after the move.
+PREFACES = Words(
+    r"""
+    with (?:my|an?|no|nothing|that|this|great|some|apologies|regret), after (?:much|some|careful|long|all|a long),
+    in (?:light|view|honou?r) of, given, despite, although, even though, what an?, this is for, to (?!quote)\w+ \w+
+    """
+)
+POSTSCRIPTS = Words(
+    r"""
+    who, which (?:is|was|should|means|costs|makes|gives|takes), gaining, \d+ (?:\w+ )?(?:left|remaining),
+    now (?:at|on), (?:up|down) to \d+,
+    (?!\w*thing|pending|assuming|pretending|dreaming|\w*rning|evening)\w+ing(?: \w+ly)?$
     """
 )
 GREETINGS = Words(
@@ -140,10 +159,11 @@ OTHER_TIMES = Words(_OTHER_TIMES)
 HABITS = Words(_OTHER_TIMES, "than, a lot, too (?:much|\\w+ly), all the time, a (?:day|week), for a living")
 _SUPPOSITIONS = "suppose, supposing, imagine, pretend, let's say, hypothetically, in theory, for (?:example|instance)"
 SUPPOSITIONS = Words(_CONDITIONS, _SUPPOSITIONS, "say, when, whenever, once, should")
+_REPORTS = "says?, said, saying, writes?, wrote, types?, typed, posts?, posted, quote, told, tells?, claims?, claimed"
+REPORTS = Words(_REPORTS)
 _FRAMES = f"""
     {_CONDITIONS}, {_OTHER_TIMES}, {_SUPPOSITIONS}, e g, example, maybe, perhaps, probably, possibly, would, might,
-    says?, said, saying, writes?, wrote, types?, typed, posts?, posted, quote, told, tells?, claims?, claimed,
-    thinks?, thought, believes?, reckons?, assumes?, phrase, words
+    i'd, otherwise, plans?, planning, {_REPORTS}, thinks?, believes?, reckons?, assumes?, phrase, words
 """
 FRAMES = Words(_FRAMES)
 DENIALS = Words(r"no, not, never, hardly, nobody, neither, nor, doubt, cannot, \w+n't, dont, cant, wont")
@@ -166,16 +186,22 @@ RETRACTIONS = Words(
     (?:scratch|strike|cancel|ignore|forget|undo|belay|make|take back) (?:that|this|it|the above|my last), disregard,
     never ?mind, nvm, second thoughts?, changed? my mind, take (?:that|it) back, retract\w*, withdraw\w*, not really,
     i meant?, \w+n't (?:really )?mean, correction, typo, or rather, no wait, wait no, actually no, no actually,
-    not (?:a|an|my) (?:real |actual )?(?:move|action), (?:an|for) example, hypothetical\w*, not (?:yet|serious)
+    not (?:a|an|my) (?:real |actual )?(?:move|action), (?:an|for) example, hypothetical\w*, not (?:yet|serious),
+    on reflection, wrong (?:thread|post|place|name|number|player|one|move|game), my mistake, only (?:\w+ )?if,
+    (?:is|was) (?:conditional|contingent), i lied, or not, no i (?:don't|won't)
     """
 )
 # Each as a clause of its own.
 SECOND_THOUGHTS = Words(
     r"""
     no, nope, nah, not, wait, hang on, hold on, actually, oops, whoops, edit, maybe, perhaps, tomorrow, later, next \w+,
-    eventually, someday, twice, thrice, x ?\d+, \d+ ?x, \w+ times, hundred, thousand, million, each, as if, or, that is
+    eventually, someday, twice, thrice, x ?\d+, \d+ ?x, \w+ times, hundred, thousand, million, each, as if, or, that is,
+    (?:sorry )?\d+, i (?:don't|won't|didn't)
     """
 )
+BACK_REFERENCES = Words("this, that, that's, it, it's, which, the (?:above|offer|deal|move), my (?:offer|move)")
+UNREAL = Words("if, unless, provided, assuming, would, i'd, (?:is|that's) how, said, wrote, applies, takes effect")
+ROUTINES = Words("every, each, usually, normally, typically, whenever")
 SCENARIOS = Words(_SUPPOSITIONS, "(?:my|the) plan, example, scenario, hypothetical, routine, not a move")
 # In free text, these may as well begin the rest of the sentence.
 TEXT_ENDERS = Words(r"because, since, (?:and|but|so|as) i, then, twice, \w+ times, please, thanks, instead")
@@ -186,7 +212,7 @@ HELPERS = Words(
     INSIDE.listing,
     r"""
     \w+ly, just, still, too, do, am, be, will, shall, must, go, going to, gonna, about to, want to, wanna, wish to,
-    (?:would )?like to, (?:choose|decide|elect|opt|try|attempt|proceed|have decided) to, (?:off|ready) to, once more,
+    like to, (?:choose|decide|elect|opt|try|attempt|proceed|have decided) to, (?:off|ready) to, once more,
     (?:\S+ )+?and, (?:use|spend|pay|take) (?:\S+ )+?to
     """,
 )

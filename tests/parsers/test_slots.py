@@ -1,7 +1,10 @@
+from decimal import Decimal
+
 import pytest
 
+from parsers.phrases.finding import Phrase, find_moves
 from parsers.phrases.sentences import Passage
-from parsers.phrases.slots import ListSlot, NameSlot, NumberSlot, Slot
+from parsers.phrases.slots import MAX_LONG_TEXT, ListSlot, LongTextSlot, NameSlot, NumberSlot, Slot
 
 
 def values(slot: Slot, text: str) -> list[object]:
@@ -45,3 +48,40 @@ def test_names_are_not_read_until_needed():
 
 def test_a_list_offers_each_of_its_beginnings():
     assert values(ListSlot(NumberSlot()), "1,2, and then 3,000") == [[1, 2, 3000], [1, 2], [1]]
+
+
+def test_only_a_signed_number_takes_a_sign():
+    assert [values(NumberSlot(signed=True), text) for text in ("-2", "+2", "2", "- 2")] == [[-2], [2], [2], []]
+    assert values(NumberSlot(1, signed=True), "-2.5") == [Decimal("-2.5")]
+    assert values(NumberSlot(), "-2") == []
+    assert NumberSlot(signed=True).problem("-2.5") == '"-2.5" is not a whole number.'
+
+
+def declared(text):
+    (found,) = find_moves(f"I declare {text}", [Phrase("I declare {motto}")], lambda *_: LongTextSlot())
+    return found
+
+
+@pytest.mark.parametrize("motto", ["Onward. If we fall, who cares? Never mind!", "la " * 660 + "end"], ids=len)
+@pytest.mark.parametrize("form", ['"{}" Thanks.', "{}", "{}\n\nThanks."])
+def test_long_text_is_a_quotation_or_the_rest_of_its_paragraph(form, motto):
+    found = declared(form.format(motto))
+    assert (found.values, found.problem, found.doubt, found.talk) == ({"motto": motto}, None, None, False)
+
+
+@pytest.mark.parametrize("form", ['"{}"', "{}"])
+def test_long_text_is_never_cut(form):
+    assert "2,000 characters" in declared(form.format("La. " * (MAX_LONG_TEXT // 3))).problem
+
+
+@pytest.mark.parametrize(
+    ("slot", "shown"),
+    [
+        (NumberSlot(), "(number)"),
+        (NameSlot("where", ["Wreck", "Reef", "Bay"], plurals=True), "(Wreck, Reef or Bay)"),
+        (NameSlot("Cell", [f"A{row}" for row in range(20)], plurals=True), "(Cell)"),
+        (NameSlot("Villager", ["Alder", "Birch"]), "(Villager)"),
+    ],
+)
+def test_a_slot_is_shown_as_its_few_choices_or_a_plain_word(slot, shown):
+    assert slot.placeholder == shown

@@ -18,6 +18,8 @@ def test_a_phrase_describes_itself():
         (SAIL, {"cell": "D4", "path": ["B4", "C4"], "defusing": True}, "I sail to D4 via B4, C4, defusing any Mine"),
         (SAIL, {"path": []}, "I sail to CELL"),
         (Phrase("I forge a {item}[ for {n} Gold]"), {"item": "Axe", "n": 0}, "I forge an Axe for 0 Gold"),
+        (Phrase("I ride an {beast}"), {"beast": "Unicorn"}, "I ride a Unicorn"),
+        (Phrase("I buy a {ware}"), {"ware": "Hourglass"}, "I buy an Hourglass"),
         (Phrase("I join the {faction}"), {"faction": "The Hive"}, "I join The Hive"),
         (Phrase("I shout {words}"), {"words": "[a]  {b}"}, "I shout [a]  {b}"),
     ],
