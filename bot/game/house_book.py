@@ -8,14 +8,18 @@ from bot.engine.hidden import USES, hidden_table, key_of
 from bot.engine.pack import PackSpec
 from bot.engine.rules import Rules
 from bot.errors import log
+from bot.game.tracker_hints import HOUSE_HINTS
 from bot.house.layout import Layout, outline, survey, with_packs
 from bot.house.trust import Tracked, revise
 from bot.ledger.facts import Fact, WorkingFacts
-from parsers.house.page import HouseRow, read_page
+from parsers.house.page import HouseRow, read_house_page
 from parsers.names import fold
 from parsers.tracker import Address, Tracker, Unreadable
+from parsers.tracker.hints import NO_HINTS, hints_in
 
 MAX_ROWS = 300
+_EDITION = 2  # of the language. Rows that an earlier one checked are checked again.
+_CALLED = {"action": "house rule", "when": "house rule", "term": "term", "declaration": "declaration of"}
 
 
 @dataclass
@@ -26,6 +30,9 @@ class _Stored:
     title: str = ""  # of the page that the rows came from
     surveyed: bool = False
     checked: bool = False
+    warnings: list[str] = field(default_factory=list)  # of the page as a whole
+    checked_by: int = 1  # an edition
+    read_by: int = 1
 
 
 HOUSE_RULES = Fact("house", _Stored)
@@ -47,7 +54,7 @@ class HouseBook:
 
     @property
     def is_checked(self) -> bool:
-        return self._stored.checked and self._stored.surveyed
+        return self._stored.checked and self._stored.surveyed and self._stored.checked_by == _EDITION
 
     def named(self, typed: str, *, exactly: bool = False) -> list[Tracked]:
         """The rows that have this Name or phrase, or else those that have it as a part of one."""
@@ -64,15 +71,21 @@ class HouseBook:
         return whole if whole or exactly or not wanted else [row for row, own in names if wanted in "|".join(own)]
 
     def _save(self) -> None:
+        hints = hints_in(row.trusted.cells for row in self._stored.rows if row.trusted)
+        if hints != (self._facts.get(HOUSE_HINTS) or NO_HINTS):
+            self._facts.put(HOUSE_HINTS, hints)
         self._facts.put(HOUSE_RULES, self._stored)
 
     def revise(self, text: str, editor: str, *, by_admin: bool, wholly: bool = False) -> None:
         """Take in an edit of the page. One that is trusted `wholly` vouches for what others wrote before it."""
         stored = self._stored
         try:
-            rows, faults = read_page(text)
+            rows, faults, stored.warnings = read_house_page(text)
             if len(rows) > MAX_ROWS:
                 raise Unreadable(f"The page may have {MAX_ROWS} rows at most, and has {len(rows):,}.")
+            if stored.read_by < _EDITION:
+                _take_in_new_columns(stored.rows, rows)
+                stored.read_by = _EDITION
             stored.rows = revise(stored.rows, rows, editor, by_admin=by_admin)
         except Unreadable as error:
             faults = [f"{error} Its last trusted rows stand."]
@@ -85,7 +98,7 @@ class HouseBook:
     def accept(self, rows: Sequence[Tracked]) -> None:
         for row in rows:
             row.trust()
-        self._stored.checked = False
+        self._stored.checked = self._stored.surveyed = False  # guesses about columns depend on the hints
         self._save()
 
     def look_again(self) -> None:
@@ -103,13 +116,13 @@ class HouseBook:
             stored.checked &= layout == stored.layout
             stored.layout, stored.surveyed = layout, True
             self._save()
-        if not stored.checked:
+        if not self.is_checked:
             known_mistakes = [row.mistake for row in stored.rows]
             check_rows(stored.rows, stored.layout)
             for row, known_mistake in zip(stored.rows, known_mistakes, strict=True):
                 if row.mistake not in ("", known_mistake):
                     log.warning("%s", describe_mistake(row))
-            stored.checked = True
+            stored.checked, stored.checked_by = True, _EDITION
             self._save()
         return pack_of(stored.rows, stored.layout)
 
@@ -119,6 +132,11 @@ class HouseBook:
             found += [describe_mistake(row)] if row.mistake else []
             found += [describe_change(row, bot)] if row.awaiting else []
         return found
+
+    def warnings(self) -> list[str]:
+        """Readings that may surprise, of rules that are in force."""
+        found = [f"House Rules: {warning}" for warning in self._stored.warnings]
+        return found + [f"Check the {_called(row)}. {warning}" for row in self.rows for warning in row.warnings]
 
     def rename(self, change: Callable[[str], str]) -> Callable[[Address], Address]:
         """Apply a renaming, wikitext to wikitext. The result gives the new address of each hidden cell."""
@@ -157,8 +175,19 @@ class HouseBook:
         return follow
 
 
+def _take_in_new_columns(tracked: Sequence[Tracked], rows: Sequence[HouseRow]) -> None:
+    """The first edition passed over Kind and On, so to find them on the page is not to find a change."""
+    found = {row.title: tuple(cell for cell in row.sources if cell[0] in ("Kind", "On")) for row in rows}
+    for row in tracked:
+        cells = found.get(row.latest.title, ())
+        row.latest = replace(row.latest, sources=row.latest.sources + cells)
+        row.trusted, row.good = (
+            text and replace(text, sources=text.sources + cells) for text in (row.trusted, row.good)
+        )
+
+
 def _called(row: Tracked) -> str:
-    return f'{"house rule" if row.latest.kind == "action" else "declaration of"} "{row.title[:200]}"'
+    return f'{_CALLED[row.latest.kind]} "{"When " * (row.latest.kind == "when")}{row.title[:200]}"'
 
 
 def describe_mistake(row: Tracked) -> str:

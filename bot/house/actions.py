@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bot.engine.game import Game
 from bot.engine.hidden import LAST_DONE
-from bot.engine.limits import gap_for, use_limit
+from bot.engine.limits import gap_for, period_label, use_limit
 from bot.engine.pack import Action, ListOf, PackSpec, Who
 from bot.engine.rows import Row
 from bot.house import tree
@@ -41,10 +41,18 @@ class HouseRule:
         with in_cell("Phrase"):
             self.phrase, self.slots = read_phrase(row["Phrase"], world)
 
-    def check(self, *, spelling: bool) -> None:
+    def check(self, *, spelling: bool) -> list[str]:
+        """Its warnings."""
         check_markup(self.row)
         self.action(PackSpec("house"), "")
-        self._resolve(spelling)
+        return list(self._resolve(spelling).warnings)
+
+    def join(self, pack: PackSpec, name: str, mistake: str) -> None:
+        if mistake:
+            pack.actions.append(self.held(pack, name, f'The house rule "{self.row.title}" has a mistake. {mistake}'))
+        else:
+            pack.actions.append(self.action(pack, name))
+            pack.periods += filter(None, (period_label(each.limit) for each in self.allowances))
 
     def held(self, pack: PackSpec, name: str, reason: str) -> Action:
         """An action whose every move waits for the row to be mended."""

@@ -17,7 +17,7 @@ from parsers.tracker import Address, Tracker, Unreadable, values
 from parsers.tracker.hints import Hints
 from parsers.tracker.known import KnownNames
 from parsers.tracker.marks import is_run, unmarked
-from parsers.tracker.symbols import SYMBOL
+from parsers.tracker.symbols import SYMBOL, bare
 
 Holds = Literal["number", "text", "flag", "list", "counts", "time", "any"]  # "any": all its cells are blank
 _SCALARS: tuple[Holds, ...] = ("number", "flag", "time")
@@ -187,7 +187,7 @@ def _guess(name: str, known: KnownNames, readings: list[Holds], old: Field | Non
     for text in texts:
         with suppress(ValueError):
             found_here = values.read_counts(text, known) if holds == "counts" else values.read_list(text, knows=known)
-            things |= dict.fromkeys(found_here)
+            things |= dict.fromkeys(name for typed in found_here for name in (typed, bare(typed)))
     return Field(name, holds, things=tuple(thing for thing in things if len(thing) < 60)[-MAX_THINGS:])
 
 

@@ -21,6 +21,11 @@ class Tracked:
     editor: str = ""  # who made the change that awaits acceptance
     mistake: str = ""  # in the trusted text
     stands: bool = False  # whether `good` still works
+    warnings: tuple[str, ...] = ()  # of readings in `good` that may surprise
+
+    @property
+    def in_force(self) -> HouseRow | None:
+        return self.good if self.stands else None
 
     @property
     def current(self) -> HouseRow | None:
@@ -45,7 +50,7 @@ def skeleton(row: HouseRow) -> str:
 
 def _likeness(one: HouseRow, other: HouseRow) -> float:
     titles = SequenceMatcher(None, skeleton(one)[:200], skeleton(other)[:200]).ratio()
-    same_work = one.kind == "action" and bool(one["Effects"]) and one["Effects"] == other["Effects"]
+    same_work = bool(one["Effects"]) and one["Effects"] == other["Effects"]
     return titles + same_work / 2
 
 
@@ -53,6 +58,8 @@ def _pair(tracked: Sequence[Tracked], rows: Sequence[HouseRow]) -> dict[int, Tra
     """By place in `rows`, the tracked row of which each is a new text."""
     tests: list[Callable[[HouseRow], object]] = [
         lambda row: sorted(row.cells.items()),
+        lambda row: [skeleton(row), row["Effects"]],  # rows that run by themselves may share their When
+        lambda row: [skeleton(row), row["Requires"]] if row.kind == "when" else "",
         skeleton,
         lambda row: fold(row["Name"]),
     ]
@@ -121,7 +128,9 @@ def _after_admin(each: Tracked, new: HouseRow) -> HouseRow | None:
     old, trusted = each.latest, each.trusted
     if trusted is None:
         was_repealed = not each.on_page and each.good is not None and each.good.cells == new.cells
-        is_rewritten = not any(_keeps_tampering("", old[header], new[header]) for header in ("Effects", "Type"))
+        is_rewritten = not any(
+            _keeps_tampering("", old[header], new[header]) for header in ("Effects", "Type", "Means")
+        )
         return (
             new
             if was_repealed

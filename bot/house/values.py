@@ -15,6 +15,7 @@ from bot.engine.state import when
 from parsers.names import fold, inflections
 from parsers.phrases.slots import excerpt
 from parsers.tracker import Unreadable, values
+from parsers.tracker.symbols import bare
 
 # A whole number is an int, and one with decimals a Fraction, even 2.0. Counts are a dict, and a blank is "".
 Value = Any
@@ -52,6 +53,10 @@ class FreeText(str):
 
 class NoRow(Rejected):
     """A rule needs a row that is not there. In a condition, that only makes the condition false."""
+
+
+class RuleFault(Rejected):
+    """The rule itself asks for the impossible, such as a division by 0."""
 
 
 def spellings(names: Iterable[str]) -> dict[str, str]:
@@ -164,7 +169,7 @@ def _same_name(one: str, other: str) -> bool:
     first, second = ("" if values.is_blank(name) else fold(name).removeprefix("the ") for name in (one, other))
     # Two players may well be called Sam and Sams.
     is_row = isinstance(one, Ref) or isinstance(other, Ref)
-    return first == second or (not is_row and len(first) > 2 and second in inflections(first))
+    return second in (first, bare(first)) or (not is_row and len(first) > 2 and second in inflections(first))
 
 
 def shown(value: Value) -> str:

@@ -1,6 +1,7 @@
 """A layout, ready for looking names up in, with the engine's classes for its tables."""
 
 import types
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any
@@ -37,6 +38,11 @@ def column_for(field: Field, holds: Holds) -> columns.Column[Any]:
         "counts": columns.Counts,
     }
     return with_default_text(kinds.get(holds, columns.Text)(field.name, **unseen), field.default)
+
+
+def _declared(fields: Iterable[Field]) -> dict[str, columns.Column[Any]]:
+    declared = (field for field in fields if field.declared)
+    return {f"column_{place}": column_for.__wrapped__(field, field.holds) for place, field in enumerate(declared)}
 
 
 class World:
@@ -109,12 +115,14 @@ class World:
             table.name: self._class(table) for table in sorted(self.tables, key=lambda table: table != self.players)
         }
 
+    @cached_property
+    def game(self) -> type[Game]:
+        """With the declared single values, so that one which cannot be read is reported."""
+        declared = _declared(field for field in self.singles.fields if not field.hidden)
+        return types.new_class("HouseGame", (HouseGame,), {}, lambda body: body.update(declared))
+
     def _class(self, table: Table) -> type[Row]:
-        declared = {
-            f"column_{place}": column_for.__wrapped__(field, field.holds)
-            for place, field in enumerate(table.fields)
-            if field.declared
-        }
+        declared = _declared(table.fields)
         base = Player if table is self.players else Row
         return types.new_class(
             "HouseRow", (base,), {"key": table.name}, lambda body: body.update(declared, _verbatim=True)

@@ -9,6 +9,8 @@ from bot.house.trust import Tracked
 from bot.house.values import shown
 from bot.reports.diffs import prose_diff
 
+_KINDS = {"action": "", "when": " (runs by itself)", "term": " (a term)", "declaration": " (a declaration)"}
+
 
 def describe_rules(view: GameView) -> list[str]:
     rulebook, rules = view.rulebook, view.rulebook.rules
@@ -19,8 +21,12 @@ def describe_rules(view: GameView) -> list[str]:
         lines += ["", pack.name]
         for action in pack.actions:
             lines += _describe_action(view, action, rows.pop(action.name, None) if is_house else None)
+        for trigger in pack.triggers:
+            state = _state_of(rows.pop(trigger.name, None), is_held=bool(rules.doubts(trigger)))
+            sections = ", ".join(rules.sections(trigger))
+            lines += [f"  [{state}] {trigger.title}{_KINDS['when']}", *[f"      Rule: {sections}."] * bool(sections)]
         for row in rows.values() if is_house else ():
-            lines.append(f"  [{_state_of(row)}] {row.title}{' (a declaration)' * (row.latest.kind != 'action')}")
+            lines.append(f"  [{_state_of(row)}] {row.title}{_KINDS[row.latest.kind]}")
         settings = rules.settings[pack.name].items()
         lines += ["  Settings:", *(f"    {name} = {_setting(value)}" for name, value in settings)]
     lines += _changes(view)
@@ -68,7 +74,7 @@ def _changes(view: GameView) -> Iterator[str]:
             for header in {**old, **new}:
                 if old.get(header) != new.get(header):
                     yield _indented(f"{header}: {prose_diff(old.get(header, ''), new.get(header, ''))}")
-    for problem in rulebook.house_problems():
+    for problem in [*rulebook.house_problems(), *(rulebook.house.warnings() if rulebook.house else ())]:
         yield from ("", problem)
 
 

@@ -1,6 +1,6 @@
 """Carrying out effects."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from bot.engine.ruling import Rejected
 from bot.house import tree
@@ -8,7 +8,7 @@ from bot.house.evaluate.dispatch import cells_of, each_as, each_of, failures, ho
 from bot.house.evaluate.functions import calculate
 from bot.house.evaluate.transfers import within_bound
 from bot.house.play import Play, PlayedCell
-from bot.house.values import MAX_ITEMS, Ref, as_decimal, as_list, as_number, count_in, same, shown, thing_name
+from bot.house.values import MAX_ITEMS, Ref, Value, as_decimal, as_list, as_number, count_in, same, shown, thing_name
 from parsers.phrases.slots import excerpt
 from parsers.tracker import Address
 from parsers.tracker.values import is_blank
@@ -61,8 +61,13 @@ def _forget(effect: tree.Forget, play: Play) -> None:
 
 @perform.register
 def _for_all(effect: tree.ForAll, play: Play) -> None:
-    for _ in each_as(play, effect.key, play.together(each_of(effect.rows, play))):
-        perform(effect.body, play)
+    for row in each_as(play, effect.key, play.together(each_of(effect.rows, play))):
+        with _rolling_for(row, play) if effect.rows.many else nullcontext():
+            perform(effect.body, play)
+
+
+def _rolling_for(row: Value, play: Play) -> AbstractContextManager[None]:
+    return play.draft.rolling_for(str(row)) if isinstance(row, Ref) else nullcontext()
 
 
 @perform.register
@@ -71,11 +76,12 @@ def _loop(effect: tree.Loop, play: Play) -> None:
     turns = as_list(value) if effect.key else range(max(int(value), 0))
     if len(turns) > MAX_ITEMS:
         raise Rejected(f"A rule may repeat {MAX_ITEMS:,} times at most, not {len(turns):,}.")
-    for _ in each_as(play, effect.key, turns):
+    for turn in each_as(play, effect.key, turns):
         play.step()
         for key in effect.forgets:
             play.memos.pop(key, None)
-        perform(effect.body, play)
+        with _rolling_for(turn, play):
+            perform(effect.body, play)
 
 
 # Words

@@ -31,7 +31,7 @@ from parsers.names import fold
 from parsers.phrases.slots import excerpt
 from parsers.tracker import Address
 
-MAX_TEXT = 10_000  # characters, in a text with values put in
+MAX_TEXT = 5000  # characters, in a text with values put in
 _A_MONDAY = NEVER + timedelta(days=4)
 
 

@@ -4,8 +4,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from bot.engine.ruling import Rejected
-from bot.house.values import Amount, Value, as_list, as_number, as_time, is_true, shown
+from bot.house.values import Amount, RuleFault, Value, as_list, as_number, as_time, is_true, shown
 from parsers.names import fold
 
 MAX_POWER = 60
@@ -17,10 +16,10 @@ def calculate(left: Amount, sign: str, right: Amount, exact: bool = False) -> Am
         return as_number(left + right if sign == "+" else left - right if sign == "-" else left * right)
     if sign == "^":
         if right != int(right) or not 0 <= right <= MAX_POWER:
-            raise Rejected(f"A power must be a whole number from 0 to {MAX_POWER}, not {shown(right)}.")
+            raise RuleFault(f"A power must be a whole number from 0 to {MAX_POWER}, not {shown(right)}.")
         return as_number(left ** int(right))
     if not right:
-        raise Rejected(f"The rule would divide {shown(left)} by 0.")
+        raise RuleFault(f"The rule would divide {shown(left)} by 0.")
     if sign == "mod":
         return left % right
     quotient = Fraction(left) / right
