@@ -30,7 +30,7 @@ def reveal_earlier_ledgers(poll: Poll) -> None:
         return
     known = poll.facts.get(_EARLIER_LEDGERS)
     if known is None:
-        beside = [path for path in own.parent.iterdir() if path.suffix == own.suffix and path.name != own.name]
+        beside = [path for path in own.parent.glob("*") if path.suffix == own.suffix and path.name != own.name]
         known = {path.name: date.min for path in beside if path.is_file()}
     elif all(tried >= today for tried in known.values()):
         return
@@ -47,8 +47,9 @@ def reveal_last_keys(poll: Poll, path: Path) -> bool:
     try:
         with closing(Ledger(path, "read")) as ledger:
             return _reveal(poll, ledger)
-    except SiteError:
-        raise
+    except SiteError as error:
+        poll.report(f"The last dice keys of the ledger {path.name} could not be revealed yet. {error}")
+        return False
     except (Trouble, sqlite3.Error) as error:
         log.debug("No keys are revealed for %s. %s", path, error)  # most likely it is no ledger
         return True
@@ -69,7 +70,7 @@ def _reveal(poll: Poll, ledger: Ledger) -> bool:
     pages = LogPages(services.wiki, home, state, keys.chain, whole=True)
     logged, revealed = pages.contents()
     is_on_this_wiki = any(keys.chain.commitment in page.text for page in pages.pages)
-    # A log that has gone further than the ledger shows this to be an old copy of one.
+    # The keys may be out already, as when this file is a backup of a game that went on.
     if is_on_this_wiki and (revealed or date.min) < last_day:
         check_stop_page(services)
         pages.restore(poll.report)

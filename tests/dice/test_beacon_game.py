@@ -236,6 +236,15 @@ def test_a_released_game_goes_on_with_a_beacon_below_its_version_1_log(beacon, t
     assert (report.problems, report.checked) == ([], 2)
 
 
+def test_a_restored_backup_takes_its_rounds_from_the_log(play, beacon):
+    backup = play.back_up()
+    play.do("Ann", "I dig. I dig.")
+    play.later(minutes=1)
+    rolls, beacon.mood = play.services.ledger.rolls(), "down"
+    play.services.ledger = backup
+    assert play.checked() == 2 and backup.rolls() == rolls
+
+
 def test_the_verifier_catches_another_round_time_margin_or_beacon(play, beacon):
     play.do("Ann", "I dig")
     assert play.checked() == 1

@@ -226,3 +226,13 @@ def test_the_next_dynasty_reveals_the_last_keys_once_their_day_is_over(tmp_path,
     assert (report.problems, report.checked, report.waiting) == ([], 2, 0)
     play.do("Ann", "I dig")
     assert play.checked() == (3 if next_tracker == "First" else 1)
+
+
+def test_a_game_that_still_runs_from_the_same_folder_is_left_to_reveal_its_own_keys(tmp_path):
+    play = Camp()
+    begin_ledger(play, tmp_path / "first.sqlite", "First")
+    play.do("Ann", "I dig", wait="13h")
+    first, log = play.title, play.log
+    begin_ledger(play, tmp_path / "second.sqlite", "Second")
+    play.later(hours=2)
+    assert play.wiki.text(first) == log
