@@ -11,11 +11,12 @@ from parsers.names import fold
 from parsers.tracker.pieces import Piece, Reader, mask_unseen, pieces_of
 from parsers.tracker.rewriting import MAX_RESTYLED_CHARACTERS, NUMBER, reword, unwrap
 from parsers.tracker.values import is_blank, read_item
-from parsers.wiki.mask import COMMENT, NOTE, hidden_parts, mask
+from parsers.wiki.mask import COMMENT, NOTE, TEMPLATE, hidden_parts, mask
 from parsers.wiki.text import ADDRESS, LINK, PICTURE, escape, struck_parts, visible
 
 _HAS_MARKUP = re.compile(r"[<\[{\n&]|''|  ")
 _STYLE_MARK = re.compile(r"''++|<(/?)([a-z]++)[^<>]*+>", re.I)
+_STYLE = re.compile(rf"''|\[|<(?!br)[a-z]|{TEMPLATE}", re.I)
 _LAST_WORD_GAP = re.compile(r"\band\b|&")
 
 
@@ -38,13 +39,15 @@ class Writer:
         old = pieces_of(core)
         news = self._wanted(value, old)
         meant_to_go = self._going(old, news)
-        whole = self._reworded(source, value)
-        for attempt in (before + self._relisted(old, news) + after if value else whole, whole):
-            if self.reader.text(attempt) == value and not _keepsakes(source) - meant_to_go - _keepsakes(attempt):
-                return attempt
-        afresh = self.escape(value) + "".join(_keepsakes(source).elements())
-        has_style = "{{" in source or _STYLE_MARK.search(mask_unseen(source).replace("<br", ""))
-        return None if has_style and not is_blank(value) else afresh
+        attempts = [before + self._relisted(old, news) + after] if value else []
+        if len(self._items_in(old)) < 2 or is_blank(value):
+            attempts.append(self._reworded(source, value))
+        has_style = _STYLE.search(mask_unseen(source))
+        if is_blank(value) or not has_style:
+            attempts.append(self.escape(value) + "".join(_keepsakes(source).elements()))
+        must_stay = _keepsakes(source) - meant_to_go
+        sound = (each for each in attempts if self.reader.text(each) == value and not must_stay - _keepsakes(each))
+        return next(sound, None)
 
     def escape(self, text: str) -> str:
         """Wikitext that shows `text`. An address is a link only if a trusted rule has it, or the page links to it."""
@@ -122,7 +125,7 @@ class Writer:
                 for picture in self._own_pictures(piece):
                     piece = piece._replace(source=re.sub(f" ?{re.escape(picture)} ?", "", piece.source))
             if new:
-                source = self._reworded(piece.source, new.source) if piece else self._new_item(new.source, old, moved)
+                source = self._changed(piece, new.source, old) if piece else self._new_item(new.source, old, moved)
                 gap = self._gap(piece, new, out[-1].source + source if out else "", old, has_shown)
                 out.append(Piece(gap, carried + source))
                 carried, has_shown = "", True
@@ -151,6 +154,12 @@ class Writer:
                 return model
         alike = (gap for gap in typed if visible(f"a{gap}b") == f"a{new.gap}b")
         return next(alike, new.gap.replace("\n", "<br>"))
+
+    def _changed(self, piece: Piece, text: str, old: list[Piece]) -> str:
+        if is_blank(self._shown(piece)) and self._column_model and not is_blank(text):
+            before, _, after = unwrap(piece.source)
+            return before + self._new_item(text, old, {}) + after
+        return self._reworded(piece.source, text)
 
     def _new_item(self, text: str, old: list[Piece], moved: dict[str, str]) -> str:
         """As it is typed elsewhere, or else in the link or template that all the other items have."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from parsers.tracker.pieces import Reader, mask_unseen
+from parsers.tracker.values import is_blank
 from parsers.wiki.mask import COMMENT, NOTE, mask_inline
 from parsers.wiki.text import LINK, PICTURE, WEB_LINK, escape, visible
 
@@ -19,7 +20,10 @@ Escape = Callable[[str], str]
 
 
 def reword(source: str, value: str, reader: Reader, write: Escape = escape) -> str:
-    """Change one item, keeping its style, its link, its template, and the words that stay."""
+    """Change one item, keeping its style, its link, its template, and the words that stay.
+
+    One whose template cannot hold the value comes back unchanged.
+    """
     old = reader.text(source)
     if old == value:
         return source
@@ -27,11 +31,13 @@ def reword(source: str, value: str, reader: Reader, write: Escape = escape) -> s
     if not value:
         # Bold with nothing in it would show as apostrophes.
         return before + ("&nbsp;" if before.endswith("''") else "") + after
+    if is_blank(value):
+        return before + write(value) + after
     for inner in (_in_template, _in_numbers, _in_words):
         changed = inner(core, old, value, reader, write)
         if changed is not None and reader.text(before + changed + after) == value:
             return before + changed + after
-    return before + relink(core, value, write) + after
+    return source if any(reader.templates(core)) else before + relink(core, value, write) + after
 
 
 def _in_template(source: str, old: str, value: str, reader: Reader, write: Escape) -> str | None:

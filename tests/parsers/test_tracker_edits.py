@@ -1,12 +1,13 @@
 """Editing: only a cell's own bytes change."""
 
+import re
 from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parsers.tracker import Address, Markup, Tracker, Unreadable
+from parsers.tracker import Address, Markup, Tracker, Unreadable, values
 from parsers.wiki.text import tidy
 from tests.parsers.test_tracker import ASH, CHART, HEADER, TIME, VILLAGER, table, village
 from tests.parsers.wikisoup import CELLS, NAMES, soup, trackers
@@ -154,3 +155,60 @@ def test_any_page_can_be_surveyed(text, opening):
     tracker = Tracker(opening + text, (VILLAGER,))
     assert all(problem.endswith(".") for problem in tracker.problems)
     assert tracker.changed(Tracker(tracker.text)) == Tracker(tracker.text).changed(tracker)
+
+
+THINGS = ["Axe", "Rope", "Old Lamp", "Bow and Arrow", "Net", "Key"]
+DRESSES = [
+    *("%s", "'''%s'''", "''%s''", "[[%s]]", "[[Tools|%s]]", "{{tag|%s|red}}", "{{item | name = %s }}", "%s ★"),
+    *('<span style="color:red">%s</span>', "[[File:P1.png|20px]] %s", "%s<ref>lent, once</ref>", "%s<!-- a; b -->"),
+]
+UNSEEN = ["<s>Pot, Pan</s>", "[[File:P2.png|a, b]]"]
+GAPS = [", ", ",", "; ", " ,  ", "<br>", "<br /> "]
+
+
+@st.composite
+def typed_lists(draw):
+    """A list as its parts: items and separators in turn. Each item is its name, or "" if it has none, and wikitext."""
+    names = draw(st.lists(st.sampled_from(THINGS), unique=True, min_size=2))
+    items = [(name, draw(st.sampled_from(DRESSES)) % name) for name in names]
+    for unseen in draw(st.lists(st.sampled_from(UNSEEN), unique=True)):
+        items.insert(draw(st.integers(0, len(items))), ("", unseen))
+    return items, draw(st.sampled_from(GAPS))
+
+
+def relisted(cell, change):
+    """The cell's wikitext after `change` has been made to its list of items."""
+    before = village(f"| Ash || {cell} || 5")
+    items = values.read_list(old := before.get(LOCATION))
+    change(items)
+    after = before.edit({LOCATION: values.write_list(items, like=old)})
+    assert values.read_list(after.get(LOCATION)) == items
+    assert after.text == village(f"| Ash || {after.source(LOCATION)} || 5").text
+    return after.source(LOCATION)
+
+
+@given(typed_lists(), st.data())
+def test_changing_one_item_of_a_list_keeps_every_other_byte(typed, data):
+    items, gap = typed
+    sources = [source for _, source in items]
+    cell, named = gap.join(sources), [place for place, (name, _) in enumerate(items) if name]
+    place = data.draw(st.sampled_from(named))
+    index, name = named.index(place), items[place][0]
+
+    def rename(items):
+        items[index] = items[index].replace(name, "Whistle")
+
+    renamed = relisted(cell, rename)
+    assert renamed.startswith(gap.join([*sources[:place], ""])) and renamed.endswith(gap.join(["", *sources[place + 1 :]]))
+    assert renamed == cell.replace(name, "Whistle") or "[[Tools|" in sources[place]
+
+    added = relisted(cell, lambda items: items.append("Whistle"))
+    assert added.startswith(cell + gap) and "Whistle" in added[len(cell) :]
+
+    removed = relisted(cell, lambda items: items.pop(index))
+    if "P1" in sources[place]:
+        assert removed == cell.replace(f" {name}", "", 1) or removed == cell.replace(f"]] {name}", "]]")
+    else:
+        note = "".join(re.findall(r"<ref>.*</ref>|<!--.*-->", sources[place]))
+        others = sources[:place] + sources[place + 1 :]
+        assert removed == gap.join(sources[:place]) + note + gap * (0 < place < len(others)) + gap.join(others[place:])

@@ -4,6 +4,7 @@ import requests
 from bs4 import BeautifulSoup
 
 from parsers.tracker import Address, Tracker
+from parsers.tracker.hints import Hints
 from parsers.wiki.text import escape
 from tests.parsers.test_tracker import HEADER, VILLAGER, table
 from tests.parsers.wikisoup import CELLS, MARKS
@@ -46,3 +47,23 @@ def test_mediawiki_shows_what_was_read_and_written(mediawiki):
     page = render(mediawiki, "\n\n".join(map(escape, prose)))
     assert [words(paragraph.text) for paragraph in page("p")] == list(map(words, prose))
     assert not page.select("a, b, i, li, table")
+
+
+def test_mediawiki_takes_arguments_sort_keys_and_links_as_the_bot_does(mediawiki):
+    def shown(cell, value):
+        hints = Hints(addresses=("https://example.org/a?b=1&c=2",))
+        tracker = Tracker(table(HEADER, f"| Ash || {cell} || 5"), (VILLAGER,), hints)
+        return render(mediawiki, tracker.edit({Address("Villager", "Ash", "Location"): value}).text)("td")[1]
+
+    mediawiki.edit("Admin", "Template:Tag", '<span class="tag" title="{{{2|}}}">{{{1}}}</span>')
+    for value in ("a=b", "a|b", "a}}b", "{{tag|x}}", "* a", "~~~~", "-5"):
+        for cell in ("{{tag|Axe|red}}", "{{ tag | 2 = red | 1 = Axe }}", "{{tag|[[Tools|Axe]]|red}}"):
+            (tag,) = shown(cell, value).select(".tag")
+            assert (words(tag.text), tag["title"]) == (value, "red")
+
+    for key in ('"Axe"', "Axe", "'Axe'"):
+        cell = shown(f"data-sort-value={key} | Axe", 'a "b" | c')
+        assert cell["data-sort-value"] == words(cell.text) == 'a "b" | c'
+
+    cell = shown("-", "See https://example.org/a?b=1&c=2, not https://example.org/a?b=1&c=23.")
+    assert [link["href"] for link in cell("a")] == ["https://example.org/a?b=1&c=2"]
