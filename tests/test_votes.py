@@ -193,3 +193,64 @@ def test_a_condition_gives_the_fate_of_the_latest_proposal_so_titled():
     result = tally(post=post, earlier=earlier)
     assert result.conditions == expected
     assert 'It depends on "Lamps", which is still open.' in result.describe()
+
+
+@pytest.mark.parametrize(
+    ("title", "state"),
+    [
+        ("Proposal: [core] Stove", "unpopular"),
+        ("Proposal: Stove [Special Case]", "unpopular"),
+        ("Proposal: [Dynastic, Appendix] Stove", "unpopular"),
+        ("Proposal: [Core Rules] Stove", "unpopular"),
+        ("Proposal: Core of the Stove", "popular"),
+        ("Proposal: [Hardcore] Stove", "popular"),
+    ],
+)
+def test_a_tagged_proposal_passes_only_by_quorum(title, state):
+    post = proposal(title=title)
+    timed_out = tally(("Birch", FOR), post=post, hours=48)
+    assert timed_out.state == state
+    assert ("cannot pass by timing out" in " ".join(timed_out.describe())) == (state == "unpopular")
+    assert tally(("Birch", FOR), ("Cedar", FOR), post=post, hours=48).state == "popular"
+    assert tally(("Birch", FOR), post=post, hours=48, rules=VoteRules(quorum_only_tags=())).state == "popular"
+
+
+def test_an_emperor_who_defers_is_left_out_of_quorum():
+    against = [("Birch", AGAINST), ("Cedar", AGAINST)]
+    assert tally(*against, ("Fern", IMPERIAL)).state == "unpopular"
+    assert "Fern defers, and is left out of Quorum." in tally(("Fern", IMPERIAL)).describe()
+    assert tally(*against, ("Fern", IMPERIAL), ("Fern", FOR)).state == "pending"
+    counted = VoteRules(deferring_emperor_leaves_quorum=False)
+    assert tally(*against, ("Fern", IMPERIAL), rules=counted).state == "pending"
+
+
+@pytest.mark.parametrize(("age", "limit", "waits"), [(168, 168, True), (168.1, 168, False), (500, 0, True)])
+def test_a_stale_proposal_holds_up_no_other(age, limit, waits):
+    old = replace(proposal(title="Proposal: Old"), time=BEGINS + timedelta(hours=13 - age))
+    result = tally(("Birch", FOR), ("Cedar", FOR), hours=13, earlier=[old], rules=VoteRules(queue_limit_hours=limit))
+    assert (result.waits_for, result.resolvable) == ("Proposal: Old" if waits else None, not waits)
+
+
+@pytest.mark.parametrize(
+    ("text", "conditions"),
+    [
+        ("If “The ‘Long’ Winter” failed, stop.", {"The 'Long' Winter": "enacted"}),
+        ("If The “Long” Winter failed, stop.", {'The "Long" Winter': "enacted"}),
+        ("If the proposal “Say “Cheese”” passed, stop.", {'Say "Cheese"': "enacted"}),
+        ("If the proposal “A “Short” Spring” passed, stop.", {'A "Short" Spring': "unknown"}),
+        ("If Proposal: “Proposal: Rugs” passes, stop.", {"Rugs": "enacted"}),
+        ("If “Proposal: Proposal: Rugs” passes, stop.", {"Rugs": "enacted"}),
+        ("If Proposal: Proposal: Rugs passes, stop.", {"Rugs": "enacted"}),
+        ("If the proposal rugs was not enacted, stop.", {"rugs": "enacted"}),
+        ("If neither Rugs nor Wait, What? has passed, stop.", {"Rugs": "enacted", "Wait, What?": "enacted"}),
+        ("If Proposal: Rugs Again fails or Proposal: Mats passes, stop.", {"Rugs Again": "unknown", "Mats": "unknown"}),
+        ('If "Rugs" or "Mats" passed, add "Hats".', {"Rugs": "enacted", "Mats": "unknown"}),
+        ('If "Warm Rugs" passed, stop.', {"Warm Rugs": "unknown"}),
+        ("If the action Rugs fails, or the roll fails, stop.", {}),
+        ("If this proposal fails, Rugs stay. Even if Rugs fails, go on.", {}),
+    ],
+)
+def test_a_title_may_be_cited_with_any_quotation_marks_or_none(text, conditions):
+    titles = ("The “Long” Winter", 'Say "Cheese"', "[Core] Rugs", "Wait, What?", "The Roll")
+    earlier = [proposal(title=f"Proposal: {title}", status="enacted") for title in titles]
+    assert tally(post=proposal(text), earlier=earlier).conditions == conditions

@@ -294,7 +294,7 @@ class Names(Column[NameList]):
 
     def _format(self, value: Iterable[object], old: str, owner: Owner) -> str:
         known = self._known(owner)
-        return values.write_list(map(str, value), old, known, known.texts)
+        return values.write_list(map(str, value), old, known, known.each_text())
 
 
 class Stock(Mapping[str, int]):
@@ -346,4 +346,4 @@ class Counts(Column[Stock]):
 
     def _format(self, value: Mapping[str, int], old: str, owner: Owner) -> str:
         known = self._known(owner)
-        return values.write_counts(dict(value), old, known, known.texts)
+        return values.write_counts(dict(value), old, known, known.each_text())

@@ -1,6 +1,6 @@
 """The names that a game knows, which decide whether "Bow and Arrow" is one thing or two."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -31,7 +31,11 @@ class KnownNames:
     @cached_property
     def texts(self) -> list[str]:
         """What the column's cells say, if they are not blank."""
-        return [text for text in self._tracker.texts(self._address) if not values.is_blank(text)]
+        return list(self.each_text())
+
+    def each_text(self) -> Iterator[str]:
+        """The same, for a caller that may need only the first few of a long column."""
+        return (text for text in self._tracker.texts(self._address) if not values.is_blank(text))
 
     @cached_property
     def _rows(self) -> set[str]:

@@ -19,6 +19,8 @@ _STYLE_MARK = re.compile(r"''++|<(/?)([a-z]++)[^<>]*+>", re.I)
 _STYLE = re.compile(rf"''|\[|<(?!br)[a-z]|{TEMPLATE}", re.I)
 _LAST_WORD_GAP = re.compile(r"\band\b|&")
 
+Pair = tuple[Piece | None, Piece | None]  # an old piece as typed, and the new one as plain text
+
 
 @dataclass(frozen=True)
 class Writer:
@@ -37,9 +39,10 @@ class Writer:
             return self.escape(value)
         before, core, after = self._peeled(source)
         old = pieces_of(core)
-        news = self._wanted(value, old)
-        meant_to_go = self._going(old, news)
-        attempts = [before + self._relisted(old, news) + after] if value else []
+        pairs = self._pairs(old, self._wanted(value, old))
+        going = (piece for piece, new in pairs if piece and not _stays(new))
+        meant_to_go = Counter(picture for piece in going for picture in self._own_pictures(piece))
+        attempts = [before + self._relisted(old, pairs) + after] if value else []
         if len(self._items_in(old)) < 2 or is_blank(value):
             attempts.append(self._reworded(source, value))
         has_style = _STYLE.search(mask_unseen(source))
@@ -93,49 +96,54 @@ class Writer:
             del pieces[:count]
         return merged
 
-    def _pairs(self, old: list[Piece], news: list[Piece]) -> Iterator[tuple[int | None, Piece | None]]:
-        """In order: the place of each old piece that shows, with what it becomes; and each new one."""
+    def _pairs(self, old: list[Piece], news: list[Piece]) -> list[Pair]:
+        """In order, each old piece with what it becomes, and each new one. Those that show nothing become nothing."""
         places = [place for place, piece in enumerate(old) if self._shown(piece)]
-        texts = [self._shown(old[place]) for place in places]
-        for one, other in _align(texts, [piece.source for piece in news], [str, _name_in]):
-            yield None if one is None else places[one], None if other is None else news[other]
-
-    def _going(self, old: list[Piece], news: list[Piece]) -> Counter[str]:
-        """The pictures of items that leave a list, such as that of "[[File:Key.png]] Key"."""
-        gone = (old[place] for place, new in self._pairs(old, news) if place is not None and not _stays(new))
-        return Counter(picture for piece in gone for picture in self._own_pictures(piece))
+        shown = [old[place]._replace(source=self._shown(old[place])) for place in places]
+        pairs: list[Pair] = []
+        at = 0
+        for one, other in _align(shown, news, [str, _name_in]):
+            if one is not None:
+                pairs += [(unseen, None) for unseen in old[at : places[one]]]
+                at = places[one] + 1
+            elif at > max(places, default=-1):  # at the end, a new item follows what is struck out
+                pairs += [(unseen, None) for unseen in old[at:] if unseen.source]
+                at = len(old)
+            pairs.append((None if one is None else old[places[one]], None if other is None else news[other]))
+        return pairs + [(unseen, None) for unseen in old[at:]]
 
     def _own_pictures(self, piece: Piece) -> list[str]:
+        """Those that leave a list with their item, as that of "[[File:Key.png]] Key" does."""
         name = fold(read_item(self._shown(piece))[0])
         pictures = (link[0] for link in LINK.finditer(piece.source) if PICTURE.match(link[0]))
         return [each for each in pictures if name[:1].isalpha() and name in fold(each.replace("_", " "))]
 
-    def _relisted(self, old: list[Piece], news: list[Piece]) -> str:
+    def _without_own_pictures(self, piece: Piece) -> Piece:
+        for picture in self._own_pictures(piece):
+            piece = piece._replace(source=re.sub(f" ?{re.escape(picture)} ?", "", piece.source))
+        return piece
+
+    def _relisted(self, old: list[Piece], pairs: list[Pair]) -> str:
         out: list[Piece] = []
-        carried, at, has_shown = "", 0, False  # `carried` opens a style for the items after one that went
-        pairs = list(self._pairs(old, news))
-        moved = {self._shown(old[place]): old[place].source for place, new in pairs if place is not None and not new}
-        for number, (place, new) in enumerate(pairs):
-            is_at_end = all(later is None for later, _ in pairs[number:])
-            upto = place if place is not None else len(old) if is_at_end else at
-            out += [piece for piece in old[at:upto] if piece.source or place is not None]
-            at = upto + (place is not None)
-            piece = None if place is None else old[place]
+        carried, has_shown = "", False  # `carried` is what an item that went leaves to the next, such as opening bold
+        moved = {self._shown(piece): piece.source for piece, new in pairs if piece and not new}
+        for piece, new in pairs:
+            if piece and not self._shown(piece):
+                out.append(piece._replace(source=carried + piece.source))
+                carried = ""
+                continue
             if piece and not _stays(new):
-                for picture in self._own_pictures(piece):
-                    piece = piece._replace(source=re.sub(f" ?{re.escape(picture)} ?", "", piece.source))
+                piece = self._without_own_pictures(piece)
             if new:
                 source = self._changed(piece, new.source, old) if piece else self._new_item(new.source, old, moved)
                 gap = self._gap(piece, new, out[-1].source + source if out else "", old, has_shown)
                 out.append(Piece(gap, carried + source))
                 carried, has_shown = "", True
             elif piece:
-                carried += _drop(piece, out)
-        out += old[at:]
+                carried = _drop(piece._replace(source=carried + piece.source), out)
         if not out:
             return carried
-        is_bulleted = "\n" in old[0].gap
-        first_gap = (out[0].gap if "\n" in out[0].gap else old[0].gap) if is_bulleted else old[0].gap
+        first_gap = out[0].gap if "\n" in old[0].gap and "\n" in out[0].gap else old[0].gap
         return first_gap + out[0].source + "".join(map("".join, out[1:])) + carried
 
     def _gap(self, piece: Piece | None, new: Piece, neighbours: str, old: list[Piece], has_shown: bool) -> str:
@@ -208,21 +216,26 @@ def _name_in(text: str) -> str:
 
 
 def _align(
-    olds: list[str], news: list[str], keys: list[Callable[[str], str]], at: tuple[int, int] = (0, 0)
+    olds: list[Piece], news: list[Piece], keys: list[Callable[[str], str]], at: tuple[int, int] = (0, 0)
 ) -> Iterator[tuple[int | None, int | None]]:
     """Pair the places of texts that are equal by the first key, then by the next. Only one for one is a change."""
     if not keys:
-        paired = len(olds) == len(news) == 1 or (bool(olds) and len(news) == 1 and is_blank(news[0]))
+        paired = _is_one_item(news) and (_is_one_item(olds) or (bool(olds) and is_blank(news[0].source)))
         yield from [at] * paired
         yield from ((at[0] + place, None) for place in range(paired, len(olds)))
         yield from ((None, at[1] + place) for place in range(paired, len(news)))
         return
-    matcher = SequenceMatcher(None, list(map(keys[0], olds)), list(map(keys[0], news)), autojunk=False)
-    for tag, i, last_i, j, last_j in matcher.get_opcodes():
+    old_keys, new_keys = ([keys[0](piece.source) for piece in pieces] for pieces in (olds, news))
+    for tag, i, last_i, j, last_j in SequenceMatcher(None, old_keys, new_keys, autojunk=False).get_opcodes():
         if tag == "equal":
             yield from ((at[0] + i + step, at[1] + j + step) for step in range(last_i - i))
         else:
             yield from _align(olds[i:last_i], news[j:last_j], keys[1:], (at[0] + i, at[1] + j))
+
+
+def _is_one_item(pieces: list[Piece]) -> bool:
+    """Such as "Rope", or "Bow and Arrow"."""
+    return bool(pieces) and all(piece.gap.strip() in ("and", "&", "/") for piece in pieces[1:])
 
 
 def _drop(piece: Piece, out: list[Piece]) -> str:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
-from itertools import pairwise
+from itertools import pairwise, tee
 
 from parsers.names import fold, straighten
 from parsers.tracker.symbols import MARK, SYMBOL, bare, run_in
@@ -92,6 +92,8 @@ def write_list(items: Iterable[str], like: str = "", knows: Knows = _knows_none,
     items = list(items)
     if not items:
         return like if is_blank(like) else "-"
+    if len(items) == 1:
+        return items[0]
     spans = _items(like, items, knows)
     gaps = _gaps(like, spans)
     usual = gaps or next(filter(None, (_gaps(text, _items(text, (), knows)) for text in others)), [])
@@ -146,7 +148,7 @@ def read_counts(text: str, knows: Knows = _knows_none) -> dict[str, int]:
 
 
 def write_counts(
-    counts: Mapping[str, int], like: str = "", knows: Knows = _knows_none, others: Sequence[str] = ()
+    counts: Mapping[str, int], like: str = "", knows: Knows = _knows_none, others: Iterable[str] = ()
 ) -> str:
     """`counts` in the order, spelling and style of `like`, or else of the `others` in its column. New names go last.
 
@@ -157,7 +159,8 @@ def write_counts(
     had: Counter[str] = Counter()
     for name, count in map(read_item, old):
         had[fold(name)] += count
-    model = like if _shows_counting(like) else next(filter(_shows_counting, others), like)
+    models, others = tee(others)
+    model = like if _shows_counting(like) else next(filter(_shows_counting, models), like)
     items: list[str] = []
     done: set[str] = set()
     for item in old:

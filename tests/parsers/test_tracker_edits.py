@@ -199,7 +199,9 @@ def test_changing_one_item_of_a_list_keeps_every_other_byte(typed, data):
         items[index] = items[index].replace(name, "Whistle")
 
     renamed = relisted(cell, rename)
-    assert renamed.startswith(gap.join([*sources[:place], ""])) and renamed.endswith(gap.join(["", *sources[place + 1 :]]))
+    assert renamed.startswith(gap.join([*sources[:place], ""])) and renamed.endswith(
+        gap.join(["", *sources[place + 1 :]])
+    )
     assert renamed == cell.replace(name, "Whistle") or "[[Tools|" in sources[place]
 
     added = relisted(cell, lambda items: items.append("Whistle"))
@@ -207,7 +209,7 @@ def test_changing_one_item_of_a_list_keeps_every_other_byte(typed, data):
 
     removed = relisted(cell, lambda items: items.pop(index))
     if "P1" in sources[place]:
-        assert removed == cell.replace(f" {name}", "", 1) or removed == cell.replace(f"]] {name}", "]]")
+        assert removed == cell.replace(f"]] {name}", "]]")
     else:
         note = "".join(re.findall(r"<ref>.*</ref>|<!--.*-->", sources[place]))
         others = sources[:place] + sources[place + 1 :]

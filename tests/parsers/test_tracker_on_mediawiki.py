@@ -55,7 +55,7 @@ def test_mediawiki_takes_arguments_sort_keys_and_links_as_the_bot_does(mediawiki
         tracker = Tracker(table(HEADER, f"| Ash || {cell} || 5"), (VILLAGER,), hints)
         return render(mediawiki, tracker.edit({Address("Villager", "Ash", "Location"): value}).text)("td")[1]
 
-    mediawiki.edit("Admin", "Template:Tag", '<span class="tag" title="{{{2|}}}">{{{1}}}</span>')
+    mediawiki.edit("Template:Tag", '<span class="tag" title="{{{2|}}}">{{{1}}}</span>')
     for value in ("a=b", "a|b", "a}}b", "{{tag|x}}", "* a", "~~~~", "-5"):
         for cell in ("{{tag|Axe|red}}", "{{ tag | 2 = red | 1 = Axe }}", "{{tag|[[Tools|Axe]]|red}}"):
             (tag,) = shown(cell, value).select(".tag")
