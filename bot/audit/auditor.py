@@ -14,7 +14,7 @@ from bot.game.cells import value_in
 from bot.polling.poll import Poll
 from bot.rulings.apply import apply_hidden
 from bot.rulings.decide import PageEdited, try_out
-from bot.rulings.explaining import Edit, Explanation, explain_edit, fingerprint
+from bot.rulings.explaining import Edit, Explanation, Habits, explain_edit, fingerprint
 from bot.sites.protocols import Revision
 from parsers.tracker import Address, Tracker
 
@@ -26,6 +26,7 @@ class Auditor:
         pairs = [(title, revision) for title, revisions in rule_pages.items() for revision in revisions]
         self._rule_edits = deque(sorted(pairs, key=lambda pair: (pair[1].time, pair[1].id)))
         self._fingerprints: set[str] = set()
+        self._habits = Habits()
         self._previous: Revision | None = None
         self.edits: list[AuditedEdit] = []
         self.notes, self.numbers = Notes(), Numbers()
@@ -78,6 +79,7 @@ class Auditor:
             if edit.text is None:
                 continue
             poll.pages[title].reach(edit)
+            self._habits = Habits()
             if title == poll.config.game.ruleset:
                 rulebook.amendments.revise(edit.text, by_admin=True, trusted=True)
             else:
@@ -102,7 +104,7 @@ class Auditor:
                 self.notes.strangers[revision.user] = None
             return Explanation("unchecked", reason="Its editor has no row, and may be the Emperor, an admin or a bot.")
         edit = Edit(player, revision.summary, after, by_admin, is_revert, is_latest=False)
-        return explain_edit(poll, replace(poll.state(), tracker=before), edit)
+        return explain_edit(poll, replace(poll.state(), tracker=before), edit, self._habits)
 
     def _follow(self, revision: Revision, explanation: Explanation, changed: Sequence[Address]) -> None:
         """Count limits, and start the periods of those that run from the setting of a single value."""

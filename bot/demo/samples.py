@@ -8,10 +8,11 @@ from bot.replay.case import LoadedCase, read_cases
 from parsers.names import did_you_mean
 
 GAMES = Path(__file__).parent / "games"
+SAMPLES = (*BUILT_IN, "dynasty")
 
 
 def sample_game(pack: str) -> LoadedCase:
-    if pack.lower() not in BUILT_IN:
-        hint = did_you_mean(pack, BUILT_IN) or f" The packs are {', '.join(BUILT_IN)}."
+    if pack.lower() not in SAMPLES:
+        hint = did_you_mean(pack, SAMPLES) or f" The packs are {', '.join(SAMPLES)}."
         raise UsageError(f'There is no pack called "{pack}".{hint}')
     return read_cases(GAMES / f"{pack.lower()}.toml")[0]

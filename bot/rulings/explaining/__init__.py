@@ -7,6 +7,7 @@ dice sought (`fitting`).
 
 from bot.rulings.explaining.edit import Edit, fingerprint
 from bot.rulings.explaining.explanation import EditVerdict, Explained, Explanation
+from bot.rulings.explaining.habits import Habits
 from bot.rulings.explaining.summaries import check_named, named_moves
 from bot.rulings.explaining.verdicts import explain_edit
 
@@ -15,6 +16,7 @@ __all__ = [
     "EditVerdict",
     "Explained",
     "Explanation",
+    "Habits",
     "check_named",
     "explain_edit",
     "fingerprint",

@@ -8,8 +8,9 @@ from itertools import count
 
 from bot.rulings.explaining.amounts import ONE, Shift, cells_in, less
 from bot.rulings.explaining.choices import first_unknowns
-from bot.rulings.explaining.reach import changed_at
+from bot.rulings.explaining.reach import Reach, changed_at
 from bot.rulings.explaining.trials import HIGHEST, Choice, Position, Trial, Trials, Unknowns
+from parsers.tracker import Address
 
 _ROUND_NUMBERS = (0, 2, 5, 10, 100)
 _MAX_FACES = 120  # of one die, that are each tried when aiming has failed
@@ -43,9 +44,9 @@ class Fitter:
     legal: bool  # a failed condition counts as a move not made
     start: Position
 
-    def closest(self, patience: int) -> Attempt:
+    def closest(self, patience: int, first: Point | None = None) -> Attempt:
         """Give up after `patience` attempts in a row that come no closer."""
-        best = self._attempt(tuple(map(first_unknowns, self.choices)))
+        best = self._attempt(first or tuple(map(first_unknowns, self.choices)))
         seen, order, waited = {best.point}, count(), 0
         queue = [(best.distance, False, next(order), best)]
         while queue and not best.fits:
@@ -129,6 +130,33 @@ class Fitter:
             for place, die in enumerate(trial.dice, len(trial.choice.open_slots)):
                 for face in () if die.again else range(1, die.sides + 1, 1 + die.sides // _MAX_FACES):
                     yield self._with(attempt, step, place, face)
+
+
+class RoughFitter(Fitter):
+    """Adds up what each move does by itself, legal or not. All plans share those trials, so this costs little.
+
+    It leaves out the cells for which that is not the sum, so a plan that fails here would fail in any order.
+    """
+
+    def __init__(self, trials: Trials, plan: Sequence[Reach], wanted: Shift, plenty: Position) -> None:
+        super().__init__(trials, [reach.choice for reach in plan], wanted, False, trials.start)
+        self._plenty = plenty
+        self._left_out: set[Address] = set()
+        for place, reach in enumerate(plan):
+            by_others = {cell for other in (*plan[:place], *plan[place + 1 :]) for cell in other.writes}
+            depends_on = reach.reads - (reach.writes - reach.unsteady)
+            if by_others & depends_on or reach.choice.open_slots or not reach.samples[0].went_through:
+                self._left_out |= reach.unsteady
+
+    def _attempt(self, point: Point) -> Attempt:
+        miss, steps = self.wanted, []
+        for choice, unknowns in zip(self.choices, point, strict=True):
+            trial = self.trials.run(self.start, choice, unknowns)
+            steps.append(trial := trial if trial.went_through else self.trials.run(self._plenty, choice, unknowns))
+            miss = less(miss, trial.shift)
+        miss = {amount: by for amount, by in miss.items() if amount.cell not in self._left_out}
+        failures = sum(not trial.went_through for trial in steps)
+        return Attempt(tuple(trial.unknowns for trial in steps), steps, failures, miss)
 
 
 def _numbers_of(attempt: Attempt) -> list[Unknowns]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 
 from bot.rulings.explaining.amounts import Amount, Shift
-from bot.rulings.explaining.reach import Reach, Span
+from bot.rulings.explaining.reach import Footprint, Reach, Span
 from bot.rulings.explaining.trials import Choice, TooLong
 
 MAX_PARTIAL_PLANS = 100_000  # for one edit
@@ -14,10 +14,10 @@ Plan = tuple[Reach, ...]
 
 
 class Planner:
-    def __init__(self, reaches: Sequence[Reach], wanted: Shift) -> None:
+    def __init__(self, reaches: Sequence[Footprint], wanted: Shift) -> None:
         self._reaches, self._wanted = reaches, wanted
         self._left = MAX_PARTIAL_PLANS
-        self._found: dict[int, list[Plan]] = {}
+        self._found: dict[int, list[tuple[int, ...]]] = {}
         # The moves, by number, that can raise (True) or lower each amount.
         self._movers: dict[tuple[Amount, bool], set[int]] = defaultdict(set)
         for number, reach in enumerate(reaches):
@@ -27,12 +27,11 @@ class Planner:
                 if low < 0:
                     self._movers[amount, False].add(number)
 
-    def plans(self, length: int) -> list[Plan]:
-        """In no order within each; those whose moves come first among the reaches are first."""
+    def plans(self, length: int) -> list[tuple[int, ...]]:
+        """Each is its moves' numbers, in no order of play."""
         if length not in self._found:
             owed = {amount: (by, by) for amount, by in self._wanted.items()}
-            found = sorted(self._grow((), owed, length, set()))
-            self._found[length] = [tuple(self._reaches[number] for number in numbers) for numbers in found]
+            self._found[length] = sorted(self._grow((), owed, length, set()))
         return self._found[length]
 
     def _grow(
@@ -90,4 +89,4 @@ def _are_apart(one: Reach, other: Reach) -> bool:
 def _may_follow(earlier: Plan, reach: Reach) -> bool:
     """Rows that come or go are not among the cells read, so they may help any move."""
     written = {cell for each in earlier for cell in each.writes}
-    return reach.may_begin or any(cell in reach.reads or not cell.column for cell in written)
+    return reach.may_begin or (not reach.is_used_up and any(cell in reach.reads or not cell.column for cell in written))

@@ -6,8 +6,10 @@ This is learnt from a few trials, so it is a good guess and no proof. It only pi
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
 
+from bot.engine.hidden import PERIODS, USES
 from bot.engine.ruling import Change, folded
 from bot.game.cells import value_in
 from bot.rulings.explaining.amounts import ONE, Amount, Shift, amounts_in, cells_in, less, things_in
@@ -22,14 +24,20 @@ _MAX_DICE = 4  # of one move, that are each looked into
 _STAND_INS = ("1", "99", "yes")  # for secrets
 
 
-@dataclass
-class Reach:
-    choice: Choice
-    samples: list[Trial]  # the first is on the tracker before the edit
+@dataclass(kw_only=True)
+class Footprint:
     spans: dict[Amount, Span] = field(default_factory=dict)
-    replaces: set[Address] = field(default_factory=set)  # cells from which it may take whatever is there
     reads: set[Address] = field(default_factory=set)
     writes: set[Address] = field(default_factory=set)  # hidden cells too
+
+
+@dataclass
+class Reach(Footprint):
+    choice: Choice
+    samples: list[Trial]  # the first is on the tracker before the edit
+    replaces: set[Address] = field(default_factory=set)  # cells from which it may take whatever is there
+    unsteady: set[Address] = field(default_factory=set)  # cells that it shifts differently from different positions
+    is_used_up: bool = False  # its limit bars it
     may_begin: bool = False  # it can be legal as the edit's first move
     needs_secret: bool = False  # what it does depends on one
 
@@ -44,17 +52,18 @@ class Surveyor:
         self._at_end = trials.changed(trials.start, changes)
         self.plenty = trials.changed(self._at_end, self._top_ups())
 
+    @cached_property
     def reaches(self) -> list[Reach]:
         reaches = [self._reach(choice, samples) for choice, samples in self._at_start.items()]
         written = {cell for reach in reaches for cell in reach.writes}
         for reach in reaches:
-            if not reach.spans and not reach.needs_secret and any(each.went_through for each in reach.samples):
+            if not reach.spans and not reach.needs_secret and any(each.is_legal for each in reach.samples):
                 self._allow_restoring(reach, reach.reads & written)
         known = {amount for reach in reaches for amount in reach.spans} | self._trials.difference.shift.keys()
         for reach in reaches:
             for amount in sorted(amount for amount in known if amount.cell in reach.replaces):
                 reach.spans[amount] = -ENDLESS, reach.spans.get(amount, (0, 0))[1]
-        return reaches
+        return [reach for reach in reaches if reach.writes or reach.needs_secret]
 
     def _explore(self, first: Trial) -> Iterator[Trial]:
         """Enough numbers and faces to show all that the move does from one position."""
@@ -119,7 +128,8 @@ class Surveyor:
 
     def _reach(self, choice: Choice, samples: list[Trial]) -> Reach:
         trials, first = self._trials, samples[0]
-        reach = Reach(choice, list(samples), may_begin=bool(choice.open_slots or first.dice) or first.is_legal)
+        reach = Reach(choice, list(samples), is_used_up=self._is_used_up(first))
+        reach.may_begin = not reach.is_used_up and (bool(choice.open_slots) or any(each.is_legal for each in samples))
         groups = [samples]
         for position in (self._at_end, self.plenty):
             groups.append(self._again(groups, position))
@@ -136,6 +146,14 @@ class Surveyor:
         _widen_for_numbers(reach, passed)
         _widen_for_positions(reach, passed)
         return reach
+
+    def _is_used_up(self, first: Trial) -> bool:
+        """Whether fewer conditions fail once its past uses are forgotten. A move may start a new period, though."""
+        uses = [Change(cell, None, None) for cell in first.cells_read if cell.table == USES]
+        if first.is_legal or not uses or any(cell.table == PERIODS for cell in first.cells_read):
+            return False
+        afresh = self._trials.run(self._trials.changed(first.start, uses), first.choice, first.unknowns)
+        return afresh.faults < first.faults
 
     def _again(self, groups: list[list[Trial]], position: Position) -> list[Trial]:
         """The same trials on another position; or only the two ends of them, if they are known to work."""
@@ -157,6 +175,7 @@ class Surveyor:
             reach.spans |= {Amount(cell, thing): (0, ENDLESS) for thing in held}
             reach.replaces.add(cell)
             reach.writes.add(cell)
+            reach.unsteady.add(cell)
 
 
 def changed_at(unknowns: Unknowns, place: int, value: int) -> Unknowns:
@@ -185,6 +204,7 @@ def _widen_for_positions(reach: Reach, passed: Sequence[Trial]) -> None:
         if trial.start is other.start or trial.unknowns != other.unknowns:
             continue
         differing = less(trial.shift, other.shift)
+        reach.unsteady |= cells_in(differing)
         for cell in cells_in(differing):
             results = [_result(each, cell) for each in (trial, other)]
             if results[0] == results[1]:  # it is set outright

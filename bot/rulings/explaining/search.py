@@ -3,21 +3,28 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from bot.engine.moves import Move
 from bot.engine.pack import Action
 from bot.rulings.explaining.amounts import Shift, cells_in
 from bot.rulings.explaining.choices import choices_of
 from bot.rulings.explaining.fitting import Attempt, Fitter
-from bot.rulings.explaining.plans import Plan, Planner, orders
+from bot.rulings.explaining.habits import Habits
+from bot.rulings.explaining.plans import Plan
 from bot.rulings.explaining.reach import Reach, Surveyor
+from bot.rulings.explaining.sequences import PATIENCE, SHORT_PATIENCE, Sequences
 from bot.rulings.explaining.trials import Choice, Position, TooLong, Trial, Trials
 from parsers.names import fold
 from parsers.tracker import Address
 
-MAX_MOVES = 3
-_PATIENCE = {1: 150, 2: 40, 3: 25}  # attempts, by the number of moves
+_LENGTHS = (1, 2, 3)
+
+
+class Found(NamedTuple):
+    steps: list[Trial]
+    agreed: Counter[str]  # the signatures of the moves that every shortest explanation has
 
 
 class Search:
@@ -26,85 +33,32 @@ class Search:
     def __init__(self, trials: Trials, named: Sequence[Move], wanted: Shift | None = None) -> None:
         """`wanted` is the part of the edit that rules write, if that is known already."""
         self.trials, self._named = trials, named
+        self._player, self._shift = fold(trials.edit.player), trials.difference.shift
+        self._choices_of = cache(self._fill)
+        state = trials.start.state
+        # One that is a post, or a reply to a post, cannot be made by editing.
+        self._actions = [action for action in state.rules.actions if not action.starts and not action.on]
+        is_emperor = self._player == fold(state.emperor)
+        self._own_actions = [action for action in self._actions if is_emperor or action.who != "emperor"]
         if wanted is not None:
             self.wanted = wanted
 
-    @cached_property
-    def _firsts(self) -> list[Trial]:
-        """A first trial of each of the editor's moves. Those that the summary names lead, then the simplest."""
-        trials, hinted = self.trials, {move.action for move in self._named}
-        found = [
-            trial for action in self._actions if self._is_for_editor(action) for trial in choices_of(trials, action)
-        ]
-        for move in self._named:
-            values = move.found.values
-            if not any(_covers(trial.choice, move) for trial in found):
-                found.append(trials.run(trials.start, Choice(move.action, values), ()))
-        return sorted(found, key=lambda trial: (trial.choice.action not in hinted, len(trial.unknowns)))
-
-    @cached_property
-    def _actions(self) -> list[Action]:
-        """One that is a post, or a reply to a post, cannot be made by editing."""
-        return [action for action in self.trials.start.state.rules.actions if not action.starts and not action.on]
-
-    def _is_for_editor(self, action: Action) -> bool:
-        return action.who != "emperor" or fold(self.trials.edit.player) == fold(self.trials.start.state.emperor)
-
-    def _others_moves(self) -> Iterator[Trial]:
-        """The Emperor's; and a player's, if the editor is none."""
-        state = self.trials.start.state
-        players = state.players()
-        is_player = fold(self.trials.edit.player) in map(fold, players)
-        for action in self._actions:
-            if not self._is_for_editor(action):
-                yield from choices_of(self.trials, action, state.emperor)
-            elif players and not is_player:
-                yield from choices_of(self.trials, action, players[0])
-
-    @cached_property
-    def surveyor(self) -> Surveyor:
-        return Surveyor(self.trials, self._firsts)
-
-    @cached_property
-    def reaches(self) -> list[Reach]:
-        return self.surveyor.reaches()
-
-    @cached_property
-    def wanted(self) -> Shift:
-        """The edit, less the cells that no rule writes."""
-        shift = self.trials.difference.shift
-        columns = {_column(cell) for reach in self.reaches for cell in reach.writes}
-        if any(_column(amount.cell) not in columns for amount in shift):
-            reaches = Surveyor(self.trials, list(self._others_moves())).reaches()
-            columns |= {_column(cell) for reach in reaches for cell in reach.writes}
-        # A row that no rule adds or removes takes its cells with it.
-        rows = {cell[:2] for cell in cells_in(shift) if not cell.column and _column(cell) not in columns}
-        return {
-            amount: by
-            for amount, by in shift.items()
-            if _column(amount.cell) in columns and amount.cell[:2] not in rows
-        }
-
-    @cached_property
-    def _planner(self) -> Planner:
-        return Planner(self.reaches, self.wanted)
-
-    def legal(self) -> tuple[list[Trial], Counter[str]] | None:
-        """The moves, and the signatures of those that every shortest explanation has."""
-        if steps := self._as_named():
-            return steps, _signatures(steps)
-        if found := self._agreed(self._plain_moves()):
+    def legal(self, habits: Habits) -> Found | None:
+        if found := _agreed(self._as_named()) or (habits.are_known and self._by_habit(habits)):
             return found
-        for length in range(1, MAX_MOVES + 1) if self.wanted else ():
-            if found := self._agreed(self._fits(length, legal=True)):
+        if found := _agreed(self._plain_moves(self._own_actions)):
+            return found
+        habits.learn(self._player, self.reaches)
+        for length in _LENGTHS if self.wanted else ():
+            if found := _agreed(self._sequences.fitting(length, legal=True)):
                 return found
         return None
 
     def illegal(self) -> list[Trial] | None:
         """Of the shortest sequences that would give the edit but for a condition, one with the fewest such moves."""
-        for length in range(1, MAX_MOVES + 1):
+        for length in _LENGTHS:
             best: list[Trial] | None = None
-            for steps in self._fits(length, legal=False):
+            for steps in self._sequences.fitting(length, legal=False):
                 best = min(best or steps, steps, key=_faults)
                 if _faults(best) <= 1:
                     break
@@ -112,50 +66,108 @@ class Search:
                 return best
         return None
 
-    def fit(self, choices: Sequence[Choice], *, legal: bool, start: Position | None = None) -> Attempt:
-        fitter = Fitter(self.trials, choices, self.wanted, legal, start or self.trials.start)
-        return fitter.closest(_PATIENCE[len(choices)])
+    def closest(self, choice: Choice, start: Position) -> Attempt:
+        """One move, legal or not, as near to the edit as it can come."""
+        return Fitter(self.trials, [choice], self.wanted, False, start).closest(SHORT_PATIENCE)
 
-    def _as_named(self) -> list[Trial] | None:
+    @cached_property
+    def surveyor(self) -> Surveyor:
+        return Surveyor(self.trials, self._firsts(self._own_actions))
+
+    @property
+    def reaches(self) -> list[Reach]:
+        return self.surveyor.reaches
+
+    @cached_property
+    def wanted(self) -> Shift:
+        """The edit, less the cells that no rule writes."""
+        columns = {_column(cell) for reach in self.reaches for cell in reach.writes}
+        if any(_column(amount.cell) not in columns for amount in self._shift):
+            reaches = Surveyor(self.trials, list(self._others_moves())).reaches
+            columns |= {_column(cell) for reach in reaches for cell in reach.writes}
+        cells = cells_in(self._shift)
+        # A row that no rule adds or removes takes its cells with it.
+        rows = {cell[:2] for cell in cells if not cell.column and _column(cell) not in columns}
+        written = {cell for cell in cells if _column(cell) in columns and cell[:2] not in rows}
+        return {amount: by for amount, by in self._shift.items() if amount.cell in written}
+
+    # The moves to choose from
+
+    def _fill(self, action: Action) -> list[Trial]:
+        trials = self.trials
+        firsts = list(choices_of(trials, action))
+        for move in self._named:
+            if move.action is action and not any(_covers(trial.choice, move) for trial in firsts):
+                firsts.append(trials.run(trials.start, Choice(action, move.found.values), ()))
+        return firsts
+
+    def _firsts(self, actions: Sequence[Action]) -> list[Trial]:
+        """A first trial of each move. Those that the summary names lead, then the simplest."""
+        hinted = {move.action for move in self._named}
+        firsts = [trial for action in actions for trial in self._choices_of(action)]
+        return sorted(firsts, key=lambda trial: (trial.choice.action not in hinted, len(trial.unknowns)))
+
+    def _others_moves(self) -> Iterator[Trial]:
+        """The Emperor's; and a player's, if the editor is none."""
+        state = self.trials.start.state
+        players = state.players()
+        for action in self._actions:
+            if action not in self._own_actions:
+                yield from choices_of(self.trials, action, state.emperor)
+            elif players and self._player not in map(fold, players):
+                yield from choices_of(self.trials, action, players[0])
+
+    # Explanations, from the quickest way to find one to the most thorough
+
+    def _as_named(self) -> Iterator[list[Trial]]:
         """The editor's word settles which moves they were, if it agrees with the cells."""
-        trials, choices = self.trials, [Choice(move.action, move.found.values) for move in self._named]
-        if not choices:
-            return None
-        attempt = Fitter(trials, choices, trials.difference.shift, True, trials.start).closest(_PATIENCE[1])
-        return attempt.steps if attempt.fits else None
+        if choices := [Choice(move.action, move.found.values) for move in self._named]:
+            yield from self._fit(choices, PATIENCE)
 
-    def _plain_moves(self) -> Iterator[list[Trial]]:
-        """Most edits are one move, whose first trial already changes some of the right cells and no others."""
-        shift, trials = self.trials.difference.shift, self.trials
-        cells = cells_in(shift)
-        likely = [first for first in self._firsts if cells_in(first.shift) <= cells and first.went_through]
+    def _by_habit(self, habits: Habits) -> Found | None:
+        for length in _LENGTHS:
+            actions = habits.suspects(self._own_actions, self._player, self._shift, length)
+            if length == 1 and (found := _agreed(self._plain_moves(actions))):
+                return found
+            sequences = Sequences(
+                self.trials, Surveyor(self.trials, self._firsts(actions)), self._shift, self._unlikeliness
+            )
+            if found := _agreed(sequences.fitting(length, legal=True)):
+                return found
+        return None
+
+    def _plain_moves(self, actions: Sequence[Action]) -> Iterator[list[Trial]]:
+        """Most edits are one move, whose first trial already changes the right cells."""
+        cells = cells_in(self._shift)
+        likely = [first for first in self._firsts(actions) if cells_in(first.shift) <= cells and first.went_through]
         if any(cells_in(first.shift) == cells for first in likely):
             for first in likely:
-                attempt = Fitter(trials, [first.choice], shift, True, trials.start).closest(_PATIENCE[MAX_MOVES])
-                if attempt.fits:
-                    yield attempt.steps
+                yield from self._fit([first.choice], SHORT_PATIENCE)
 
-    def _fits(self, length: int, *, legal: bool) -> Iterator[list[Trial]]:
-        for plan in sorted(self._planner.plans(length), key=self._unlikeliness):
-            attempts = (self.fit([each.choice for each in order], legal=legal) for order in orders(plan, legal=legal))
-            if attempt := next((attempt for attempt in attempts if attempt.fits), None):
-                yield attempt.steps
+    @cached_property
+    def _sequences(self) -> Sequences:
+        return Sequences(self.trials, self.surveyor, self.wanted, self._unlikeliness)
+
+    def _fit(self, choices: Sequence[Choice], patience: int) -> Iterator[list[Trial]]:
+        attempt = Fitter(self.trials, choices, self._shift, True, self.trials.start).closest(patience)
+        if attempt.fits:
+            yield attempt.steps
 
     def _unlikeliness(self, plan: Plan) -> tuple[int, int]:
         """By the named moves that it lacks, and then by its unknowns."""
         lacking = sum(not any(_covers(reach.choice, move) for reach in plan) for move in self._named)
         return lacking, sum(len(reach.samples[0].unknowns) for reach in plan)
 
-    @staticmethod
-    def _agreed(explanations: Iterator[list[Trial]]) -> tuple[list[Trial], Counter[str]] | None:
-        if not (first := next(explanations, None)):
-            return None
-        common = _signatures(first)
-        with suppress(TooLong):
-            while common and (other := next(explanations, None)):
-                common &= _signatures(other)
-            return first, common
-        return first, Counter()  # another may yet lack any of them
+
+def _agreed(explanations: Iterator[list[Trial]]) -> Found | None:
+    if not (first := next(explanations, None)):
+        return None
+    common = _signatures(first)
+    with suppress(TooLong):
+        while common and (other := next(explanations, None)):
+            common &= _signatures(other)
+        return Found(first, common)
+    return Found(first, Counter())  # another may yet lack any of them
 
 
 def _covers(choice: Choice, move: Move) -> bool:

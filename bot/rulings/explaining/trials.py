@@ -77,8 +77,12 @@ class Trial:
         return self.ruling.verdict == "accepted"
 
     @cached_property
+    def faults(self) -> int:
+        return sum(not passed for passed, _ in self.ruling.checks)
+
+    @property
     def is_legal(self) -> bool:
-        return self.went_through and all(passed for passed, _ in self.ruling.checks)
+        return self.went_through and not self.faults
 
     @property
     def faces(self) -> Unknowns:

@@ -11,6 +11,7 @@ from bot.rulings.explaining.amounts import cells_in
 from bot.rulings.explaining.edit import Difference, Edit
 from bot.rulings.explaining.explanation import Explained, Explanation
 from bot.rulings.explaining.fitting import Attempt
+from bot.rulings.explaining.habits import Habits
 from bot.rulings.explaining.reach import Reach
 from bot.rulings.explaining.search import Search
 from bot.rulings.explaining.summaries import named_moves
@@ -30,8 +31,8 @@ _PREFERRED = ("legal", "unchecked", "illegal", "unexplained")
 _TOO_LONG = "The search for its moves went past its limit."
 
 
-def explain_edit(view: GameView, state: State, edit: Edit) -> Explanation:
-    """`state` has the tracker before the edit."""
+def explain_edit(view: GameView, state: State, edit: Edit, habits: Habits | None = None) -> Explanation:
+    """`state` has the tracker before the edit. Sharing `habits` makes a run of edits under the same rules quicker."""
     difference = Difference(state.tracker, edit.after)
     if not difference.shift:
         is_broken = state.tracker.problems or edit.after.problems
@@ -43,19 +44,19 @@ def explain_edit(view: GameView, state: State, edit: Edit) -> Explanation:
     named = named_moves(state, edit)
     try:
         search = Search(Trials(view, state, edit, difference), named)
-        explanation = _verdict(search)
+        explanation = _verdict(search, habits or Habits())
         if explanation.verdict == "legal" or not any(trial.ruling.set_off for trial in search.trials.history):
             return explanation
         # The editor may have left out what the rules that run by themselves add to a move.
-        alone = _verdict(Search(Trials(view, state, edit, difference, alone=True), named, search.wanted))
+        alone = _verdict(Search(Trials(view, state, edit, difference, alone=True), named, search.wanted), Habits())
         return min(explanation, alone, key=lambda each: _PREFERRED.index(each.verdict))
     except TooLong:
         return _unchecked("It is the Emperor's or an admin's correction." if edit.by_admin else _TOO_LONG)
 
 
-def _verdict(search: Search) -> Explanation:
+def _verdict(search: Search, habits: Habits) -> Explanation:
     trials = search.trials
-    if found := search.legal():
+    if found := search.legal(habits):
         explanation = _judged(trials, *found)
         if explanation.verdict == "legal" or not trials.edit.by_admin:
             return explanation
@@ -119,10 +120,10 @@ def _nearest(search: Search) -> Explanation:
     near = sorted((reach for reach in search.reaches if reach.writes & wanted), key=mismatch)
     attempts = []
     for reach in [each for each in near if mismatch(each) == mismatch(near[0])][:_MAX_NEAR]:
-        attempt = search.fit([reach.choice], legal=False)
+        attempt = search.closest(reach.choice, trials.start)
         if attempt.failures or reach.choice.open_slots:
             # With enough to spend, it may give the edit.
-            afforded = search.fit([reach.choice], legal=False, start=search.surveyor.plenty)
+            afforded = search.closest(reach.choice, search.surveyor.plenty)
             refusal = trials.judge(afforded.steps[0], trials.start)
             if refusal.verdict == "rejected" and _is_overdrawn(trials, afforded):
                 move = spoken(afforded.steps[0])
