@@ -22,14 +22,27 @@ from parsers.tracker import Address, Unreadable
 
 
 def judge(
-    move: Move, state: State, dice: Dice, *, approved: bool = False, waive: bool = False, alone: bool = False
+    move: Move,
+    state: State,
+    dice: Dice,
+    *,
+    approved: bool = False,
+    waive: bool = False,
+    alone: bool = False,
+    rehearsed: bool = True,
 ) -> Ruling:
     """Rule on a move, and unless it is `alone` on all that it sets off.
 
     One that is `approved` is not held for a changed rule; `waive` sets failed conditions aside.
     """
     performance = Performance(
-        move.action.pack, partial(_play, move=move), move.message, approved=approved, waive=waive, alone=alone
+        move.action.pack,
+        partial(_play, move=move),
+        move.message,
+        approved=approved,
+        waive=waive,
+        alone=alone,
+        rehearsed=rehearsed,
     )
     ruling = _judge(move, performance, state, dice)
     if ruling.verdict == "rejected":
@@ -53,7 +66,11 @@ def _judge(move: Move, performance: Performance, state: State, dice: Dice) -> Ru
             ruling.lines.append("The roll given in the message is not used: the bot rolls the dice in this game.")
         return ruling
     # The player has seen the faces already, so a rehearsal only spares them rolling for a move that cannot be made.
-    ruling = perform(performance, state, reported_dice(found.faces, dice), rehearse=not found.faces)
+    ruling = perform(
+        replace(performance, rehearsed=performance.rehearsed and not found.faces),
+        state,
+        reported_dice(found.faces, dice),
+    )
     used = sum(not roll.die.secret for roll in ruling.rolls)
     if ruling.verdict == "accepted" and used < len(found.faces) and not ruling.secret:
         return Ruling("rejected", [f"This move takes {used} of the {len(found.faces)} rolls reported."])

@@ -29,16 +29,17 @@ class Performance:
     approved: bool = False
     waive: bool = False
     alone: bool = False
+    rehearsed: bool = True
 
 
-def perform(performance: Performance, state: State, dice: Dice, *, rehearse: bool = True) -> Ruling:
+def perform(performance: Performance, state: State, dice: Dice) -> Ruling:
     """Try dummy dice first, so that a move that fails however they fall never sees a real one."""
 
     def draft(dice: Dice, *, binding: bool = False) -> Draft:
         forgiving = performance.happening is not None
         return Draft(state, dice, performance.message, binding=binding, waive=performance.waive, forgiving=forgiving)
 
-    if rehearse:
+    if performance.rehearsed:
         low = draft(low_dice)
         ruling = _run(performance, low)
         if not low.ruling.rolls:

@@ -26,6 +26,7 @@ class Posted:
     approved: bool = False  # it is not held for a changed rule
     waived: bool = False  # its failed conditions are set aside
     alone: bool = False  # without the rules that it sets off
+    rehearsed: bool = True  # with dummy dice first, which a search with dice of its own can do without
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,8 @@ def try_out(cause: Cause, view: GameView, dice: Dice = low_dice, on: State | Non
 
 def _ruling_on(cause: Cause, view: GameView, state: State, dice: Dice) -> Ruling:
     match cause:
-        case Posted(move, approved, waived, alone):
-            return judge(move, state, dice, approved=approved, waive=waived, alone=alone)
+        case Posted(move, approved, waived, alone, rehearsed):
+            return judge(move, state, dice, approved=approved, waive=waived, alone=alone, rehearsed=rehearsed)
         case Happened(happening, approved):
             return judge_happening(happening, state, dice, approved=approved)
         case TimerDue(timer, approved):

@@ -84,7 +84,7 @@ _WAYS: dict[str, Way] = {
 # Verbs of change, as the conditions that they make true. Nothing rises to 0.
 _AS_CONDITIONS = {
     r"(?:reaches|hits) (?=(?:0|zero)$)|(?:falls|drops|is reduced) to (?=\d+$|zero$)": "is at most ",
-    r"(?:reaches|hits) (?=\d+ (?!or )[a-z])": "has at least ",
+    r"(?:reaches|hits) (?=\d+ (?!or )[A-Za-z])": "has at least ",
     r"(?:reaches|hits|rises to) (?=[\d,.]+$)": "is at least ",
     r"(?:falls|drops|goes) below ": "is less than ",
     r"(?:rises|goes) above ": "is more than ",

@@ -18,7 +18,7 @@ from bot.house.evaluate import carry_out, holds
 from bot.house.limits import Allowance, read_limits
 from bot.house.play import Play
 from bot.house.resolve import Body, Context, in_cell, resolve_body
-from bot.house.values import NoRow
+from bot.house.values import NoRow, RuleFault
 from bot.house.world import World
 from parsers.house import when
 from parsers.house.page import HouseRow
@@ -56,7 +56,12 @@ class WhenRule:
 
     def join(self, pack: PackSpec, name: str) -> None:
         def run(game: Game, firing: Firing) -> None:
-            self._fire(play_for(game, self._world, self.cue.subject, firing.row, name), firing)
+            try:
+                self._fire(play_for(game, self._world, self.cue.subject, firing.row, name), firing)
+            except (NoRow, RuleFault) as error:
+                if firing.news and firing.news.kind == "ended":
+                    raise  # an Event ends only once, so it waits for the row or the rule to be put right
+                raise Impossible(str(error)) from None
 
         sections = tuple(filter(None, (title.strip('" ') for title in re.split(r"[;\n]", self.row["Rule"]))))
         pack.triggers.append(Trigger(pack, name, self.row["Name"] or self.row.title, self.cue.occasion, run, sections))
@@ -115,12 +120,7 @@ class WhenRule:
             return
         for place, allowance in enumerate(self.allowances):
             _use(play, play.draft, place, allowance)
-        try:
-            carry_out(self._effects_for(play), play)
-        except NoRow as error:
-            if firing.news and firing.news.kind == "ended":
-                raise  # a party may be back from idle, and the Event waits for that
-            raise Impossible(str(error)) from None
+        carry_out(self._effects_for(play), play)
         if any(isinstance(part, tree.Known) and part.what in ("done", "did") for part in self._parts):
             for row in ("", str(play.me)):
                 play.draft.put(Address(LAST_DONE, row, play.action), play.game.now.isoformat())
