@@ -10,13 +10,13 @@ from parsers.tracker.symbols import SYMBOL
 from parsers.wiki.text import ADDRESS
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
-_ARGUMENT = re.compile(
+_ARGUMENT = (
     rf'\b(?:({"|".join(_ORDINALS)}|\d)(?:st|nd|rd|th)? (?:argument|parameter)|(?:argument|parameter) (?:is )?"?(\w+))'
 )
 _QUOTED = re.compile(r'"([^"\n]{1,60})"')
-_CAPITALISED = re.compile(r"\b(?!I\b)[A-Z][\w'-]*(?:(?: and | & | ?/ ?| )[A-Z][\w'-]*)*")
+_CAPITALISED = r"\b(?!I\b)[A-Z][\w'-]*(?:(?: and | & | ?/ ?| )[A-Z][\w'-]*)*"
 _BEFORE_AMOUNT = r"(?i:[\d}]|\b(?:an?|one|two|three|increase|decrease|reduce|raise|lower)) (?:my |the )?"
-_AMOUNT = re.compile(rf"{_BEFORE_AMOUNT}(?=([A-Z][\w ]*))")
+_AMOUNT = rf"{_BEFORE_AMOUNT}(?=([A-Z][\w ]*))"
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ def hints_in(rows: Iterable[Mapping[str, str]]) -> Hints:
     for row in rows:
         text = "\n".join(row.values())
         addresses += ADDRESS.findall(text)
-        names += _QUOTED.findall(text) + _CAPITALISED.findall(_QUOTED.sub("\n", text)) + SYMBOL.findall(text)
-        amounts += [fold(words) for words in _AMOUNT.findall(text)]
+        names += _QUOTED.findall(text) + re.findall(_CAPITALISED, _QUOTED.sub("\n", text)) + SYMBOL.findall(text)
+        amounts += [fold(words) for words in re.findall(_AMOUNT, text)]
         if argument := declared_argument(row.get("Type", "")):
             arguments[template_name(row.get("Column", ""))] = argument
     return Hints(_each_once(names), _each_once(addresses), tuple(arguments.items()), _each_once(amounts))
@@ -65,7 +65,7 @@ def declared_argument(kind: str) -> str | None:
     kind = fold(kind)
     if not re.match(r"(?:a )?template\b", kind):
         return None
-    if not (found := _ARGUMENT.search(kind)):
+    if not (found := re.search(_ARGUMENT, kind)):
         return ""
     return str(_ORDINALS.index(found[1]) + 1) if found[1] in _ORDINALS else found[1] or found[2]
 

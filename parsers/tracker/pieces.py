@@ -8,7 +8,7 @@ from typing import NamedTuple
 from parsers.tracker.hints import NO_HINTS, Hints
 from parsers.tracker.symbols import SYMBOL, run_in
 from parsers.tracker.templates import Argument, value_of
-from parsers.wiki.mask import COMMENT, INLINE, TEMPLATE, cover, hidden_parts, mask, mask_inline
+from parsers.wiki.mask import COMMENT, INLINE, NOTE, TEMPLATE, cover, hidden_parts, mask, mask_inline
 from parsers.wiki.text import ADDRESS, struck_parts, visible
 
 # Whether "and" or a slash really parts two items does not matter here: an edit keeps both sides either way.
@@ -17,6 +17,7 @@ _GAP = re.compile(
     r"(?:(?:\r?\n[*#:]*+|\a++)[ \t]*+)*+"
 )
 _BREAK = re.compile(r"<br\s*+/?>", re.I)
+_WORD = re.compile(r"[^\W\d]{2}")
 _STRUCK_OR_PICTURE = re.compile(r"<|\[\[")
 
 
@@ -53,7 +54,7 @@ def _between_templates(source: str, masked: str) -> Iterator[tuple[int, int]]:
     previous = None
     for start, end, kind in hidden_parts(source):
         if kind == TEMPLATE == masked[start]:
-            if previous is not None and not masked[previous:start].strip(" " + COMMENT):
+            if previous is not None and not masked[previous:start].strip(" " + COMMENT + NOTE):
                 yield start - (masked[start - 1] == " "), start
             previous = end
 
@@ -115,8 +116,18 @@ class Reader:
         known = [value.text for value in found if value]
         if len(known) < len(found):
             return "it holds a template, and which of its arguments is the value is not plain"
+        if known and any(self._has_more_than_a_template(piece.source) for piece in pieces_of(source)):
+            return "it holds a template beside other words"
         # In {{Wood|3}}{{Stone|2}} the names would be lost.
         return "it holds templates with several numbers" if sum(map(str.isdecimal, known)) > 1 else ""
+
+    def _has_more_than_a_template(self, item: str) -> bool:
+        """A count or a mark may go with one. In "{{flag|Peru}} Red", there is no telling what is meant."""
+        found = list(self.templates(item))
+        if len(found) != 1:
+            return bool(found)
+        start, end, _ = found[0]
+        return bool(_WORD.search(visible(item[:start] + " " + item[end:], inline=True)))
 
     def _filled(self, source: str) -> str:
         for start, end, value in reversed(list(self.templates(source))):

@@ -136,7 +136,8 @@ class Writer:
                 piece = self._without_own_pictures(piece)
             if new:
                 source = self._changed(piece, new.source, old) if piece else self._new_item(new.source, old, moved)
-                gap = self._gap(piece, new, out[-1].source + source if out else "", old, has_shown)
+                are_templates = bool(out) and "}}" in out[-1].source and source.startswith("{{")
+                gap = self._gap(piece, new, old, has_shown, are_templates)
                 out.append(Piece(gap, carried + source))
                 carried, has_shown = "", True
             elif piece:
@@ -146,7 +147,7 @@ class Writer:
         first_gap = out[0].gap if "\n" in old[0].gap and "\n" in out[0].gap else old[0].gap
         return first_gap + out[0].source + "".join(map("".join, out[1:])) + carried
 
-    def _gap(self, piece: Piece | None, new: Piece, neighbours: str, old: list[Piece], has_shown: bool) -> str:
+    def _gap(self, piece: Piece | None, new: Piece, old: list[Piece], has_shown: bool, are_templates: bool) -> str:
         """The separator to type before an item: its own if that will do, or else one like the list's others."""
         typed = [each.gap for each in ([piece] if piece else []) + old[:0:-1] + old[:1]]
         if not has_shown:  # only pictures or struck items come before it
@@ -156,7 +157,7 @@ class Writer:
                 return ""
             usual = next((gap for gap in typed if gap.strip(" ") and not _LAST_WORD_GAP.search(gap)), ", ")
             return " " if NUMBER.fullmatch(new.source) else usual
-        if new.gap == ", " and "}}{{" in neighbours:
+        if new.gap == ", " and are_templates:
             model = self._column_gap if len(old) < 2 else typed[0] if piece is None else piece.gap
             if not model.strip(" "):
                 return model

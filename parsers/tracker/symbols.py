@@ -10,23 +10,24 @@ _KEYCAP = "[0-9#*]\ufe0f?\u20e3"
 # All that shows as one sign.
 SYMBOL = re.compile(f"(?>{_FLAG}|{_KEYCAP}|{_DRESSED}(?:\u200d{_DRESSED})*+)")
 
-_RUN = re.compile(f"(?:{SYMBOL.pattern} ?)++")
+# These are compiled on use, since they are slow to compile and most cells are plain.
+_RUN = f"(?:{SYMBOL.pattern} ?)++"
 MARK = f"(?:{SYMBOL.pattern}|[*†‡])"
-_MARKS_BEFORE = re.compile(f"(?:{MARK} ?){{1,10}}")
-_MARKS_AFTER = re.compile(rf"(?: ?(?:{MARK}|\({MARK}{{1,10}}\))){{1,10}}$")
+_MARKS_BEFORE = f"(?:{MARK} ?){{1,10}}"
+_MARKS_AFTER = rf"(?: ?(?:{MARK}|\({MARK}{{1,10}}\))){{1,10}}$"
 
 
 def run_in(text: str) -> list[str]:
     """The signs of a text that has nothing else."""
-    return SYMBOL.findall(text) if not text.isascii() and _RUN.fullmatch(text) else []
+    return SYMBOL.findall(text) if not text.isascii() and re.fullmatch(_RUN, text) else []
 
 
 def split_marks(text: str) -> tuple[str, str, str]:
     """The marks before a name or value, the thing itself, and the marks after it. Signs alone are no marks."""
     if (text.isascii() and "*" not in text) or run_in(text):
         return "", text, ""
-    start = found.end() if (found := _MARKS_BEFORE.match(text)) else 0
-    end = found.start() if (found := _MARKS_AFTER.search(text, start)) else len(text)
+    start = found.end() if (found := re.match(_MARKS_BEFORE, text)) else 0
+    end = start + found.start() if (found := re.search(_MARKS_AFTER, text[start:])) else len(text)
     if not any(map(str.isalnum, text[start:end])):
         return "", text, ""
     return text[:start], text[start:end], text[end:]

@@ -14,16 +14,17 @@ _HUES = (
     "purple red salmon sienna silver tan teal tomato turquoise violet wheat white yellow"
 )
 _SHADES = "cornflower dark deep dim dodger forest hot light lime medium midnight pale royal saddle sea sky slate steel"
-_STYLE = re.compile(
+# The patterns are compiled on use, which a page without templates never comes to.
+_STYLE = (
     rf"(?:{'|'.join(_SHADES.split())}){{0,2}}(?:{'|'.join(_HUES.split())})|#[0-9a-fA-F]{{3,8}}|rgba?\(.*\)"
     r"|[0-9.x]+(?:px|em|pt)|left|right|cent(?:er|re)|bold|italic|small|large|transparent"
 )
-_STYLE_NAME = re.compile(r".*colou?r|bg|fg|background|border|style|class|size|width|height|align|icon|image|link")
+_STYLE_NAME = r".*colou?r|bg|fg|background|border|style|class|size|width|height|align|icon|image|link"
 _VALUE_NAMES = frozenset(("value", "val", "amount", "count", "number", "n", "name", "item", "text", "label"))
-_COLOURING = re.compile(r"(?:font ?|text ?|bg ?)?colou?r(?:ed)?(?: ?(?:text|box))?")
+_COLOURING = r"(?:font ?|text ?|bg ?)?colou?r(?:ed)?(?: ?(?:text|box))?"
 _GLOSSING = frozenset(("abbr", "tooltip", "hover"))  # the second argument explains the first
 # These show something else than their argument, or nothing.
-_OPAQUE = re.compile(r".*:.*|s|del|strike.*|struck|hid(?:e|den).*|void|ref.*|efn|note|anchor|[^a-z]*")
+_OPAQUE = r".*:.*|s|del|strike.*|struck|hid(?:e|den).*|void|ref.*|efn|note|anchor|.*icon|ima?ge?|[^a-z]*"
 
 
 class Argument(NamedTuple):
@@ -40,9 +41,9 @@ def value_of(template: str, hints: Hints, label: str = "") -> Argument | None:
     name, arguments = _read(template)
     if declared := dict(hints.arguments).get(name):
         return next((each for each in arguments if each.name == declared), None)
-    if _OPAQUE.fullmatch(name):
+    if re.fullmatch(_OPAQUE, name):
         return None
-    left = [each for each in arguments if not _STYLE_NAME.fullmatch(each.name)]
+    left = [each for each in arguments if not re.fullmatch(_STYLE_NAME, each.name)]
     left = left[:1] if name in _GLOSSING else left
     if len(left) > 1 and label and fold(left[0].text).rstrip(":") == fold(label):
         left = left[1:]
@@ -57,9 +58,9 @@ def labelled_value(template: str, hints: Hints) -> tuple[str, Argument] | None:
     positional = [each for each in arguments if each.name.isdecimal()]
     if name in dict(hints.arguments):
         value = value_of(template, hints)
-        others = (each.text for each in arguments if each != value and not _STYLE.fullmatch(each.text))
+        others = (each.text for each in arguments if each != value and not re.fullmatch(_STYLE, each.text))
         return value and (next(filter(_has_letters, others), name.capitalize()), value)
-    if _OPAQUE.fullmatch(name) or name in _GLOSSING or not positional:
+    if re.fullmatch(_OPAQUE, name) or name in _GLOSSING or not positional:
         return None
     named = {each.name: each for each in arguments}
     first, *rest = positional
@@ -68,7 +69,7 @@ def labelled_value(template: str, hints: Hints) -> tuple[str, Argument] | None:
     if not rest and "value" in named:
         rest = [named["value"]]
     is_pair = bool(rest) and _has_letters(first.text) and all(_is_style(each.text) for each in rest[1:])
-    if not is_pair or _COLOURING.fullmatch(name) or (len(rest) == 1 and _STYLE.fullmatch(rest[0].text)):
+    if not is_pair or re.fullmatch(_COLOURING, name) or (len(rest) == 1 and re.fullmatch(_STYLE, rest[0].text)):
         return None
     return first.text, rest[0]
 
@@ -93,15 +94,15 @@ def _read(template: str) -> tuple[str, list[Argument]]:
 
 def _without_styles(template: str, arguments: list[Argument]) -> list[Argument]:
     """A colour may be the value, as Gold is in {{tag|Gold|yellow}}, so where it stands matters."""
-    if _COLOURING.fullmatch(template) and all(_is_style(each.text) for each in arguments[:-1]):
+    if re.fullmatch(_COLOURING, template) and all(_is_style(each.text) for each in arguments[:-1]):
         return arguments[-1:]
     rest = [each for each in arguments[1:] if each.text and not _is_style(each.text)]
-    starts_with_style = bool(rest) and _STYLE.fullmatch(arguments[0].text)
+    starts_with_style = bool(rest) and re.fullmatch(_STYLE, arguments[0].text)
     return rest if starts_with_style else arguments[:1] + rest
 
 
 def _is_style(text: str) -> bool:
-    return not text or bool(_STYLE.fullmatch(text.lower().replace(" ", "")))
+    return not text or bool(re.fullmatch(_STYLE, text.lower().replace(" ", "")))
 
 
 def _has_letters(text: str) -> bool:
