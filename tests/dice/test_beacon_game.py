@@ -209,6 +209,20 @@ def test_a_deadline_takes_a_round_after_it_however_late_the_bot_is(beacon, tmp_p
     assert roll.posted == deadline and 10 <= seconds_after(roll, deadline) < 13
 
 
+def test_a_scheduled_rule_waits_for_the_round_after_each_firing(beacon):
+    rules = "{|\n! When !! Effects\n|-\n| every day at 12:00 || increase Pot by DICE6\n|}"
+    play = use(Camp(pages={"Gamestate": page("camp.wiki"), "House Rules": rules}), beacon)
+    beacon.mood = "down"
+    play.do(wait="1d")
+    assert play.cell("Pot") == "0"
+    beacon.mood = "honest"
+    assert play.checked() == 2
+    assert [(roll.posted.hour, 10 <= seconds_after(roll, roll.posted) < 13) for roll in play.rolls()] == [
+        (12, True)
+    ] * 2
+    assert play.cell("Pot") == str(sum(roll.face for roll in play.rolls()))
+
+
 def test_a_game_can_switch_dice_and_margins(play, beacon):
     play.do("Ann", "I dig")
     play.later(minutes=1)
