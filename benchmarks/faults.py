@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
@@ -13,19 +14,22 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
-from tests.faults.plans import KINDS, kill_at_every_point, play_at_random
+from tests.faults.plans import kill_at_every_point, kinds_in, play_at_random
 from tests.faults.scripts import SCRIPTS
 from tests.servers.mediawiki import MediaWikiServer
+from tests.servers.wordpress import WordPressServer
 
 
-def seeded_faults(mediawiki: MediaWikiServer, wanted: int, seed: int, progress: Progress) -> Table:
+def seeded_faults(
+    mediawiki: MediaWikiServer, wordpress: WordPressServer | None, wanted: int, seed: int, progress: Progress
+) -> Table:
     fired: Counter[str] = Counter()
     bar, games = progress.add_task("Seeded faults", total=wanted), count(seed)
     while fired.total() < wanted:
-        fired += play_at_random(mediawiki, next(games))
+        fired += play_at_random(mediawiki, next(games), wordpress)
         progress.update(bar, completed=fired.total(), refresh=True)
     table = Table("Where", "Fault", "Happened", title=f"{fired.total()} faults in {next(games) - seed} games")
-    for name in KINDS:
+    for name in sorted(kinds_in("host", "wiki", "wordpress" if wordpress else "blog")):
         table.add_row(*name.split(": "), str(fired[name]))
     return table
 
@@ -43,17 +47,21 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=1000, help="play until this many faults have happened")
     parser.add_argument("--seed", type=int, default=1, help="of the first game; each later game takes the next")
     parser.add_argument("--no-kills", action="store_true", help="leave out the killing at every point")
+    parser.add_argument("--wordpress", action="store_true", help="play the seeded faults on a real WordPress")
     options = parser.parse_args()
-    if missing := MediaWikiServer.missing():
+    if missing := MediaWikiServer.missing() + (WordPressServer.missing() if options.wordpress else []):
         sys.exit(f"This needs these Debian packages: {' '.join(missing)}")
     logging.disable()  # the bot's complaints are all expected
     console = Console()
     # No thread refreshes the bar, since a fork could catch it holding a lock.
     progress = Progress(console=console, auto_refresh=False, transient=True)
-    with tempfile.TemporaryDirectory() as folder, MediaWikiServer(Path(folder)) as mediawiki, progress:
+    with ExitStack() as stack, progress:
+        wiki_folder, blog_folder = (Path(stack.enter_context(tempfile.TemporaryDirectory())) for _ in range(2))
+        mediawiki = stack.enter_context(MediaWikiServer(wiki_folder))
+        wordpress = stack.enter_context(WordPressServer(blog_folder)) if options.wordpress else None
         began = time.monotonic()
         if options.count > 0:
-            console.print(seeded_faults(mediawiki, options.count, options.seed, progress))
+            console.print(seeded_faults(mediawiki, wordpress, options.count, options.seed, progress))
         if not options.no_kills:
             console.print(kills(mediawiki, progress))
     console.print(f"Every game ended as it does without faults. That took {time.monotonic() - began:.0f} s.")

@@ -30,14 +30,9 @@ def let_go(view: GameView) -> list[tuple[Post, datetime]]:
     for post, heard in _last_heard(view).items():
         if view.now - WATCH <= heard + WATCH < view.now and post not in kept:
             record = view.ledger.thread(post)
-            if record and not record.gone and record.post.category not in VOTABLE and has_moves(view, post):
+            if record and not record.gone and record.post.category not in VOTABLE and view.ledger.has_rulings(post):
                 ended.append((record.post, heard + WATCH))
     return sorted(ended, key=lambda pair: pair[1], reverse=True)
-
-
-def has_moves(view: GameView, post: str) -> bool:
-    """Whether the bot has ruled on a message in the thread."""
-    return any(map(view.ledger.entries_of, view.ledger.digests(post)))
 
 
 def _last_heard(view: GameView) -> dict[str, datetime]:

@@ -7,8 +7,7 @@ from bot.errors import log
 from bot.game.view import WATCH, WATCH_VOTES
 from bot.game.watching import live_posts
 from bot.inbox.blog_memory import BlogMemory
-from bot.inbox.messages import REREAD
-from bot.inbox.messages import SURVEYED as SURVEYED
+from bot.inbox.messages import REREAD, SURVEYED
 from bot.inbox.officers import pin_officers
 from bot.inbox.roster import note_roster
 from bot.inbox.threads import forget_silent_threads, store_thread

@@ -12,7 +12,7 @@ from bot.ledger.reader import AT_ONCE
 from bot.ledger.records import Item, ThreadRecord
 from bot.polling.poll import Poll
 from bot.sites.protocols import Thread
-from parsers.blog.messages import Comment
+from parsers.blog.messages import Comment, Post
 from parsers.blog.speech import shortened
 
 SURVEYED = Fact("surveyed", datetime)  # the horizon of the last survey
@@ -25,8 +25,7 @@ def store_messages(
     """Return the comments that had to be looked at, the bot's among them."""
     ledger, post = poll.ledger, thread.post
     seen = max(seen, poll.now)
-    # What was written while the bot was not following a thread is history, not news that came late.
-    followed = old.read_to >= poll.now - 4 * REREAD if old else post.time >= poll.now - WATCH
+    followed = _is_followed(poll, post, old)
     if old and post == old.post and poll.services.stored_threads.get(post.id) == (old, thread.comments):
         return ()
     start = _already_stored(poll, thread, old)
@@ -65,6 +64,13 @@ def store_messages(
     return rest
 
 
+def _is_followed(poll: Poll, post: Post, old: ThreadRecord | None) -> bool:
+    """What was written while the bot was not following a thread is history, not news that came late."""
+    if old is None:
+        return post.time >= poll.now - WATCH
+    return old.stale_since is not None or old.read_to >= poll.now - 4 * REREAD
+
+
 def _already_stored(poll: Poll, thread: Thread, old: ThreadRecord | None) -> int:
     """How many comments can be passed over, because the thread has only grown since the ledger's last record of it."""
     record, before = poll.services.stored_threads.pop(thread.post.id, (None, ()))
@@ -88,16 +94,16 @@ def _messages(
     )
     comments = {place: each for place, each in enumerate(thread.comments[start:], start) if not each.author.is_bot}
     keys = comment_keys(poll.ledger, post.id, list(comments.values()), stored)
-    preceding = _preceding_times(thread)
+    preceding = _preceding_times(thread, start)
     for key, (position, comment) in zip(keys, comments.items(), strict=True):
         text, url = shortened(comment.html), comment.url or post.url
         not_before = max(unseen_at, min(preceding[position], seen))
         yield position, Item(key, "comment", post.id, comment.author, comment.time, text, url, not_before=not_before)
 
 
-def _preceding_times(thread: Thread) -> dict[int, datetime]:
-    """By each comment's position, the latest time on any message that arrived before it."""
-    times, latest = {}, thread.post.time
-    for position, comment in sorted(enumerate(thread.comments), key=lambda pair: pair[1].id or 0):
+def _preceding_times(thread: Thread, start: int) -> dict[int, datetime]:
+    """By the position of each comment from `start` on, the latest time on any message that arrived before it."""
+    times, latest = {}, (thread.comments[start - 1] if start else thread.post).time
+    for position, comment in sorted(enumerate(thread.comments[start:], start), key=lambda pair: pair[1].id or 0):
         times[position], latest = latest, max(latest, comment.time)
     return times

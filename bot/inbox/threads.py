@@ -1,13 +1,13 @@
 """Storing a thread as it was read, and what that means for the game."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from bot.game.view import WATCH
-from bot.game.watching import LAST_HEARD, has_moves
-from bot.inbox.messages import REREAD as REREAD
-from bot.inbox.messages import store_messages
+from bot.game.watching import LAST_HEARD
+from bot.inbox.messages import REREAD, store_messages
 from bot.ledger.reader import REF_PATTERN
 from bot.ledger.records import Item, ThreadRecord
 from bot.polling.poll import Poll
@@ -46,12 +46,13 @@ def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activit
         resolved = horizon if old.post.status == "open" else old.post.resolved
         record.post = replace(thread.post, resolved=resolved)
     is_whole = thread.complete and post not in poll.stale_threads
-    for marker in filter(None, map(marker_in, store_messages(poll, thread, old, horizon, is_whole=is_whole))):
+    comments = store_messages(poll, thread, old, horizon, is_whole=is_whole)
+    for marker in filter(None, map(marker_in, comments)):
         ledger.see_marker(post, marker)
     if is_whole and old:
         poll.services.stored_threads[post] = record, thread.comments
     _note_resolution(poll, record, old, horizon)
-    _note_last_message(poll, thread)
+    _note_last_message(poll, thread.post, comments)
     ledger.put_thread(record)
     poll.fresh_threads.add(post)
 
@@ -62,7 +63,7 @@ def _as_first_seen(poll: Poll, post: Post, before: Post) -> Post:
     if not before.time.replace(second=0, microsecond=0) <= post.time <= before.time:
         post = replace(post, time=before.time)
     becomes_special = post.category in _NOT_FOR_MOVES and before.category not in _NOT_FOR_MOVES
-    if becomes_special and (post.id in poll.kept_posts() or has_moves(poll, post.id)):
+    if becomes_special and (post.id in poll.kept_posts() or poll.ledger.has_rulings(post.id)):
         poll.report(
             f'"{before.title}" has been retitled "{post.title}". It is being played on, so the bot goes by its old '
             "title. If the new one is meant, make a new post."
@@ -71,15 +72,15 @@ def _as_first_seen(poll: Poll, post: Post, before: Post) -> Post:
     return post
 
 
-def _note_last_message(poll: Poll, thread: Thread) -> None:
+def _note_last_message(poll: Poll, post: Post, comments: Sequence[Comment]) -> None:
     """The bot's own comments keep no thread alive, since their times depend on when it ran."""
     heard = poll.facts.get(LAST_HEARD) or {}
-    last = heard.get(thread.post.id, thread.post.time)
-    for comment in thread.comments:
+    last = heard.get(post.id, post.time)
+    for comment in comments:
         if last < comment.time <= last + WATCH and not comment.author.is_bot:
             last = comment.time
-    if last != heard.get(thread.post.id):
-        heard[thread.post.id] = last
+    if last != heard.get(post.id):
+        heard[post.id] = last
         poll.facts.put(LAST_HEARD, heard)
 
 

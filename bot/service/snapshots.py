@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.engine.dice import low_dice
 from bot.game.history import ORIGIN
 from bot.game.services import Services
-from bot.inbox.threads import REREAD
+from bot.inbox.messages import REREAD
 from bot.polling.poll import Poll
 from bot.reports.tallies import open_tallies
 from bot.rulings.hand_edits import reach_revision

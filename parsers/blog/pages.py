@@ -16,8 +16,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from bs4.dammit import EncodingDetector
 from bs4.element import NavigableString, PageElement, Tag
 
-from parsers.blog.layout import Form, ListedPost, PageError
-from parsers.blog.layout import Layout as Layout
+from parsers.blog.layout import Form, Layout, ListedPost, PageError
 from parsers.blog.messages import MAX_THREAD, VOTABLE, Author, Comment, Post, Status
 from parsers.blog.soup import MAX_TAGS, parse_page, readable_length
 from parsers.blog.times import STAMP, read_times

@@ -66,7 +66,7 @@ class Game:
 
     def __init__(self, pack):
         self.clock = Clock(BEGINS - timedelta(hours=1))
-        self.blog = Blog(self.clock)
+        self.blog = self.new_blog()
         self.blog.players = ["Admin"]
         self.posts = {"Actions": self.blog.add_post("Admin", "Actions", "Make your moves here.")}
         game = {"emperor": "Admin", "tracker": TRACKER, "packs": [pack], "mode": "referee", "since": BEGINS}
@@ -76,6 +76,9 @@ class Game:
         self.packs = load_packs([pack], {}, CASES, lambda at, cause: cause)
         self.pages = {title: page(name) for title, name in PAGES[pack].items()}
         self._scene_began = BEGINS
+
+    def new_blog(self):
+        return Blog(self.clock)
 
     def wait(self, span):
         self.clock.advance(span)

@@ -8,14 +8,15 @@ from email.utils import formatdate
 from functools import partial
 
 from bot.errors import UsageError
-from bot.inbox.threads import REREAD
+from bot.inbox.messages import REREAD
 from tests.faults.processes import Child, Killed, at_point, die, fill_disk
 from tests.faults.proxy import Reply, Trap
 from tests.faults.rig import is_anonymous_read
 from tests.play import TRACKER
+from tests.servers.wordpress import HIDE_API
 
-# A scene has at most one fault from each group, and they begin in this order.
-GROUPS = {"host": {}, "wiki": {}, "blog": {}}
+# A scene has at most one fault from each group, and they begin in this order. The last two are alternatives.
+GROUPS = {"host": {}, "wiki": {}, "blog": {}, "wordpress": {}}
 _TERMS = b"<html><body><h1>Just a moment</h1><p>Accept our terms to go on.</p><form></form></body></html>"
 
 
@@ -27,8 +28,13 @@ def kind(group, name, *arguments):
     return register
 
 
-def on_both_sites(name, *arguments):
-    return lambda fault: kind("wiki", name, "wiki", *arguments)(kind("blog", name, "blog", *arguments)(fault))
+def on_every_site(name, *arguments):
+    def register(fault):
+        for group, proxy in (("wiki", "wiki"), ("blog", "blog"), ("wordpress", "blog")):
+            kind(group, name, proxy, *arguments)(fault)
+        return fault
+
+    return register
 
 
 def _lasting(rig, polls, has_fired):
@@ -72,21 +78,21 @@ def _until_caught_up(rig):
 # Requests and replies
 
 
-@on_both_sites("a write lands, and answers 503", Reply(503))
-@on_both_sites("a write lands, and never answers", Reply(200, manner="never"))
-@on_both_sites("a write lands, and its answer drips", Reply(200, b" " * 999, manner="dripped"))
-@on_both_sites("a write lands, and its answer is cut", Reply(200, b'{"edit": {"result": "Success"}}', manner="cut"))
+@on_every_site("a write lands, and answers 503", Reply(503))
+@on_every_site("a write lands, and never answers", Reply(200, manner="never"))
+@on_every_site("a write lands, and its answer drips", Reply(200, b" " * 999, manner="dripped"))
+@on_every_site("a write lands, and its answer is cut", Reply(200, b'{"edit": {"result": "Success"}}', manner="cut"))
 def _answer_lost(site, reply, rig, chance):
     return _trapping(rig, site, _write_trap(rig, chance, lambda request: rig.proxies[site].forward(request) and reply))
 
 
-@on_both_sites("writes are lost on the way")
+@on_every_site("writes are lost on the way")
 def _writes_lost(site, rig, chance):
     reply = chance.choice((Reply(503), Reply(502), Reply(200, manner="hung up"), _dated(rig, Reply(200, _TERMS))))
     return _trapping(rig, site, _write_trap(rig, chance, lambda request: reply, math.inf), chance.randint(1, 4))
 
 
-@on_both_sites("a write lands only later")
+@on_every_site("a write lands only later")
 def _lands_later(site, rig, chance):
     proxy, delayed = rig.proxies[site], []
 
@@ -104,9 +110,9 @@ def _lands_later(site, rig, chance):
     return fired
 
 
-@on_both_sites("down from some request on", Reply(503))
-@on_both_sites("rate limit (429)", Reply(429, headers=(("Retry-After", "60"),)))
-@on_both_sites("a terms or challenge page with 200", Reply(200, _TERMS))
+@on_every_site("down from some request on", Reply(503))
+@on_every_site("rate limit (429)", Reply(429, headers=(("Retry-After", "60"),)))
+@on_every_site("a terms or challenge page with 200", Reply(200, _TERMS))
 def _in_the_way(site, reply, rig, chance):
     skip = min(chance.randrange(9), rig.most_skipped + 2)
     trap = Trap(lambda request: True, lambda request: _dated(rig, reply), skip, math.inf)
@@ -270,6 +276,39 @@ def _forget_the_past(rig):
     rig.backups.clear()
     rig.copies.clear()
     rig.proxies["blog"].answered.clear()
+
+
+# WordPress
+
+
+@kind("wordpress", "a stale list of comments, with its age")
+def _stale_comments(rig, chance):
+    copies = {path: (time, reply) for path, time, reply in rig.copies if "_fields=id%2Cpost" in path}
+
+    def from_cache(request):
+        time, reply = copies[request.path]
+        return _dated(rig, reply, ("Age", str(int((rig.clock.now - time).total_seconds()))))
+
+    trap = Trap(lambda request: request.path in copies, from_cache, 0, math.inf)
+    return _trapping(rig, "blog", trap, chance.randint(1, 2))
+
+
+@kind("wordpress", "a post is a draft for a moment")
+def _draft(rig, chance):
+    if not rig.scene.is_timeless:
+        return False  # its messages may be late, and so count from when they were seen
+    route = f"posts/{rig.posts['Actions']}"
+    rig.wordpress.act("Fern", route, status="draft")
+    yield
+    rig.wordpress.act("Fern", route, status="publish")
+    rig.is_caught_up = False
+    return True
+
+
+@kind("wordpress", "the API is hidden from guests")
+def _api_hidden(rig, chance):
+    with rig.wordpress.plugin(HIDE_API):
+        return (yield from _lasting(rig, 2, _has_said(rig, "blog", "rest_not_logged_in")))
 
 
 # The bot's own machine

@@ -33,7 +33,7 @@ def at_point(point, happen):
         return wrapped
 
     def is_write(session, method, url, *_, data=(), **options):
-        return method == "POST" and ("comment" in data or "summary" in data)
+        return method == "POST" and ("comment" in data or "summary" in data or "json" in options)
 
     Ledger.commit = around(Ledger.commit, lambda ledger: ledger._database.in_transaction)
     Session.request = around(Session.request, is_write)

@@ -1,6 +1,7 @@
 """An HTTP proxy on loopback that misbehaves when told to."""
 
 import http.client
+import json
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,6 +22,9 @@ class Request:
 
     @property
     def form(self):
+        """WordPress's JSON is given as ExpressionEngine's form would have it."""
+        if self.body.startswith(b"{"):
+            return {"comment": json.loads(self.body).get("content")}
         return dict(parse_qsl(self.body.decode()))
 
     @property

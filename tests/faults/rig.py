@@ -36,7 +36,6 @@ class Rig(Game):
         self.mediawiki, self.wiki, self._pack = mediawiki, mediawiki.adapter(), pack
         self.folder = mediawiki.folder / "game"
         self.ledger = self.folder / "nomicbot.sqlite"
-        self.server = BlogServer(self.blog, comment_limit=100)
         self.run = self.poll  # how the next poll is run
         self.trouble = None  # of the last poll
         self.backups = []  # of the ledger, after each scene
@@ -51,16 +50,23 @@ class Rig(Game):
         self.folder.mkdir()
         self._stack = stack = ExitStack()
         stack.enter_context(same_dice_keys())
-        stack.enter_context(self.server)
         self.proxies = {
             "wiki": stack.enter_context(FaultyProxy(self.mediawiki.port)),
-            "blog": stack.enter_context(FaultyProxy(urlsplit(self.server.url).port)),
+            "blog": stack.enter_context(FaultyProxy(self.serve_blog(stack))),
         }
         self.restart()
         return self
 
     def __exit__(self, *_):
         self._stack.close()
+
+    def serve_blog(self, stack):
+        """Gives its port."""
+        self.server = stack.enter_context(BlogServer(self.blog, comment_limit=100))
+        return urlsplit(self.server.url).port
+
+    def blog_adapter(self, url, **options):
+        return BlogNomic(url, "RefBot", self.server.password, **options)
 
     def _reset_wiki(self):
         live, start = self.mediawiki.folder / "db", self.mediawiki.folder / f"db-{self._pack}"
@@ -91,7 +97,7 @@ class Rig(Game):
         # Sleeping moves only the blog's clock: the wiki's is a file, which a process with a full disk cannot write.
         options = {"timeout": TIMEOUT, "sleep": lambda seconds: self.clock.advance(timedelta(seconds=int(seconds)))}
         self._sites = (
-            BlogNomic(self.proxies["blog"].url, "RefBot", self.server.password, margin=0, **options),
+            self.blog_adapter(self.proxies["blog"].url, margin=0, **options),
             MediaWiki(self.proxies["wiki"].url, self.mediawiki.user, self.mediawiki.password, margin=0, **options),
         )
         self._poller = Poller(self._attempt, MINUTE, Event())
@@ -131,7 +137,7 @@ class Rig(Game):
         if isinstance(self.trouble, Killed):
             self.restart()
         # On a copy, since closing the ledger itself would tidy up after a killed process.
-        with closing(Ledger(self._copy_of_ledger(), copy=True)) as ledger:
+        with closing(Ledger(self._copy_of_ledger(), "copy")) as ledger:
             self.is_caught_up = not self.trouble and not ledger.notices("waiting")
 
     def _copy_of_ledger(self):
@@ -177,4 +183,4 @@ class Rig(Game):
 
 
 def is_anonymous_read(request):
-    return request.method == "GET" and "Cookie" not in request.headers
+    return request.method == "GET" and not {"Cookie", "Authorization"} & request.headers.keys()

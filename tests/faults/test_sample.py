@@ -7,7 +7,7 @@ import pytest
 
 from bot.ledger.ledger import Ledger
 from tests.conftest import serve
-from tests.faults.plans import KINDS, play_every_kind
+from tests.faults.plans import kinds_in, play_every_kind
 from tests.faults.processes import Child
 from tests.servers.mediawiki import MediaWikiServer
 
@@ -20,7 +20,12 @@ def own_wiki(tmp_path_factory):
 
 
 def test_no_kind_of_fault_changes_the_game(own_wiki):
-    assert play_every_kind(own_wiki, most_games=12).keys() == KINDS.keys()
+    groups = ("host", "wiki", "blog")
+    assert play_every_kind(own_wiki, groups, most_games=12).keys() == kinds_in(*groups)
+
+
+def test_no_kind_of_fault_on_wordpress_changes_the_game(own_wiki, wordpress):
+    assert play_every_kind(own_wiki, ["wordpress"], 6, ["fights"], wordpress).keys() == kinds_in("wordpress")
 
 
 def test_two_copies_can_make_a_ledger_at_the_same_moment(tmp_path):

@@ -31,11 +31,11 @@ def read(html: str, single: bool = True, now: datetime | None = None, **changes:
 
 def test_the_front_page():
     page = read(FRONT, single=False)
-    fight, proposal = (entry.post for entry in page.entries)
+    fight, proposal, _ = (entry.post for entry in page.entries)
     assert (fight.id, fight.title, fight.author, fight.status) == ("post_2", "[Fight] Out!", ALDER, None)
     assert (fight.time, fight.html) == (at(3, 4, 10, 1, 59), BODY.replace("&#8217;", "’"))
     assert (proposal.category, proposal.status) == ("proposal", "open")
-    assert [entry.comment_count for entry in page.entries] == [2, 0]
+    assert [entry.comment_count for entry in page.entries] == [2, 0, 4]
     assert page.roster()[:2] == [Author("2", "Fern"), ALDER]
     assert page.login_form() == Form("https://blog.invalid/", {"ACT": "9", "XID": "beef"}, "password", "username")
 
@@ -76,7 +76,7 @@ def test_an_unclosed_tag_neither_swallows_later_comments_nor_leaks_into_them(mes
     "mess", [*UNBALANCED, "</div></div></div>quoted", pytest.param("<div>" * 400 + "quoted", id="deep")]
 )
 def test_unbalanced_tags_in_a_post_spoil_nothing_else(mess):
-    messy, other = read(FRONT.replace(BODY, mess), single=False).entries
+    messy, other, _ = read(FRONT.replace(BODY, mess), single=False).entries
     assert BeautifulSoup(messy.post.html, "lxml").get_text().strip() == "quoted"
     assert ("<blockquote>" in messy.post.html) == ("<blockquote>" in mess)
     assert other == read(FRONT, single=False).entries[1]
@@ -142,6 +142,41 @@ def test_an_admins_note_is_no_part_of_the_post(ending):
     closed = FRONT.replace("proposal open", "proposal Enacted").replace("stove.</p></div>", f"stove.</p>{ending}")
     post = read(closed, single=False).entries[1].post
     assert (post.html, post.status, post.resolved) == ("<p>Add a stove.</p>", "enacted", at(3, 5, 9, 30, 15))
+
+
+STAMP = "<p>Adminned at 03 Mar  2024 21:14:05 UTC</p>"
+EARLIER = "<p>Adminned at 02 Mar 2024 09:00:00 UTC</p>"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("", ""),
+        (STAMP, EARLIER + "<p>Reopened.</p>" + STAMP),
+        (STAMP, STAMP + EARLIER),
+        (STAMP, EARLIER + "</div><div>" + STAMP),
+        ("Adminned at", "Adminned at Adminned at"),
+        ("<div><p>Open a window.</p></div>", "<p>Open a window.</p>"),
+        ("Times out 1-3.", "Times out <b>1</b>-<b>3</b>.<br>" * 30),
+    ],
+)
+def test_an_admins_note_before_the_post_gives_its_latest_time(old, new):
+    post = read(FRONT.replace(old, new), single=False).entries[2].post
+    assert (post.html, post.status, post.resolved) == ("<p>Open a window.</p>", "failed", at(3, 3, 21, 14, 5))
+
+
+def test_a_stamp_that_the_author_typed_does_not_outrank_the_admins():
+    post = read(FRONT.replace("window.</p>", f"window.</p>{EARLIER}"), single=False).entries[2].post
+    assert post.resolved == at(3, 3, 21, 14, 5)
+
+
+@pytest.mark.parametrize("cut", ["that", "that <blockquote><div><a href='/x", "that <!-- a"])
+def test_a_sticky_teaser_with_no_footer_hides_no_post(cut):
+    page = read(FRONT.replace("that&#8230;", cut), single=False)
+    assert ([entry.post.id for entry in page.entries], page.teasers) == (
+        ["post_2", "post_1", "post_0"],
+        {"welcome": 12},
+    )
 
 
 @pytest.mark.parametrize("heading", ["Birch", '<a href="https://other.invalid/member/4">Birch</a>'])
