@@ -107,13 +107,17 @@ def _may_come_before(clause: str) -> bool:
     rest = known.BEFORE.skip(clause)
     if not rest or rest.startswith(MOVE):
         return True
-    if known.RETRACTIONS.find(rest) or _is_report(rest):
+    if known.LABELS.fill(clause):
+        return not known.FRAMES.find(clause)
+    if known.RETRACTIONS.find(rest) or _is_report(rest) or rest.endswith((" as", " is", " was", " like")):
         return False
     if known.GREETINGS.begin(clause) or known.GREETINGS.begin(rest):
         return True
     if known.REASONS.begin(rest):
-        return not known.CONDITIONS.find(rest)
-    return (known.STATEMENTS.begin(rest) or known.PREFACES.begin(rest)) and not known.FRAMES.find(rest)
+        is_cause = rest.startswith(("because", "since", "as "))  # which may speak of any time
+        return not (known.CONDITIONS if is_cause else known.FRAMES).find(rest)
+    is_aside = known.STATEMENTS.begin(rest) or known.PREFACES.begin(rest)
+    return is_aside and not known.FRAMES.find(clause)
 
 
 def _is_report(clause: str) -> bool:
@@ -131,11 +135,9 @@ def _embeds(words: str) -> bool:
 
 def _read_heading(typed: str) -> Context:
     """The words before a colon."""
-    *earlier, own = _clauses(typed)
     if known.FRAMES.find(words_of(typed)):
         return TALK
-    is_label = known.LABELS.fill(own) or _may_come_before(own)
-    return PLAIN if is_label and all(map(_may_come_before, earlier)) else _unread(typed)
+    return PLAIN if all(map(_may_come_before, _clauses(typed))) else _unread(typed)
 
 
 def _read_setting(earlier: str, lead: str) -> Context:
@@ -167,7 +169,8 @@ def read_after(text: str, end: int, *, takes_no_object: bool = False) -> Context
     if "?" in stop[0] and not line_break:
         if not later:
             return TALK
-        if not known.INVITATIONS.begin(later.pop()):
+        question = later.pop()
+        if not known.INVITATIONS.begin(question) and not question.startswith("because "):
             return _unread(typed + "?")
     rest = known.AFTER.skip(own)
     is_harmless = _is_remark(rest) and all(map(_may_come_after, later))
@@ -179,7 +182,7 @@ def read_after(text: str, end: int, *, takes_no_object: bool = False) -> Context
 
 
 def _is_remark(words: str) -> bool:
-    return not words or known.REASONS.begin(words) or known.SEQUELS.begin(words)
+    return not words or any(kind.begin(words) for kind in (known.REASONS, known.SEQUELS))
 
 
 def _may_come_after(clause: str) -> bool:
@@ -187,7 +190,7 @@ def _may_come_after(clause: str) -> bool:
     if _is_remark(rest) or known.BEFORE.skip(rest).startswith(MOVE):
         return True
     is_aside = known.STATEMENTS.begin(rest) or known.POSTSCRIPTS.begin(rest)
-    return known.GREETINGS.begin(clause) or (is_aside and not known.FRAMES.find(rest))
+    return known.GREETINGS.begin(clause.removeprefix("and ")) or (is_aside and not known.FRAMES.find(rest))
 
 
 def read_afterthoughts(text: str, end: int) -> Context:
@@ -208,10 +211,12 @@ def _qualifies(clauses: list[str], *, is_question: bool) -> bool:
     """Whether a sentence is no more than a rider to the one before."""
     words = " ".join(clauses)
     opening = next((rest for clause in clauses if (rest := known.AFTER.skip(clause))), "")
+    if known.HESITATIONS.begin(opening) or known.HESITATIONS.begin(words):
+        return True
     if opening and known.SECOND_THOUGHTS.fill(known.BEFORE.skip(opening) or opening):
         return True
     if MOVE in words:
-        return words.startswith(("or ", "actually ")) or "instead" in words.split()
+        return words.startswith("or ") or "instead" in words.split()
     rest = known.BEFORE.skip(words).removeprefix("only ")
     if known.BACK_REFERENCES.begin(rest):
         return bool(known.UNREAL.find(rest))

@@ -198,7 +198,9 @@ class _Diagnosis:
             )
             sentences.append(f"The phrase breaks off after {excerpt(last_word)}.")
         if attempt.has_gaps:
-            sentences.append(f'It should read "{self.matcher.display(self.phrase)}".')
+            phrase, matcher = self.phrase, self.matcher
+            shown = matcher.display(phrase) if attempt.in_group else matcher.to_copy(phrase, attempt.reading.values)
+            sentences.append(f'It should read "{shown}".')
         return " ".join(sentences)
 
 

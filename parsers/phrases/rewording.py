@@ -35,18 +35,24 @@ def reworded(phrase: Phrase, matcher: Matcher, opening: Opening) -> Reading | No
     if before.talk or (opening.form is Form.BARE and before.unread and not _follows_and(text, opening.start)):
         return None
     pieces = _in_order(phrase, matcher, opening.verb_end) or _in_any_order(phrase, matcher, opening.verb_end)
-    sought = len(phrase.required_slots) + len(_weighty_words(phrase))
+    sought = _size(phrase)
+    after = read_after(text, pieces.end, takes_no_object=not sought)
     typed = text[opening.verb_end : pieces.end]
+    if after.talk or known.DENIALS.find(words_of(typed)) or known.HABITS.find(words_of(typed)):
+        return None
     # Half of a phrase will do, unless it is all in lower case: "I give up" is no gift to a player called Up.
     needed = max(sought, 1) if opening.is_synonym or typed.islower() else sought / 2
-    words = words_of(typed)
-    if pieces.number < needed or known.DENIALS.find(words) or known.HABITS.find(words):
+    is_verb_alone = not typed and after.is_plain and opening.form is Form.OTHER and not opening.is_synonym
+    if pieces.number < needed and not is_verb_alone:
         return None
-    after = read_after(text, pieces.end, takes_no_object=not sought)
-    rest = words_of(after.unread)
-    if after.talk or (rest and not _may_go_on(opening, pieces, rest, is_lone_verb=not sought)):
+    if after.unread and not _may_go_on(opening, pieces, words_of(after.unread), is_lone_verb=not sought):
         return None
     return Reading(pieces.end, pieces.values, words=pieces.number)
+
+
+def _size(phrase: Phrase) -> int:
+    """How many pieces the phrase has after its verb."""
+    return len(phrase.required_slots) + len(_weighty_words(phrase))
 
 
 def _follows_and(text: str, start: int) -> bool:
@@ -80,8 +86,7 @@ def _in_order(phrase: Phrase, matcher: Matcher, verb_end: int) -> Pieces | None:
             return None
         reading = reading._replace(values={**reading.values, **dict(zip(unread, mended, strict=True))})
     has_name = not matcher.passage.typed[verb_end : reading.end].islower() and reading.end > verb_end
-    count = len(phrase.required_slots) + len(_weighty_words(phrase))
-    return Pieces(dict(reading.values), reading.end, count, has_name)
+    return Pieces(dict(reading.values), reading.end, _size(phrase), has_name)
 
 
 def _in_any_order(phrase: Phrase, matcher: Matcher, start: int, stop: int | None = None) -> Pieces:

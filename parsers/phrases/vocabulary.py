@@ -48,6 +48,7 @@ _ANYWHERE = """
     once more, once again, one more time, one last time, yet again, at last, at long last, right now, for now,
     this (?:time|turn|round|morning|afternoon|evening|week), for (?:today|tonight|this turn|this round),
     (?:for|as|on|with) my (?:(?:first|second|third|next|last|final|daily|weekly|free) )?(?:turn|move|action|go),
+    with (?:my |many )?(?:thanks|apologies|compliments|regret|pleasure), as is (?:tradition|customary|my right),
     as (?:usual|always|ever|before|agreed|promised|planned|requested|discussed|expected|suggested),
     thanks, thank you, thx, ty, cheers, sorry, lol, haha(?:ha)*, heh(?:e|eh)?, sigh, yay, woo+(?:hoo+)?, whee+, alas,
     sadly, reluctantly, regretfully, unfortunately, happily, gladly, naturally, obviously, though, after all, btw,
@@ -100,7 +101,7 @@ REASONS = Words(
     so (?:he|she|they|you|it), hoping, in (?:the )?hopes?, just in case, thanks (?:to|for), in search of, looking for,
     to (?:get|find|look|see|keep|make|help|avoid|escape|recover|regain|restore|replenish|save|stay|warm|celebrate),
     to (?:be|say|thank|settle|repay|cover|collect|gather|meet|join|hide|explore|stock|top|teach|even|stop|catch|try),
-    to \w+ (?:my|myself|me|some|the|an?|his|her|him|their|them|our|your|up),
+    to (?!give|pass|quote)\w+ (?:my|myself|me|some|the|an?|his|her|him|their|them|our|your|up),
     before (?:it|it's|any(?:one|body)|i forget),
     for (?:his|her|their|your) (?:help|troubles?|kindness|efforts?|crimes|treachery|birthday),
     for (?!\w*thing|morning|evening|spring|king)\w+ing,
@@ -110,15 +111,18 @@ REASONS = Words(
 # These do so only in a clause of their own, before or after the move.
 PREFACES = Words(
     r"""
-    with (?:my|an?|no|nothing|that|this|great|some|apologies|regret), after (?:much|some|careful|long|all|a long),
-    in (?:light|view|honou?r) of, given, despite, although, even though, what an?, this is for, to (?!quote)\w+ \w+
+    with (?:my|no|nothing|that|this|a heavy|a sigh|great|apologies|regret), like (?:every\w+|the rest), enough of,
+    after (?:much|some|careful|long|all|a long),
+    in (?:light|view|honou?r) of, given (?:my|how|all), despite, although, even though,
+    what an?, this is for, just (?:woke|got|saw|noticed|back), fair's fair, a deal's a deal
     """
 )
 POSTSCRIPTS = Words(
     r"""
     who, which (?:is|was|should|means|costs|makes|gives|takes), gaining, \d+ (?:\w+ )?(?:left|remaining),
     now (?:at|on), (?:up|down) to \d+,
-    (?!\w*thing|pending|assuming|pretending|dreaming|\w*rning|evening)\w+ing(?: \w+ly)?$
+    shivering, laughing, cackling, whistling, singing, grumbling, yawning, smiling, grinning, sighing, muttering,
+    don't (?:waste|spend|worry|wait|mind|hate|be)
     """
 )
 GREETINGS = Words(
@@ -135,13 +139,14 @@ STATEMENTS = Words(
     it's, it (?:is|was|has|looks|seems|feels), i'm, i (?:am|need|have|feel|hope|love|hate|like|owe|could use), i've,
     i suppose, (?:he|she|they|you) (?:needs?|deserves?|deserved|started|asked|earned|had it coming), that's, that is,
     (?:that|this) should, my \w+ (?:is|are|hurts?|aches?), there's, there (?:is|are), time (?:to|for),
-    nothing (?:else|to), not much, still, out of, low on, back (?:from|again), let's (?:see|hope|go)
+    nothing (?:else|to), not much, still, out of, low on, back (?:from|again), let's (?:see|hope|go),
+    (?!or |but |and )\S+ (?:\S+ )?(?:\S+ )?(?:is|are|has) (?!this|that|as follows)\S+
     """
 )
 SEQUELS = Words(
     r"""
     (?:and|then) (?:then )?(?:hope|cross my fingers|call it a (?:day|night)|that's|end my turn|i'm done|wait),
-    (?:and|then) (?:then )?i (?:sleep|wait|hope|am done|end my turn), here goes, see \S+ (?:org|com|net)
+    (?:and|then) (?:then )?i (?:sleep|wait|hope|am done|end my turn), here goes, wish me luck, fingers crossed
     """
 )
 INVITATIONS = Words("any(?:one|body), does any(?:one|body), who's, who (?:wants|else), care to")
@@ -149,10 +154,12 @@ INVITATIONS = Words("any(?:one|body), does any(?:one|body), who's, who (?:wants|
 # Words that show talk.
 
 _CONDITIONS = "if, unless, whether, provided, providing, assuming, (?:as|so) long as, on condition, until, except"
+_CONDITIONS += ", only (?:when|once|after), depending, subject to"
 CONDITIONS = Words(_CONDITIONS)
 _OTHER_TIMES = r"""
     when, whenever, every, everytime, each (?:time|day|turn|week|round), always, usually, normally, often, sometimes,
-    generally, typically, rarely, seldom, (?:on )?\w+days, most days, (?:any|next|last|by the) time, tomorrow, later,
+    generally, typically, mostly, half the time, of the time,
+    rarely, seldom, (?:on )?\w+days, most days, (?:any|next|last|by the) time, tomorrow, later,
     yesterday, someday, one day, eventually, soon, (?:next|last) (?:turn|round|week|month|year|dynasty|game|night)
 """
 OTHER_TIMES = Words(_OTHER_TIMES)
@@ -163,7 +170,7 @@ _REPORTS = "says?, said, saying, writes?, wrote, types?, typed, posts?, posted, 
 REPORTS = Words(_REPORTS)
 _FRAMES = f"""
     {_CONDITIONS}, {_OTHER_TIMES}, {_SUPPOSITIONS}, e g, example, maybe, perhaps, probably, possibly, would, might,
-    i'd, otherwise, plans?, planning, {_REPORTS}, thinks?, believes?, reckons?, assumes?, phrase, words
+    i'd, otherwise, valid, isn't it, plans?, planning, {_REPORTS}, thinks?, believes?, reckons?, assumes?, phrase, words
 """
 FRAMES = Words(_FRAMES)
 DENIALS = Words(r"no, not, never, hardly, nobody, neither, nor, doubt, cannot, \w+n't, dont, cant, wont")
@@ -188,16 +195,21 @@ RETRACTIONS = Words(
     i meant?, \w+n't (?:really )?mean, correction, typo, or rather, no wait, wait no, actually no, no actually,
     not (?:a|an|my) (?:real |actual )?(?:move|action), (?:an|for) example, hypothetical\w*, not (?:yet|serious),
     on reflection, wrong (?:thread|post|place|name|number|player|one|move|game), my mistake, only (?:\w+ )?if,
-    (?:is|was) (?:conditional|contingent), i lied, or not, no i (?:don't|won't)
+    (?:is|was) (?:conditional|contingent), i lied, or not, rather not, gotcha, got (?:you|ya), fooled you,
+    please ignore, ignore (?:me|my), (?:just|only) (?:testing|a test), testing the, don't (?:do|count|process|play) (?:that|this|it),
+    no i (?:don't|won't)
     """
 )
 # Each as a clause of its own.
 SECOND_THOUGHTS = Words(
     r"""
-    no, nope, nah, not, wait, hang on, hold on, actually, oops, whoops, edit, maybe, perhaps, tomorrow, later, next \w+,
+    no, nope, nah, not, maybe, perhaps, tomorrow, later, next \w+,
     eventually, someday, twice, thrice, x ?\d+, \d+ ?x, \w+ times, hundred, thousand, million, each, as if, or, that is,
     (?:sorry )?\d+, i (?:don't|won't|didn't)
     """
+)
+HESITATIONS = Words(
+    "actually, er+m?, um+, uh+, oops, whoops, hang on, hold on, wait(?! for| till| until), but, cancel, edit"
 )
 BACK_REFERENCES = Words("this, that, that's, it, it's, which, the (?:above|offer|deal|move), my (?:offer|move)")
 UNREAL = Words("if, unless, provided, assuming, would, i'd, (?:is|that's) how, said, wrote, applies, takes effect")
