@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from parsers.names import fold
 from parsers.phrases.clauses import (
@@ -59,7 +59,7 @@ def find_moves(
     search = Search(Passage(own_words(text)), phrases, cache(slot_for))
     matches = list(islice(search.matches(), MAX_MOVES + 1))
     blanked = _without_addressees(_blanked(search.passage.typed, matches), players)
-    return [_found(search, blanked, match, context) for match, context in _in_context(blanked, matches)]
+    return [_found(search, blanked, match, context) for match, context in _in_context(search, blanked, matches)]
 
 
 def may_hold_moves(text: str, phrases: Sequence[Phrase]) -> bool:
@@ -107,7 +107,7 @@ def _runs(blanked: str, matches: list[Match]) -> list[list[Match]]:
     return runs
 
 
-def _in_context(blanked: str, matches: list[Match]) -> Iterator[tuple[Match, Context]]:
+def _in_context(search: Search, blanked: str, matches: list[Match]) -> Iterator[tuple[Match, Context]]:
     """The words before and after a run bear on each of its moves."""
     before, previous_end = PLAIN, 0
     for run in _runs(blanked, matches):
@@ -122,9 +122,19 @@ def _in_context(blanked: str, matches: list[Match]) -> Iterator[tuple[Match, Con
             before = Context(unread=between)
         is_lone_verb = len(run) == 1 and last.reading.words <= 2 and not last.reading.values
         parts = [before, read_after(blanked, end, takes_no_object=is_lone_verb), read_afterthoughts(blanked, end)]
+        parts.append(_unclear_count(search.passage.typed, run))
         context = TALK if TALK in parts else next((part for part in parts if part.unread), PLAIN)
         yield from ((match, context) for match in run)
         previous_end = end
+
+
+def _unclear_count(typed: str, run: list[Match]) -> Context:
+    """The "twice" of "I crawl and rest twice" may be of one move or of both."""
+    for first, second in pairwise(run):
+        shares_subject = second.opening.form is Form.BARE and "then" not in typed[first.end : second.start]
+        if shares_subject and first.times == 1 < second.times:
+            return Context(unread=typed[second.reading.end : second.end])
+    return PLAIN
 
 
 def _is_bare(between: str) -> bool:
@@ -139,7 +149,7 @@ def _found(search: Search, blanked: str, match: Match, context: Context) -> Foun
     problem, doubt = match.problem, None
     if match.is_reworded:
         problem = _question(search, match, f"{text} {context.unread}" if _goes_on(typed, match, context) else text)
-    elif not problem and (unread := context.unread or _unclear_part(search, match)):
+    elif not problem and (unread := context.unread or next(iter(_loose_texts(search, match).values()), "")):
         doubt = _question(search, match, unread)
     return Found(
         index=match.opening.phrase_index,
@@ -168,14 +178,6 @@ def _corrected(text: str, match: Match) -> str:
     return " ".join(corrected[match.start :].split())
 
 
-def _unclear_part(search: Search, match: Match) -> str:
-    """Words within a whole move that can be taken in two ways."""
-    typed = search.passage.typed
-    if match.times > 1 and match.opening.form is Form.BARE:  # "I crawl and rest twice"
-        return typed[match.reading.end : match.end]
-    return next(iter(_loose_texts(search, match).values()), "")
-
-
 def _loose_texts(search: Search, match: Match) -> dict[str, str]:
     """The free texts that may have swallowed the rest of their sentence."""
     slot_for = search.matcher(match.opening).slot_for
@@ -194,6 +196,6 @@ def _question(search: Search, match: Match, unread: str) -> str:
     phrase, matcher = search.phrases[match.opening.phrase_index], search.matcher(match.opening)
     quoted = dict.fromkeys(_loose_texts(search, match), "(the text, in quotation marks)")
     values = [{**match.reading.values, **quoted}, *islice(further_values(phrase, matcher, match.reading), MAX_MOVES)]
-    count = f" {match.times} times" if 1 < match.times <= MAX_MOVES else ""
+    count = f" {match.times} times" if match.times > 1 else ""
     to_copy = ". ".join(matcher.to_copy(phrase, each) + count for each in values)
     return f'The bot could not read {excerpt(unread)}. If you mean the move, write just "{to_copy}".'

@@ -63,7 +63,8 @@ BEFORE = Words(
     _ANYWHERE,
     _CRIES,
     r"""
-    and, but, so, plus, therefore, thus, hence, ok, okay, k, alright, all right, right, righto, well, very well, fine,
+    a+nd, but, so+, plus, therefore, thus, hence, ok, okay, k, alright, all right, right, righto, well, very well,
+    fine,
     yes, yeah, yep, sure, oops, whoops, hey, hi, hello,
     good, great, cool, nice, actually, firstly, second, secondly, third, thirdly, lastly, afterwards?, additionally,
     after (?:that|this|which), in (?:that|which|any) case, in the meantime, in addition, either way, anyhow, however,
@@ -102,6 +103,7 @@ REASONS = Words(
     to (?:get|find|look|see|keep|make|help|avoid|escape|recover|regain|restore|replenish|save|stay|warm|celebrate),
     to (?:be|say|thank|settle|repay|cover|collect|gather|meet|join|hide|explore|stock|top|teach|even|stop|catch|try),
     to (?!give|pass|quote)\w+ (?:my|myself|me|some|the|an?|his|her|him|their|them|our|your|up),
+    to (?:shelter|rest|sleep|heal|prepare|search|hunt|trade|visit|check|fetch|grab|pick up|use up|level|raise),
     before (?:it|it's|any(?:one|body)|i forget),
     for (?:his|her|their|your) (?:help|troubles?|kindness|efforts?|crimes|treachery|birthday),
     for (?!\w*thing|morning|evening|spring|king)\w+ing,
@@ -114,7 +116,8 @@ PREFACES = Words(
     with (?:my|no|nothing|that|this|a heavy|a sigh|great|apologies|regret), like (?:every\w+|the rest), enough of,
     after (?:much|some|careful|long|all|a long),
     in (?:light|view|honou?r) of, given (?:my|how|all), despite, although, even though,
-    what an?, this is for, just (?:woke|got|saw|noticed|back), fair's fair, a deal's a deal
+    what an?, this is for, just (?:woke|got|saw|noticed|back), fair's fair, a deal's a deal,
+    while (?:i'm|i can|we wait), following (?:suit|\w+'s lead), nothing for it
     """
 )
 POSTSCRIPTS = Words(
@@ -196,7 +199,8 @@ RETRACTIONS = Words(
     not (?:a|an|my) (?:real |actual )?(?:move|action), (?:an|for) example, hypothetical\w*, not (?:yet|serious),
     on reflection, wrong (?:thread|post|place|name|number|player|one|move|game), my mistake, only (?:\w+ )?if,
     (?:is|was) (?:conditional|contingent), i lied, or not, rather not, gotcha, got (?:you|ya), fooled you,
-    please ignore, ignore (?:me|my), (?:just|only) (?:testing|a test), testing the, don't (?:do|count|process|play) (?:that|this|it),
+    please ignore, ignore (?:me|my), (?:just|only) (?:testing|a test), testing the,
+    don't (?:do|count|process|play) (?:that|this|it), (?:just|only) (?:messing|teasing|playing), pulling your leg,
     no i (?:don't|won't)
     """
 )
