@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.config.files import read_instant, read_text
 from bot.config.model import wiki_title
 from bot.errors import UsageError
-from parsers.house.page import read_page
+from parsers.house.page import read_house_page
 from parsers.tracker import Unreadable
 
 _DATE_LENGTH = len("2024-03-04")
@@ -46,7 +46,7 @@ def _instant(flag: str, typed: str | None) -> datetime | None:
 def read_rules(path: Path) -> str:
     text = read_text(path)
     try:
-        rows, faults = read_page(text)
+        rows, faults, _ = read_house_page(text)
     except Unreadable as error:
         rows, faults = [], [str(error)]
     if not rows:

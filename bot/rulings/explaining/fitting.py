@@ -1,7 +1,7 @@
 """Seeking the numbers and the faces with which a sequence of moves gives an edit."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count
@@ -43,10 +43,11 @@ class Fitter:
     wanted: Shift
     legal: bool  # a failed condition counts as a move not made
     start: Position
+    _attempts: dict[Point, Attempt] = field(default_factory=dict, init=False)
 
     def closest(self, patience: int, first: Point | None = None) -> Attempt:
         """Give up after `patience` attempts in a row that come no closer."""
-        best = self._attempt(first or tuple(map(first_unknowns, self.choices)))
+        best = self._at(first or tuple(map(first_unknowns, self.choices)))
         seen, order, waited = {best.point}, count(), 0
         queue = [(best.distance, False, next(order), best)]
         while queue and not best.fits:
@@ -66,12 +67,18 @@ class Fitter:
                     heappush(queue, (other.distance, False, next(order), other))
         return best
 
+    def _at(self, point: Point) -> Attempt:
+        if point not in self._attempts:
+            self._attempts[point] = self._attempt(point)
+        return self._attempts[point]
+
     def _attempt(self, point: Point) -> Attempt:
         position, miss, steps = self.start, self.wanted, list[Trial]()
         for choice, unknowns in zip(self.choices, point, strict=True):
             position = self.trials.after(steps[-1]) if steps else position
             steps.append(trial := self.trials.run(position, choice, unknowns))
-            if not (trial.is_legal if self.legal else trial.went_through):
+            is_idle = len(point) > 1 and not trial.ruling.changes and not trial.choice.named
+            if is_idle or not (trial.is_legal if self.legal else trial.went_through):
                 failures = len(point) - len(steps) + 1
                 break
             miss = less(miss, trial.shift)
@@ -83,7 +90,7 @@ class Fitter:
     def _with(self, attempt: Attempt, step: int, place: int, value: int) -> Attempt:
         point = list(attempt.point)
         point[step] = changed_at(point[step], place, value)
-        return self._attempt(tuple(point))
+        return self._at(tuple(point))
 
     def _aimed(self, attempt: Attempt) -> Iterator[Attempt]:
         for step, trial in enumerate(attempt.steps):
@@ -99,7 +106,7 @@ class Fitter:
             if len(trial.dice) > 1:
                 point = list(attempt.point)
                 point[step] = (*trial.unknowns[:numbers], HIGHEST)
-                yield self._attempt(tuple(point))
+                yield self._at(tuple(point))
 
     def _aimed_number(self, attempt: Attempt, step: int, place: int) -> Iterator[Attempt]:
         number, unit = attempt.point[step][place], self.choices[step].step_of(place)

@@ -51,6 +51,12 @@ class Habits:
         likely = {names[number] for plan in planner.plans(length) for number in plan}
         return [action for action in actions if action.name in likely or action.name not in self._footprints]
 
+    def changeable(self, actions: Sequence[Action], player: str, shift: Shift) -> list[Action]:
+        """Those that write a column of the edit and go by other cells, so that they may yet do something new."""
+        columns = {_column(amount.cell, player) for amount in shift}
+        names = {name for name, known in self._footprints.items() if known.reads - known.writes and known.writes & columns}
+        return [action for action in actions if action.name in names]
+
 
 def _column(cell: Address, player: str) -> Address:
     return Address(cell.table, "own" if cell.row == player else "other", cell.column)

@@ -139,11 +139,12 @@ class Surveyor:
             reach.samples.append(trials.run(trials.with_secrets_as(stand_in), choice, first.unknowns))
         reach.reads = {cell for trial in reach.samples for cell in trial.cells_read}
         reach.writes = {folded(change.address) for trial in reach.samples for change in trial.ruling.changes}
-        passed = [trial for trial in reach.samples if trial.went_through]
+        # Giving 0 of something is no move.
+        passed = [trial for trial in reach.samples if trial.went_through and (trial.shift or not choice.open_slots)]
         for amount in dict.fromkeys(amount for trial in passed for amount in trial.shift):
             shifts = [trial.shift.get(amount, 0) for trial in passed]
             reach.spans[amount] = min(shifts), max(shifts)
-        _widen_for_numbers(reach, passed)
+        _widen_for_numbers(reach, [trial for trial in reach.samples if trial.went_through])
         _widen_for_positions(reach, passed)
         return reach
 

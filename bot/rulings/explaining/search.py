@@ -127,8 +127,11 @@ class Search:
     def _by_habit(self, habits: Habits) -> Found | None:
         for length in _LENGTHS:
             actions = habits.suspects(self._own_actions, self._player, self._shift, length)
-            if length == 1 and (found := _agreed(self._plain_moves(actions))):
-                return found
+            if length == 1:
+                changeable = habits.changeable(self._own_actions, self._player, self._shift)
+                plain = [action for action in self._own_actions if action in actions or action in changeable]
+                if found := _agreed(self._plain_moves(plain)):
+                    return found
             sequences = Sequences(
                 self.trials, Surveyor(self.trials, self._firsts(actions)), self._shift, self._unlikeliness
             )
