@@ -54,7 +54,9 @@ class Habits:
     def changeable(self, actions: Sequence[Action], player: str, shift: Shift) -> list[Action]:
         """Those that write a column of the edit and go by other cells, so that they may yet do something new."""
         columns = {_column(amount.cell, player) for amount in shift}
-        names = {name for name, known in self._footprints.items() if known.reads - known.writes and known.writes & columns}
+        names = {
+            name for name, known in self._footprints.items() if known.reads - known.writes and known.writes & columns
+        }
         return [action for action in actions if action.name in names]
 
 

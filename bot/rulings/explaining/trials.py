@@ -1,17 +1,19 @@
 """Trying moves out, and counting the work. Counting, not timing, keeps a verdict repeatable."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 
 from bot.engine.dice import Dice, low_dice
 from bot.engine.moves import Move
+from bot.engine.news import News
 from bot.engine.pack import Action
 from bot.engine.ruling import Change, Die, Ruling, folded
 from bot.engine.state import Message, State
+from bot.engine.triggers import Happening
 from bot.game.view import GameView
-from bot.rulings.decide import Posted, try_out
+from bot.rulings.decide import Happened, Posted, try_out
 from bot.rulings.explaining.amounts import ONE, Amount, Shift, shift_of
 from bot.rulings.explaining.edit import Difference, Edit
 from bot.rulings.explaining.pending import after_changes, without_secrets
@@ -122,7 +124,7 @@ class Trials:
             raise TooLong
         count = len(choice.open_slots)
         move, rolled = self._move(choice, unknowns[:count]), list[tuple[Die, int]]()
-        cause = Posted(move, approved=True, waived=True, alone=self._alone)
+        cause = Posted(move, approved=True, waived=True, alone=self._alone, rehearsed=False)
         ruling = try_out(cause, self._view, _dice_showing(unknowns[count:], rolled), on=position.state)
         whole = (*unknowns[:count], *(face for _, face in rolled))
         trial = Trial(choice, whole, [die for die, _ in rolled], move, ruling, position, self._shift_by(ruling))
@@ -134,6 +136,14 @@ class Trials:
         """The same move with nothing set aside."""
         cause = Posted(trial.move, approved=True, alone=self._alone)
         return try_out(cause, self._view, _dice_showing(trial.faces, []), on=(position or trial.start).state)
+
+    def scheduled(self) -> Iterator[Shift]:
+        """What each rule that runs on a schedule would do now."""
+        state = self.start.state
+        for trigger in state.rules.triggers:
+            if trigger.is_timed:
+                cause = Happened(Happening(news=(News("due", "", (trigger.name,)),)))
+                yield self._shift_by(try_out(cause, self._view, on=state))
 
     def _move(self, choice: Choice, numbers: Unknowns) -> Move:
         if choice.named:

@@ -77,6 +77,8 @@ def _excuse(search: Search) -> str | None:
         return "It is the Emperor's or an admin's correction."
     if not search.wanted:
         return "No rule writes the cells that it changes."
+    if search.trials.difference.shift in search.trials.scheduled():
+        return "It carries out a rule that runs on a schedule."
     if search.trials.difference.reshapes:
         return "It changes the shape of a table."
     if any(_may_hide_in(reach, search) for reach in search.reaches):
