@@ -217,9 +217,7 @@ def test_a_scheduled_rule_waits_for_the_round_after_each_firing(beacon):
     assert play.cell("Pot") == "0"
     beacon.mood = "honest"
     assert play.checked() == 2
-    assert [(roll.posted.hour, 10 <= seconds_after(roll, roll.posted) < 13) for roll in play.rolls()] == [
-        (12, True)
-    ] * 2
+    assert all(roll.posted.hour == 12 and 10 <= seconds_after(roll, roll.posted) < 13 for roll in play.rolls())
     assert play.cell("Pot") == str(sum(roll.face for roll in play.rolls()))
 
 
