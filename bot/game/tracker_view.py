@@ -92,6 +92,11 @@ class TrackerView:
         """The revision before a save, if the ledger had no record of that save when the poll found it."""
         return self._forgotten.get(saved.id)
 
+    def parent_of(self, revision: Revision) -> Revision:
+        """The revision before one that is ahead."""
+        earlier = (each for each in (*reversed(self.page.ahead), self.page.current) if each and each.id < revision.id)
+        return next(earlier)
+
     def touches(self, address: Address) -> Iterator[Revision]:
         """The hand edits ahead that change a cell, oldest first."""
         self._index()

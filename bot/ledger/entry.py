@@ -27,7 +27,7 @@ class Entry:
     ref: str
     key: str  # what the ref derives from
     kind: Literal["move", "deadline", "hand", "upkeep", "undo", "retirement", "rule"]
-    time: datetime  # when it was last judged
+    time: datetime  # when it was judged; a hold that is only confirmed keeps its time
     title: str  # the move's words, or what happened
     who: str = ""
     post: str = ""  # where its notices go
@@ -129,7 +129,7 @@ class Entry:
 
     def disown(self) -> None:
         """Give up a move that was found in a hand edit, which turns out to have been another."""
-        self._go("dismissed", since=("done", "undone"))
+        self._go("dismissed", since=("done",))
         self.revision = None
 
     def undo(self) -> None:

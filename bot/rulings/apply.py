@@ -8,7 +8,7 @@ from bot.engine.audience import PUBLIC
 from bot.engine.hidden import is_hidden
 from bot.engine.ruling import Change, Ruling, folded, tracker_edits
 from bot.errors import log
-from bot.game.cells import has_value, shows
+from bot.game.cells import has_value
 from bot.game.holds import depends_on
 from bot.ledger.entry import Entry
 from bot.ledger.reader import AT_ONCE
@@ -17,7 +17,7 @@ from bot.polling.stop import check_stop_page
 from bot.reports import wording
 from bot.reports.diffs import text_diff
 from bot.reports.ruling_view import RulingView, shown_to
-from bot.rulings.account.ownership import note_revision
+from bot.rulings.account.ownership import Edited, carries_out, note_revision
 from bot.rulings.restored import adopt_notice, adopt_save
 from bot.sites.protocols import Conflict, Revision, SaveRefused, SiteError, UnknownOutcome
 from parsers.tracker import Tracker, Unreadable
@@ -44,8 +44,9 @@ def apply(poll: Poll, entry: Entry) -> None:
             return conclude(poll, entry, saved.id, replaced=head)
         touching = [each for each in touching if each is not saved]
         head, to_write = tracker.at_head(changes)
-        if done := next((each for each in touching if shows(tracker.parse(each.text), changes)), None):
-            return conclude(poll, entry, done.id, by_hand=True)
+        edits = (Edited.between(poll, tracker.parent_of(each), each) for each in touching)
+        if done := next((edit for edit in edits if carries_out(poll, entry, edit)), None):
+            return conclude(poll, entry, done.revision, by_hand=True)
         if poll.config.game.mode == "advise":
             return advise(poll, entry)
         if touching or not (entry.forced or all(has_value(head, change.address, change.before) for change in to_write)):

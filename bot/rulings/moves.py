@@ -111,6 +111,8 @@ def refuse(poll: Poll, entry: Entry, ruling: Ruling) -> None:
     known = poll.ledger.entry(entry.ref)
     was_told = known and (known.kind, known.ruling.verdict, known.retry) == (entry.kind, ruling.verdict, entry.retry)
     is_news = not was_told or entry.awaits_answer
+    if known and not is_news:
+        entry.time = known.time  # that it was looked at again could show that a secret has changed
     entry.refuse(ruling)
     poll.record(entry)
     if is_news:

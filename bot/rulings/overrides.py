@@ -1,4 +1,4 @@
-"""The Emperor's last word: approve, dismiss, undo, and accepting a changed rule.
+"""The Emperor's last word: approve, dismiss and undo.
 
 Each only changes the ledger. What has to be judged or saved as a result is the timeline's next step.
 """
@@ -9,8 +9,7 @@ from bot.engine.audience import PUBLIC
 from bot.engine.hidden import OPEN
 from bot.engine.ruling import Change, Ruling, cell_name, folded
 from bot.engine.state import row_removal
-from bot.errors import Declined, UnknownName
-from bot.game.house_book import HouseBook
+from bot.errors import Declined
 from bot.ledger.entry import Entry
 from bot.polling.poll import Poll
 from bot.reports import wording
@@ -20,7 +19,6 @@ from bot.rulings.account.reverts import reverted_changes
 from bot.rulings.apply import apply_hidden
 from bot.rulings.decide import Posted, Undo, try_out
 from bot.rulings.messages import find_move
-from parsers.names import did_you_mean, fold
 
 
 def approve(poll: Poll, ref: str) -> str:
@@ -142,41 +140,3 @@ def _outcome(poll: Poll, entry: Entry, reverted: list[Change]) -> str:
     left = ", ".join(cell_name(change.address) for change in reverted)
     by_hand = f" Already reverted by hand, and left alone: {left}." if reverted else ""
     return f"{entry.ref} is undone ({label}).{cancelled}{by_hand}"
-
-
-def _accept_house_rule(poll: Poll, house: HouseBook, key: str, is_section: bool) -> str | None:
-    is_all = key.removeprefix("the ") in ("house rules", fold(poll.config.game.house_rules))
-    rows = house.rows if is_all else house.named(key, exactly=is_section)
-    awaiting = [row for row in rows if row.awaiting]
-    if not awaiting:
-        return "The House Rules have no such change to accept." if (rows or is_all) and not is_section else None
-    titles = ", ".join(f'"{row.latest.title}"' for row in awaiting)
-    if len(awaiting) > 1 and not is_all:
-        raise UnknownName(f'"{key[:80]}" could mean any of {titles}. Give more of the phrase, or accept "House Rules".')
-    house.accept(awaiting)
-    poll.rulebook.invalidate()
-    poll.rulebook.bring_up_to_date()
-    poll.retry_holds()
-    mistakes = "".join(f" But there is a mistake. {row.mistake}" for row in awaiting if row.mistake)
-    return f"The change to {titles} in the House Rules is accepted.{mistakes}"
-
-
-def accept_rule(poll: Poll, name: str) -> str:
-    """Trust a Ruleset section, a house rule or all the House Rules, as they now read."""
-    amendments, key = poll.rulebook.amendments, fold(name.strip("\"'. "))
-    poll.rulebook.bring_up_to_date()
-    house, is_changed = poll.rulebook.house, key in amendments.sections and amendments.sections[key].changed
-    # One word accepts one thing, so a row that shares its section's name takes a second command.
-    if house and not is_changed and (accepted := _accept_house_rule(poll, house, key, key in amendments.sections)):
-        return accepted
-    if key not in amendments.sections:
-        titles = [watched.title for watched in amendments.sections.values()]
-        titles += [row.title for row in house.rows] if house else []
-        raise UnknownName(f'The bot watches no rule called "{name[:80]}".{did_you_mean(name, titles)}')
-    watched = amendments.sections[key]
-    if not watched.changed:
-        return f'The rule "{watched.title}" is trusted already.'
-    amendments.trust(key)
-    poll.rulebook.invalidate()
-    poll.retry_holds()
-    return f'The rule "{watched.title}" is trusted as it now reads, and moves under it go on.'

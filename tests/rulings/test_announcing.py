@@ -170,3 +170,18 @@ def test_advice_for_a_limited_move_is_followed_without_a_flag():
     play.do("Bob", "I pray")
     verdict = play.edit_verdict(edit(play, "Bob", Energy=25, Gold=6, Gems=1, summary="I pray. I work."))
     assert (verdict.verdict, verdict.moves) == ("legal", ("I pray", "I work"))
+
+
+@pytest.mark.parametrize("mode", ["referee", "advise"])
+@pytest.mark.parametrize(
+    ("move", "editor", "edited"),
+    [("I polish", "Ann", {"Ann": {"Gold": 16, "Gems": 1}}), ("I tip", "Bob", {"Pot": 1})],
+    ids=["a larger move", "another player's"],
+)
+def test_an_edit_after_an_announcement_is_not_taken_for_it_if_it_is_another_move(mode, move, editor, edited):
+    rules = with_rules(("I polish", "", "gain 1 Gems"), ("I tip", "", "add 1 to Pot"))
+    play = camp(rules, mode=mode)
+    step = play.do("Ann", move, down=True)
+    play.do(editor, set=edited)
+    assert ("Held" if mode == "referee" else "has lapsed") in play.said(step)
+    assert "Already done" not in play.said(step)

@@ -150,7 +150,7 @@ def test_anyone_may_ask_for_help_or_an_explanation():
     play = Play()
     ref = play.ref(play.do("Alder", TRAVEL))
     proposal = play.do("Cedar", "Add a stove.", post="Proposal: Warmth")
-    assert "I pick a fight to move TARGET" in play.said(command(play, "help", by="Stranger", on=proposal))
+    assert "I pick a fight to move" in play.said(command(play, "help", by="Stranger", on=proposal))
     explained = play.said(play.do("Birch", f"<p>Hm. <b>@refbot</b>: explain [ref {ref}]</p>"))
     assert all(part in explained for part in ("Alder Time = 50", "Time 50 → 46", TRAVEL))
 

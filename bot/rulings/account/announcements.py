@@ -105,8 +105,10 @@ def _is_exactly(match: _Match | None, edit: Edited) -> bool:
 def _free_if_mistaken(poll: Poll, entry: Entry, cause: Cause, edit: Edited) -> None:
     """While a move was held, an edit that made it may have been taken for other moves that come to the same."""
     owners = owners_of(poll, edit.revision)
-    are_guesses = bool(owners) and all(owner.kind == "hand" and owner.signature != entry.signature for owner in owners)
-    if not are_guesses or not _is_exactly(_compare(poll, entry, cause, edit), edit):
+    guesses = [each for each in owners if (each.kind, each.stage) == ("hand", "done")]
+    if not guesses or guesses != owners or any(each.signature == entry.signature for each in guesses):
+        return
+    if not _is_exactly(_compare(poll, entry, cause, edit), edit):
         return
     for owner in reversed(owners):
         owner.disown()

@@ -4,12 +4,12 @@ from datetime import timedelta
 
 from bot.engine.audience import PUBLIC
 from bot.engine.ruling import folded
-from bot.game.cells import has_result, has_value, shows
+from bot.game.cells import has_result, has_value
 from bot.ledger.entry import Entry
 from bot.polling.poll import Poll
 from bot.reports import wording
 from bot.reports.ruling_view import shown_to
-from bot.rulings.account.ownership import Edited, cells_of, is_whole_moves, moves_behind, owners_of
+from bot.rulings.account.ownership import Edited, carries_out, cells_of, is_whole_moves, moves_behind, owners_of
 from bot.rulings.apply import conclude
 
 ADVICE_LASTS = timedelta(days=2)  # after which an edit is no longer taken as following it
@@ -21,7 +21,7 @@ def settle_awaited(poll: Poll, edit: Edited) -> Edited:
     for entry in poll.ledger.entries("disputed", "advised"):
         if entry.stage == "advised":
             rest = _follow_advice(poll, entry, edit, rest)
-        elif shows(edit.after, entry.ruling.visible) or _is_one_of_several(poll, entry, rest):
+        elif carries_out(poll, entry, rest) or _is_one_of_several(poll, entry, rest):
             conclude(poll, entry, edit.revision, by_hand=True)
             rest = rest.without([entry])
     return rest
@@ -49,7 +49,7 @@ def _follow_advice(poll: Poll, entry: Entry, edit: Edited, rest: Edited) -> Edit
             poll.record(entry)
         return rest
     is_free = cells_of(touched) <= rest.cells
-    if is_free and (shows(edit.after, changes) or _is_one_of_several(poll, entry, rest)):
+    if is_free and (carries_out(poll, entry, rest) or _is_one_of_several(poll, entry, rest)):
         entry.conclude(edit.revision, by_hand=True)
         poll.record(entry)
         return rest.without([entry])

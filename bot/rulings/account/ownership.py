@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bot.engine.ruling import Change, folded
 from bot.engine.state import State
-from bot.game.cells import value_in
+from bot.game.cells import shows, value_in
 from bot.game.tracker_view import overlaid
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
@@ -35,6 +35,11 @@ class Edited:
     def of(cls, view: GameView, edit: HandEdit) -> "Edited":
         parse = view.tracker.parse
         return cls(edit.revision, edit.time, edit.player, parse(edit.before), parse(edit.after))
+
+    @classmethod
+    def between(cls, view: GameView, old: Revision, new: Revision) -> "Edited":
+        parse = view.tracker.parse
+        return cls(new.id, new.time, view.accounts.wiki_player(new.user), parse(old.text), parse(new.text))
 
     @cached_property
     def cells(self) -> set[Address]:
@@ -108,3 +113,18 @@ def moves_behind(view: GameView, edit: Edited, hint: str = "") -> Explanation:
 def is_whole_moves(explanation: Explanation) -> bool:
     """Whether legal moves give the edit, or one illegal one. Several illegal ones can give almost anything."""
     return explanation.verdict == "legal" or (explanation.verdict == "illegal" and len(explanation.moves) == 1)
+
+
+def carries_out(view: GameView, entry: Entry, edit: Edited) -> bool:
+    """Whether an edit writes a ruling that has been made. Another move may happen to give the same values."""
+    changes = entry.ruling.visible
+    if not shows(edit.after, changes):
+        return False
+    is_authors = edit.is_by(entry)
+    is_only_that = edit.cells <= cells_of(changes) and (is_authors or view.accounts.has_power(edit.player))
+    if is_only_that or entry.kind != "move":
+        return True
+    explanation = moves_behind(view, edit, entry.title if is_authors else "")
+    is_among_them = is_authors and any(each.move.signature == entry.signature for each in explanation.moves)
+    touches_it = not cells_of(changes).isdisjoint(edit.cells)
+    return is_among_them or not (touches_it and is_whole_moves(explanation))

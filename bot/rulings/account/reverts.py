@@ -52,13 +52,13 @@ class _History:
 
 def _edits_since(view: GameView, entry: Entry) -> Iterator[Edited]:
     """Each revision after a ruling's, the bot's too, as far as the timeline has got."""
-    page, parse = view.tracker.page, view.tracker.parse
+    page = view.tracker.page
     reached = page.current.id if page.current else 0
     if not entry.ruling.visible or entry.revision is None or entry.revision >= reached:
         return
     history = takewhile(lambda each: each.id <= reached, view.services.wiki.history(page.title, entry.revision - 1))
     for old, new in pairwise(each for each in history if each.text is not None):
-        yield Edited(new.id, new.time, view.accounts.wiki_player(new.user), parse(old.text), parse(new.text))
+        yield Edited.between(view, old, new)
 
 
 def _earlier_values(view: GameView, entry: Entry) -> dict[Change, list[str | None]]:
