@@ -20,8 +20,6 @@ def circumstances_of(view: GameView) -> str:
 
     The date is in it for a rule that looks at the clock, or that was slow only because the machine was busy.
     """
-    if not view.ledger.entries("held", "disputed"):
-        return ""
     missing = [title for title, page in view.pages.items() if page.missing]
     parts = (
         view.config.model_dump_json(),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.engine.audience import PUBLIC
-from bot.engine.moves import Move, moves_in
+from bot.engine.moves import Move, moves_in, next_move
 from bot.engine.ruling import Ruling
 from bot.engine.timers import Timer
 from bot.errors import log
@@ -80,16 +80,19 @@ def _rule_on(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Wait | N
 
 
 def _decide_noting_reads(poll: Poll, entry: Entry, cause: Cause) -> Ruling | Wait:
+    """Judge with real dice. If that gives a hold, note on the entry what it depends on."""
     state, pages = poll.state(), []
 
     def page(title: str, at: datetime | None) -> str:
         pages.append(title)
         return state.page(title, at)
 
-    ruling = decide(cause, poll, dice_for(poll, entry), on=replace(state, page=page))
+    noting = replace(state, page=page)
+    ruling = decide(cause, poll, dice_for(poll, entry), on=noting)
     if isinstance(ruling, Ruling) and ruling.verdict == "held":
-        is_unread = isinstance(cause, Posted) and bool(cause.move.obstacle)  # a slot's choices may be on any page
-        entry.note_reads(cells_behind(ruling, state), elsewhere=bool(pages) or is_unread)
+        if isinstance(cause, Posted) and cause.move.obstacle:
+            next_move(noting, cause.move.message)  # a slot's choices may be on a page
+        entry.note_reads(cells_behind(ruling, state), elsewhere=bool(pages))
     return ruling
 
 

@@ -5,6 +5,9 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.audit.request import Request
+from bot.audit.run import audit
+from tests.audit.games import GeneratedGame
 from tests.play import Play
 
 PLAYERS, COLUMNS = ["Ann", "Bob", "Cy"], ["Gold", "Gems", "Energy"]
@@ -102,3 +105,13 @@ def test_each_move_is_applied_exactly_once(turns, explain_edits):
         assert {cell: int(dynasty.play.cell(*cell)) for cell in dynasty.expected} == dynasty.expected
     assert "Held" not in dynasty.play.said()
     assert dynasty.play.services.ledger.flagged_edits(dynasty.play.case.begins) == []
+
+
+def test_the_live_bot_and_an_audit_give_each_edit_the_same_verdict():
+    game = GeneratedGame(seed=3, players=4, rules=10).make_edits(25, slips=0.2)
+    game.play.configure(upkeep={"explain_edits": True})
+    game.play.poll()
+    live = map(game.play.services.ledger.edit_verdict, game.planted)
+    audited = [(edit.verdict, edit.moves) for edit in audit(game.wiki, "Gamestate", Request()).edits]
+    assert [(edit.verdict, list(edit.moves)) for edit in live] == audited
+    assert {"legal", "unexplained"} <= {verdict for verdict, _ in audited}

@@ -185,3 +185,20 @@ def test_an_edit_after_an_announcement_is_not_taken_for_it_if_it_is_another_move
     play.do(editor, set=edited)
     assert ("Held" if mode == "referee" else "has lapsed") in play.said(step)
     assert "Already done" not in play.said(step)
+
+
+@explained_or_not
+@pytest.mark.parametrize("gold", [16, 26], ids=["without its result", "with its result"])
+def test_an_edit_that_is_announced_later_sets_a_rule_off_once(explain_edits, gold):
+    rules = RULES + "\n{|\n! When !! Effects\n|-\n| a player gains Gems || gain 10 Gold\n|}"
+    play = camp(rules.replace("DICE10", "9"), explain_edits=explain_edits)
+    edit(play, Gold=gold, Gems=1)
+    assert "Already done by hand" in play.said(play.do("Ann", "I work"))
+    assert cells(play) == ["26", "1"]
+
+
+def test_a_revert_sets_no_rule_off():
+    play = camp(RULES + "\n{|\n! When !! Effects\n|-\n| a player gains Gold || gain 1 Gems\n|}")
+    play.do("Ann", "I feast")
+    edit(play, "Bob", "Ann", Gold=10, Energy=1)
+    assert cells(play) == ["10", "0"]

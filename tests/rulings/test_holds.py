@@ -34,7 +34,6 @@ def held(tmp_path):
     (tmp_path / "sharing.py").write_text(PACK)
     play = Play("sharing.py", pages={"Gamestate": page("camp.wiki")}, folder=tmp_path)
     assert play.verdict(play.do("Ann", "I share")) == "held"
-    play.poll()
     tries = play.services.packs.python[0].actions[0].run.__globals__["tries"]
     tries.clear()
     return play, tries
