@@ -14,7 +14,7 @@ from bot.sites.protocols import Revision
 
 
 def judge_edit(poll: Poll, revision: Revision, edit: Edited) -> EditVerdict | None:
-    """Rule on the part of an edit that no ruling owns. With `explain_edits` off, only if its summary names moves."""
+    """Rule on the part of an edit that no ruling owns. With `explain_edits` off, most edits get no verdict."""
     if poll.retired:
         return None
     announced = owners_of(poll, revision.id)
@@ -59,7 +59,13 @@ def _explain(poll: Poll, edit: Edited, asked: Edit, announced: list[Entry]) -> E
     for entry in announced:
         if same := next((move for move in moves if move.signature == entry.signature), None):
             moves.remove(same)
-    return check_named(poll, state, asked, moves) if moves else None
+    if moves:
+        return check_named(poll, state, asked, moves)
+    if not (state.rules.triggers and edit.cells):
+        return None
+    # Only the move can tell whether the edit has a rule's result already, which must then not be added again.
+    explanation = explain_edit(poll, state, asked)
+    return explanation if any(found.ruling.set_off for found in explanation.certain) else None
 
 
 def _is_in_dispute(poll: Poll, edit: Edited, explanation: Explanation) -> bool:
