@@ -61,21 +61,23 @@ def read_before(text: str, start: int) -> Context:
     earlier = text[max(start - _REACH, 0) : start]
     begins = sentence_start(earlier + text[start : start + 1])
     line_before, _, line = earlier[begins:].rpartition("\n")
-    if _reads_on(line_before):
+    if line_before.rstrip().endswith(","):
         line = earlier[begins:]
+    elif _may_read_on(line_before):
+        return _unread(line_before)
     context = _read_lead(_BULLET.sub("", line).replace(GAP, ","))
     return _read_setting(earlier[: len(earlier) - len(line)], line) if context.is_plain else context
 
 
-def _reads_on(lines: str) -> bool:
-    """Whether a sentence goes on past the line break after these lines."""
+def _may_read_on(lines: str) -> bool:
+    """Whether the last of these lines, which has no full stop, looks unfinished."""
     line = lines.rpartition("\n")[2].rstrip()
     words = words_of(line)
-    if line.endswith(":") or not words:
+    if line.endswith(":") or not words or known.GREETINGS.begin(words):
         return False
     last = words.split()[-1]
-    is_unfinished = known.SUBORDINATORS.fill(last) or known.FRAMES.fill(last) or words.endswith(("no way", " or"))
-    return line.endswith(",") or is_unfinished or known.SUPPOSITIONS.begin(known.BEFORE.skip(words))
+    is_cut_short = known.SUBORDINATORS.fill(last) or known.FRAMES.fill(last) or words.endswith(("no way", " or"))
+    return is_cut_short or known.SUPPOSITIONS.begin(known.BEFORE.skip(words))
 
 
 def _read_lead(typed: str) -> Context:

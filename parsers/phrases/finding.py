@@ -20,7 +20,7 @@ from parsers.phrases.clauses import (
 from parsers.phrases.matches import Match, Search
 from parsers.phrases.openings import Form, openings
 from parsers.phrases.rewording import further_values
-from parsers.phrases.sentences import Passage, ends_sentence, is_quoted
+from parsers.phrases.sentences import Passage, ends_sentence, is_quoted, sentence_start
 from parsers.phrases.slots import Slot, TextSlot, excerpt
 from parsers.phrases.templates import Phrase
 from parsers.phrases.typed_markup import own_words
@@ -113,12 +113,11 @@ def _in_context(search: Search, blanked: str, matches: list[Match]) -> Iterator[
     for run in _runs(blanked, matches):
         first, last = run[0], run[-1]
         between, end = blanked[previous_end : first.start], _end_in(blanked, last)
-        # In "Bob wrote: I crawl. I rest." the second sentence may be Bob's too.
-        is_carried_on = not before.is_plain and "?" not in between and "\n\n" not in between and _is_bare(between)
+        is_carried_on = not before.is_plain and _carries_on(between)
         before = TALK if is_quoted(blanked, first.start) else read_before(blanked, first.start)
         if before.is_plain and is_carried_on:
-            before = Context(unread=blanked[: blanked.index(MOVE) - 1][-60:].strip() or "...")
-        elif before.is_plain and first.is_whole and first.opening.form is Form.BARE:
+            before = Context(unread=search.passage.typed[sentence_start(blanked[:previous_end]) : previous_end])
+        elif before.is_plain and first.is_whole and first.opening.form is Form.BARE:  # its "I" is further back
             before = Context(unread=between)
         is_lone_verb = len(run) == 1 and last.reading.words <= 2 and not last.reading.values
         parts = [before, read_after(blanked, end, takes_no_object=is_lone_verb), read_afterthoughts(blanked, end)]
@@ -137,8 +136,9 @@ def _unclear_count(typed: str, run: list[Match]) -> Context:
     return PLAIN
 
 
-def _is_bare(between: str) -> bool:
-    return BEFORE.fill(words_of(between)) and '"' not in between
+def _carries_on(between: str) -> bool:
+    """Whether nothing parts two sentences' voices. In "Bob wrote: I crawl. I rest." both may be Bob's."""
+    return BEFORE.fill(words_of(between)) and not any(mark in between for mark in ("?", '"', "\n\n"))
 
 
 def _found(search: Search, blanked: str, match: Match, context: Context) -> Found:
