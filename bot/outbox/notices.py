@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from contextlib import suppress
 from datetime import timedelta
 
 from bot.errors import log
@@ -24,12 +25,23 @@ def send_notices(poll: Poll) -> None:
     for notice in poll.ledger.notices("unseen"):
         if poll.ledger.has_marker(notice.post, notice.marker):  # a moderator has let it through
             _finish(poll, notice, "seen")
-    _send_in_turns(poll, ready_replies(poll))
-    # Otherwise the bot's own comments would make the next poll read these threads again.
-    for post, thread in poll.read_back.items():
-        if (record := poll.ledger.thread(post)) and thread.activity > record.activity and not record.stale_since:
-            store_thread(poll, thread, thread.horizon, 0)
+    replies = ready_replies(poll)
+    _send_in_turns(poll, replies)
     poll.commit()
+    for post in dict.fromkeys(notice.post for notice in replies if notice.sends):
+        _take_in_own_comments(poll, post)
+    poll.commit()
+
+
+def _take_in_own_comments(poll: Poll, post: str) -> None:
+    """Otherwise they would make the next poll, which may have nothing else to do, read the thread again."""
+    record = poll.ledger.thread(post)
+    if record is None or record.stale_since:
+        return
+    with suppress(SiteError):  # then the next poll does
+        thread = poll.read_back.get(post) or poll.services.blog.thread(post)
+        if thread.activity > record.activity:
+            store_thread(poll, thread, thread.horizon, 0)
 
 
 def _send_in_turns(poll: Poll, notices: list[Notice]) -> None:

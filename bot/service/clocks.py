@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from bot.engine.state import when
 from bot.errors import Trouble
-from bot.game.services import Services
 from bot.ledger.facts import Fact
+from bot.polling.poll import Poll
 
 MAX_LEAP = timedelta(days=14)  # a smaller one is likelier this machine's fault, as when it has been asleep
 _DOUBT_LASTS = timedelta(days=1)
@@ -22,14 +23,15 @@ class _SiteClock:
 _CLOCKS = Fact("clocks", _SiteClock)  # of whichever site is further ahead
 
 
-def check_clocks(services: Services, times: dict[str, datetime]) -> None:
+def check_clocks(poll: Poll, times: dict[str, datetime]) -> None:
     """Raise Trouble, and forget all that this poll has read, if either site's time cannot be believed yet."""
+    services = poll.services
     if services.machine_clock is None:
         return
     site, its_time = max(times.items(), key=lambda pair: pair[1])
     ledger, now = services.ledger, services.machine_clock()
     lead, known = its_time - now, ledger.get(_CLOCKS)
-    if known and _is_in_doubt(known, lead, now):
+    if known and _is_in_doubt(known, lead, now) and _longest_silence(poll, its_time) > MAX_LEAP:
         ledger.roll_back()
         ledger.put(_CLOCKS, _SiteClock(known.lead, known.doubted_since or now))
         ledger.commit()
@@ -50,3 +52,10 @@ def _is_in_doubt(known: _SiteClock, lead: timedelta, now: datetime) -> bool:
     # A machine that never agreed with the site is no witness against it, so there a second look has to do.
     is_witness = abs(known.lead) <= MAX_LEAP
     return is_witness and now - known.doubted_since < _DOUBT_LASTS
+
+
+def _longest_silence(poll: Poll, until: datetime) -> timedelta:
+    """Play that has gone on all the while vouches for the time, whatever this machine makes of it."""
+    edits = [revision.time for page in poll.pages.values() for revision in page.ahead]
+    messages = [item.time for item in poll.ledger.items_due(until)]
+    return max(later - earlier for earlier, later in pairwise(sorted([poll.now, *edits, *messages, until])))

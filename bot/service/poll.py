@@ -61,7 +61,7 @@ def _read_sites(services: Services) -> Poll:
     wiki_has_news = any(page.ahead and page.ahead[0].time <= latest.horizon for page in poll.pages.values())
     check_for_another_copy(poll)
     blog_horizon = gather(poll, wiki_has_news)
-    check_clocks(services, {"wiki": latest.horizon, "blog": poll.facts.get(SURVEYED) or blog_horizon})
+    check_clocks(poll, {"wiki": latest.horizon, "blog": poll.facts.get(SURVEYED) or blog_horizon})
     poll.horizon = max(poll.now, min(latest.horizon, blog_horizon))
     poll.commit()
     return poll

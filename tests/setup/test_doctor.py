@@ -59,7 +59,7 @@ def test_it_goes_on_past_failures_and_exits_with_1(game):
 def test_the_write_test_tells_a_refusal_from_a_merge(game):
     for _ in range(2):
         assert any("stale save was refused" in line for line in findings(game, write_test=True))
-    assert game.mediawiki.text("User:RefBot/Sandbox").endswith("old")
+    assert "Last line: old" in game.mediawiki.text("User:RefBot/Sandbox")
     game.configure(wiki={"strict_saves": False})
     expect(game, ("FAIL", "took a stale save", "strict_saves"), write_test=True)
     assert game.mediawiki.text("User:RefBot/Sandbox").count("new") == 2

@@ -66,9 +66,9 @@ class MemoryWiki:
 
     def save(self, title: str, text: str, base: Revision | None, summary: str) -> Revision:
         with self._lock:
-            stale = (
-                (self.redirect(title) or self.read(title)).id != base.id if base else wiki_name(title) in self._pages
-            )
+            redirect = self.redirect(title)
+            is_on_redirect = base is not None and redirect is not None and redirect.id == base.id
+            stale = not is_on_redirect and self.read(title).id != base.id if base else wiki_name(title) in self._pages
             if stale:
                 raise Conflict(f'Someone else has just edited "{title}" on the wiki.')
             return self.edit(title, text, self.user, summary)
