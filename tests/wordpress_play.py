@@ -21,11 +21,11 @@ from tests.play import CASES, TRACKER, page
 class WordPressPlay:
     """A context manager. It empties the blog before and after. Each poll has a new adapter, as under cron."""
 
-    def __init__(self, site, tracker=None, **names):
+    def __init__(self, site):
         self.site, self.clock, self.ledger = site, Clock(datetime(2024, 3, 4, 10, tzinfo=UTC)), Ledger()
         self.wiki = MemoryWiki(self.clock)
-        self.wiki.edit(TRACKER, tracker or page("village.wiki"), "Fern")
-        self.packs, self.names = load_packs(["fights"], {}, CASES, lambda at, cause: cause), names
+        self.wiki.edit(TRACKER, page("village.wiki"), "Fern")
+        self.packs, self.names = load_packs(["fights"], {}, CASES, lambda at, cause: cause), {}
 
     def __enter__(self):
         self._stack = ExitStack()

@@ -42,6 +42,9 @@ def check_reading(out: Checklist, config: Config, blog: BlogKind) -> BlogSeen:
     else:
         out.warn(f"{config.blog.url} has no post to try the bot on.", "Make a post, and comment on it.")
     seen.authors = [post.author for post in seen.posts] + [comment.author for comment in comments]
+    for name in () if seen.roster else (config.game.emperor, *config.game.admins):
+        with out.attempt():
+            seen.authors += blog.adapter.members(name)
     blog.check_reading(out, survey, comments)
     for post in config.game.standing:
         with out.attempt():

@@ -10,20 +10,27 @@ from parsers.names import did_you_mean, fold, listed, nearest
 
 
 def check_officers(out: Checklist, config: Config, seen: BlogSeen | None, wiki: MediaWiki | None) -> None:
-    accounts = {_player(config, each): each for each in [*seen.authors, *seen.roster] if each.id} if seen else {}
+    members = {each.id: each for each in [*seen.authors, *seen.roster] if each.id} if seen else {}
     for key, name in [("emperor", config.game.emperor), *(("admins", admin) for admin in config.game.admins)]:
         who = f"{'The Emperor' if key == 'emperor' else 'The admin'} {name}"
-        account = next((each for player, each in accounts.items() if fold(player) == fold(name)), None)
+        named = [each for each in members.values() if fold(_player(config, each)) == fold(name)]
+        named = [each for each in named if f"#{each.id}" in config.names] or named
+        account = next(iter(named), None)
         if fold(name) == fold(config.blog.user) or (account and account.is_bot):
             out.fail(f"{who} has the bot's blog account, whose words never count.", "Give the bot its own account.")
+        elif len(named) > 1:
+            out.warn(
+                f"{who} shares a name with another member: {listed([f'#{each.id}' for each in named])}.",
+                f"Put the number of the right account under [names]: {assignment('#N', name)}",
+            )
         elif account:
             out.ok(f"{who} is account #{account.id} on the blog.")
         elif seen:
             # Only a roster can prove that a name is wrong, and an admin may be idle.
             note = out.fail if seen.roster and key == "emperor" else out.warn
-            where = "is not on the blog's roster" if seen.roster else "has not written on the blog lately"
+            where = "is not on the blog's roster" if seen.roster else "is not among the blog's authors"
             note(
-                f"{who} {where}.{did_you_mean(name, accounts)}",
+                f"{who} {where}.{did_you_mean(name, [_player(config, each) for each in members.values()])}",
                 f"See that `{key}` under [game] is spelt as on the blog.",
             )
         aliases = [alias for alias, player in config.names.items() if fold(player) == fold(name)]

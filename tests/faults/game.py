@@ -33,7 +33,7 @@ class Outcome:
 
     tracker: str
     edits: list[tuple[str, str]]  # the bot's: summary and diff
-    notices: list[tuple[str, str]]  # post and text, in the order that they appeared
+    notices: list[tuple[str, str]]  # post and text, in the order that they appeared on each post
     rolls: list[tuple[str, int]]  # the public ones; a secret one shows in the tracker
     logged_rolls: list[str]
     deadlines: dict[str, datetime]
@@ -122,7 +122,8 @@ class Game:
         except Missing:
             logged = []
         tracker = SCRIBBLE.sub("", self.wiki.read(TRACKER).text)
-        return Outcome(tracker, self.bot_edits(), list(self.blog.notices), rolls, logged, deadlines)
+        notices = sorted(self.blog.notices, key=lambda notice: notice[0])
+        return Outcome(tracker, self.bot_edits(), notices, rolls, logged, deadlines)
 
     def bot_edits(self):
         texts, edits = {}, []

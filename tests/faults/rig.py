@@ -23,12 +23,13 @@ from tests.faults.proxy import FaultyProxy
 from tests.play import TRACKER
 
 MINUTE = timedelta(minutes=1)
-TIMEOUT = 1.0  # seconds for a request; the least that a config allows
 _MOST_POLLS = 25  # in one scene
 
 
 class Rig(Game):
     """A context manager. It needs a MediaWiki of its own, which it puts back to how that pack's first game began."""
+
+    timeout = 1.0  # seconds for a request; the least that a config allows
 
     def __init__(self, mediawiki, pack, most_skipped=math.inf):
         super().__init__(pack)
@@ -95,7 +96,10 @@ class Rig(Game):
     def restart(self):
         """As a new process begins: logged out, and with no failures to back off from."""
         # Sleeping moves only the blog's clock: the wiki's is a file, which a process with a full disk cannot write.
-        options = {"timeout": TIMEOUT, "sleep": lambda seconds: self.clock.advance(timedelta(seconds=int(seconds)))}
+        options = {
+            "timeout": self.timeout,
+            "sleep": lambda seconds: self.clock.advance(timedelta(seconds=int(seconds))),
+        }
         self._sites = (
             self.blog_adapter(self.proxies["blog"].url, margin=0, **options),
             MediaWiki(self.proxies["wiki"].url, self.mediawiki.user, self.mediawiki.password, margin=0, **options),

@@ -10,6 +10,7 @@ import pytest
 from bot.errors import UsageError
 from bot.setup.addresses import FoundBlog, find_blog
 from bot.setup.check_blog import check_commenting, check_reading
+from bot.setup.check_names import check_officers
 from bot.setup.checklist import Checklist
 from bot.sites.blog_kind import BlogSettings
 from bot.sites.protocols import LoginFailed
@@ -198,7 +199,9 @@ def test_the_bot_asks_which_of_two_accounts_is_the_emperors(new_game, joker):
     game.say("Alder", TRAVEL)
     game.poll()
     assert [undo_as(game, joker), undo_as(game, "Fern")] == [False, False]
+    assert "warn The Emperor Fern shares a name" in doctor(game)
     game.names["#3"] = "Fern"
+    assert "ok The Emperor Fern is account #3" in doctor(game)
     game.say("Fern", f"RefBot: undo {game.ledger.recent_entries()[-1].ref}")
     game.poll()
     assert game.cell("Alder", "Location") != "Forest"
@@ -237,6 +240,16 @@ def test_a_firewall_that_refuses_one_notice_stops_no_other(game):
     assert "never appeared" in game.warnings()
 
 
+def test_a_firewall_round_the_list_of_users_stops_nothing(new_game):
+    game = new_game
+    game.proxy.traps.append(Trap(lambda ask: "%2Fusers&" in ask.path, lambda ask: Reply(403), times=math.inf))
+    game.poll()
+    game.say("Alder", TRAVEL)
+    game.poll()
+    assert game.proxy.traps[0].hits
+    assert undo_as(game, "Fern")
+
+
 @pytest.mark.parametrize("plugin", [HIDE_API, HIDE_USERS_FROM_GUESTS], ids=["API", "users"])
 def test_the_bot_logs_in_to_read_what_is_hidden_from_guests(new_game, plugin):
     game = new_game
@@ -263,7 +276,9 @@ def test_a_bot_that_reads_logged_in_takes_a_draft_for_missing(game, fight):
 def doctor(game):
     said, blog = [], Kind(BlogSettings(game.site.url, "RefBot", game.site.password))
     out, config = Checklist(said.append), game.services.config
-    check_commenting(out, config, blog, check_reading(out, config, blog))
+    seen = check_reading(out, config, blog)
+    check_commenting(out, config, blog, seen)
+    check_officers(out, config, seen, None)
     return "\n".join(" ".join(line.split()) for line in said)
 
 

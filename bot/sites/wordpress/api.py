@@ -95,6 +95,8 @@ class Api:
         except (ValueError, LookupError, TypeError):
             if method == "POST" and reply.status_code in FIREWALL_STATUSES:
                 raise self._http.firewalled(str(options["json"]["post"]), reply.status_code) from None
+            if route == "users" and reply.status_code in _HIDDEN:  # firewalls guard this list, and play can do without
+                raise ApiError(str(self._http.unwelcome(reply)), "", reply.status_code) from None
             raise self._http.unwelcome(reply) from None
         fix = "make the bot an Editor" if code == "comment_flood" else "if this goes on, show it to the blog's admin"
         raise ApiError(f"{self._http.name} declined a request ({code}: {said}); {fix}.", code, reply.status_code)
