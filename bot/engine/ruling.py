@@ -13,8 +13,8 @@ from parsers.names import fold
 from parsers.tracker import Address, Markup
 
 Verdict = Literal["accepted", "rejected", "held", "ignored"]
-# How a change is undone: text is restored, amounts go back by their difference, a log loses what it gained.
-Kind = Literal["text", "number", "counts", "log"]
+# How a change is undone: text is restored, amounts and lists go back by their difference, a log loses what it gained.
+Kind = Literal["text", "number", "counts", "list", "log"]
 
 
 @lru_cache(maxsize=4096)
