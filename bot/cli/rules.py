@@ -1,4 +1,4 @@
-"""`nomicbot rules`, and its commands `accept`, `try` and `new`."""
+"""`nomicbot rules`, and its commands `show`, `accept`, `try` and `new`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -15,13 +15,25 @@ LaterConfig = Annotated[Path | None, typer.Option("--config", help="The game's c
 
 
 @rules.callback(invoke_without_command=True)
-def show(context: typer.Context, config: ConfigFile = DEFAULT_CONFIG) -> None:
-    """List the actions and their state, with any changes that await acceptance. Or accept, try or start a rule."""
+def list_all(context: typer.Context, config: ConfigFile = DEFAULT_CONFIG) -> None:
+    """List the actions and their state, with any changes that await acceptance. Or work on one rule."""
     context.obj = config
     if context.invoked_subcommand is None:
         from bot.service import questions
 
         say(*questions.rules(config))
+
+
+@rules.command()
+def show(
+    context: typer.Context,
+    name: Annotated[list[str] | None, typer.Argument(help="A house rule or a term, or a part of its name.")] = None,
+    config: LaterConfig = None,
+) -> None:
+    """Say the house rules back in explicit English, as the bot has understood them."""
+    from bot.service import read_back
+
+    say(*read_back.rules_shown(config or context.obj, " ".join(name or ())))
 
 
 @rules.command()

@@ -11,6 +11,7 @@ from bot.errors import log
 from bot.game.tracker_hints import HOUSE_HINTS
 from bot.house.layout import Layout, outline, survey, with_packs
 from bot.house.trust import Tracked, revise
+from bot.house.values import spellings
 from bot.ledger.facts import Fact, WorkingFacts
 from parsers.house.page import HouseRow, read_house_page
 from parsers.names import fold
@@ -51,6 +52,18 @@ class HouseBook:
     @property
     def rows(self) -> list[Tracked]:
         return [row for row in self._stored.rows if row.on_page or row.trusted]
+
+    @property
+    def layout(self) -> Layout:
+        return self._stored.layout
+
+    @property
+    def faults(self) -> list[str]:
+        return [f"House Rules: {fault}" for fault in self._stored.faults]
+
+    @property
+    def page_warnings(self) -> list[str]:
+        return [f"House Rules: {warning}" for warning in self._stored.warnings]
 
     @property
     def is_checked(self) -> bool:
@@ -107,27 +120,30 @@ class HouseBook:
         self._save()
 
     def pack(self, tracker: Tracker, elsewhere: Mapping[str, Tracker], python: Rules, players: str) -> PackSpec:
-        from bot.house.compiling import check_rows, pack_of  # noqa: PLC0415 - an idle poll judges nothing
+        from bot.house.checking import check_rows  # noqa: PLC0415 - an idle poll judges nothing
+        from bot.house.compiling import pack_of  # noqa: PLC0415
 
         stored = self._stored
-        known = {table.name: [each.name for each in table.fields] for table in stored.layout.tables}
-        if not stored.surveyed or players != stored.layout.players or outline(tracker, elsewhere) != known:
+        headers = {table.name: [each.name for each in table.fields] for table in stored.layout.tables}
+        if not stored.surveyed or players != stored.layout.players or outline(tracker, elsewhere) != headers:
             layout = Layout(with_packs(survey(tracker, elsewhere, stored.layout), python), players)
             stored.checked &= layout == stored.layout
             stored.layout, stored.surveyed = layout, True
             self._save()
         if not self.is_checked:
-            known_mistakes = [row.mistake for row in stored.rows]
+            known = [(row.mistake, row.warnings) for row in stored.rows]
             check_rows(stored.rows, stored.layout)
-            for row, known_mistake in zip(stored.rows, known_mistakes, strict=True):
-                if row.mistake not in ("", known_mistake):
+            for row, (mistake, warnings) in zip(stored.rows, known, strict=True):
+                if row.mistake not in ("", mistake):
                     log.warning("%s", describe_mistake(row))
+                for warning in (each for each in row.warnings if each not in warnings):
+                    log.warning("%s", _describe_warning(row, warning))
             stored.checked, stored.checked_by = True, _EDITION
             self._save()
         return pack_of(stored.rows, stored.layout)
 
     def problems(self, bot: str) -> list[str]:
-        found = [f"House Rules: {fault}" for fault in self._stored.faults]
+        found = self.faults
         for row in self.rows:
             found += [describe_mistake(row)] if row.mistake else []
             found += [describe_change(row, bot)] if row.awaiting else []
@@ -135,16 +151,20 @@ class HouseBook:
 
     def warnings(self) -> list[str]:
         """Readings that may surprise, of rules that are in force."""
-        found = [f"House Rules: {warning}" for warning in self._stored.warnings]
-        return found + [f"Check the {_called(row)}. {warning}" for row in self.rows for warning in row.warnings]
+        return self.page_warnings + [_describe_warning(row, each) for row in self.rows for each in row.warnings]
 
     def rename(self, change: Callable[[str], str]) -> Callable[[Address], Address]:
         """Apply a renaming, wikitext to wikitext. The result gives the new address of each hidden cell."""
         stored, hidden = self._stored, set[str]()
+        on_tracker = spellings(
+            ["", "player", *(name for table in stored.layout.tables for name in (table.name, *table.titles))]
+        )
 
         def renamed(text: HouseRow) -> HouseRow:
-            if text.kind == "declaration" and any(word in fold(text["Type"]) for word in ("hidden", "secret")):
-                hidden.add(fold(text["Column"]).rpartition("'s ")[2])
+            table, _, column = fold(text.title).rpartition("'s ")
+            is_hidden = any(word in fold(text["Type"]) for word in ("hidden", "secret"))
+            if text.kind == "declaration" and (is_hidden or table not in on_tracker):
+                hidden.add(column)
             return replace(text, sources=tuple((header, change(source)) for header, source in text.sources))
 
         for row in stored.rows:
@@ -188,6 +208,10 @@ def _take_in_new_columns(tracked: Sequence[Tracked], rows: Sequence[HouseRow]) -
 
 def _called(row: Tracked) -> str:
     return f'{_CALLED[row.latest.kind]} "{"When " * (row.latest.kind == "when")}{row.title[:200]}"'
+
+
+def _describe_warning(row: Tracked, warning: str) -> str:
+    return f"Warning, of the {_called(row)}: {warning}"
 
 
 def describe_mistake(row: Tracked) -> str:

@@ -8,17 +8,21 @@ from functools import cached_property
 from bot.engine.game import Game
 from bot.engine.hidden import LAST_DONE
 from bot.engine.limits import gap_for, period_label, use_limit
+from bot.engine.moves import LongText
 from bot.engine.pack import Action, ListOf, PackSpec, Who
-from bot.engine.rows import Row
+from bot.engine.rows import Event, Row
 from bot.house import tree
 from bot.house.evaluate import carry_out
+from bot.house.events import events_in, read_venue
 from bot.house.limits import Allowance, read_limits
-from bot.house.phrases import Slot, read_phrase
+from bot.house.phrases import Slot, range_in_words, read_phrase
 from bot.house.play import Play
+from bot.house.readback import ReadBack, describe
 from bot.house.resolve import Body, Context, Given, in_cell, resolve_body
 from bot.house.values import FreeText, Ref, Value, as_number, shown
 from bot.house.world import World
 from parsers.house.page import FLAW, HouseRow
+from parsers.house.rewording import split_limits
 from parsers.house.syntax import Mistake
 from parsers.names import did_you_mean, fold
 from parsers.phrases.slots import excerpt
@@ -33,6 +37,10 @@ def check_markup(row: HouseRow) -> None:
         raise Mistake(f"The row cannot be read: {row[FLAW]}.")
 
 
+def sections_of(row: HouseRow) -> tuple[str, ...]:
+    return tuple(filter(None, (title.strip('" ') for title in re.split(r"[;\n]", row["Rule"]))))
+
+
 class HouseRule:
     """Its Requires and Effects are parsed only when it is checked or played. Raises Mistake."""
 
@@ -40,12 +48,18 @@ class HouseRule:
         self.row, self._world = row, world
         with in_cell("Phrase"):
             self.phrase, self.slots = read_phrase(row["Phrase"], world)
+        with in_cell("On"):
+            self.venue = read_venue(row["On"], world)
 
     def check(self, *, spelling: bool) -> list[str]:
         """Its warnings."""
         check_markup(self.row)
         self.action(PackSpec("house"), "")
-        return list(self._resolve(spelling).warnings)
+        body = self._resolve(spelling)
+        opened = {part.table.name for part in body.effects.walk() if isinstance(part, tree.OpenEvent)}
+        if opened and (self.venue.event or len(opened) > 1):
+            raise Mistake("A post can be only one Event, so a move cannot open two, nor one on another.")
+        return [*body.warnings, *filter(None, [self.venue.warning])]
 
     def join(self, pack: PackSpec, name: str, mistake: str) -> None:
         if mistake:
@@ -54,27 +68,60 @@ class HouseRule:
             pack.actions.append(self.action(pack, name))
             pack.periods += filter(None, (period_label(each.limit) for each in self.allowances))
 
+    def read_back(self) -> ReadBack:
+        event, title = self.venue.event, self.venue.title
+        who = {"emperor": "the Emperor only", "anyone": "players and the Emperor"}
+        facts = {slot.name.upper(): slot.says for slot in self.slots} | {
+            "Who": who.get(self._who(), ""),
+            "Where": f"on an open {event.name}" if event else title and f'on a post whose title has "{title}"',
+            "Limit": "; and ".join(map(str, self.allowances)),
+            "Kind": self.row["Kind"],
+            "Ruleset": ", ".join(sections_of(self.row)),
+        }
+        facts["Where"] = "in a new post" if self._opens else facts["Where"]
+        return describe(self.phrase.display, facts, self.body, self._world)
+
     def held(self, pack: PackSpec, name: str, reason: str) -> Action:
         """An action whose every move waits for the row to be mended."""
 
         def run(*arguments: object, **slots: object) -> None:
             raise Unreadable(reason)
 
-        return Action(pack, name, self.phrase.template, run, {slot.key: slot.type for slot in self.slots}, who="anyone")
+        action = Action(
+            pack, name, self.phrase.template, run, {slot.key: slot.type for slot in self.slots}, who="anyone"
+        )
+        event = self.venue.event
+        return replace(
+            action, starts=self._opens, on=self._world.event_class(event) if event else None, titled=self.venue.title
+        )
 
     def action(self, pack: PackSpec, name: str) -> Action:
-        def run(game: Game, actor: Row | str, /, **values: object) -> None:
-            self._play(Play(game, self._world, str(actor), name), values)
+        def run(game: Game, actor: Row | str, /, *events: Row, **values: object) -> None:
+            play = Play(game, self._world, str(actor), name)
+            if kind := self.venue.event:
+                play.named[fold(kind.name)] = Ref(events[0].name, kind.name)
+            self._play(play, values)
 
         return replace(
             self.held(pack, name, ""),
             run=run,
             actor=self._world.classes.get(self._world.players.name),
             who=self._who(),
-            rules=tuple(filter(None, (title.strip('" ') for title in re.split(r"[;\n]", self.row["Rule"])))),
+            rules=sections_of(self.row),
             limit=self._main.limit if self._main else None,
             aliases=self._aliases(),
         )
+
+    @cached_property
+    def _opens(self) -> type[Event] | None:
+        world = self._world
+        if not events_in([self.row["Effects"], *(term.means for term in world.terms)]):
+            return None  # without parsing anything
+        try:
+            opening = (part for part in self.body.effects.walk() if isinstance(part, tree.OpenEvent))
+            return next((world.event_class(part.table) for part in opening), None)
+        except Mistake:
+            return None
 
     def _who(self) -> Who:
         word = re.sub(r"\b(?:the|only|an?|any|every|each|all)\b ?(?=.)| only$", "", fold(self.row["Who"])).strip(" .")
@@ -98,17 +145,28 @@ class HouseRule:
     @cached_property
     def allowances(self) -> list[Allowance]:
         with in_cell("Limit"):
-            return read_limits(self.row["Limit"], [slot.name for slot in self.slots], self._world)
+            slots = [slot.name for slot in self.slots]
+            limits = read_limits(self.row["Limit"], slots, self._world)
+        for header in ("Requires", "Effects"):  # "As a daily action, ..."
+            with in_cell(header):
+                said = read_limits(";".join(split_limits(self.row[header])[0]), slots, self._world)
+            limits += [each for each in said if each not in limits]
+        return limits
 
     @cached_property
     def _main(self) -> Allowance | None:
         """The limit that the engine counts under the action's own name."""
         return next((each for each in self.allowances if not each.slot and not each.shared), None)
 
+    @cached_property
+    def given(self) -> tuple[Given, ...]:
+        slots = (Given(s.name, s.kind, s.table, isinstance(s.type, ListOf), among=s.among) for s in self.slots)
+        flags = (Given(flag, "flag") for flag in self.phrase.flags)
+        event = self.venue.event
+        return (*slots, *flags, *([Given(event.name, "row", event)] if event else []))
+
     def _resolve(self, spelling: bool) -> Body:
-        given = [Given(slot.name, slot.kind, slot.table, isinstance(slot.type, ListOf)) for slot in self.slots]
-        given += [Given(flag, "flag") for flag in self.phrase.flags]
-        context = Context(self._world.players, tuple(given), is_move=True, checks_spelling=spelling)
+        context = Context(self._world.players, self.given, is_move=True, checks_spelling=spelling)
         return resolve_body(self.row, self._world, context)
 
     @cached_property
@@ -151,14 +209,11 @@ class HouseRule:
             if slot.is_other:
                 play.draft.require(value != play.me, f"The {slot.name} must be someone other than {play.me}.")
             if (low is not None and value < low) or (high is not None and value > high):
-                needed = (
-                    f"at least {low}" if high is None else f"at most {high}" if low is None else f"from {low} to {high}"
-                )
-                play.draft.require(False, f"The number is {shown(value)}, and must be {needed}.")
+                play.draft.require(False, f"The number is {shown(value)}, and must be {range_in_words(low, high)}.")
 
 
 def _value(slot: Slot, given: object) -> Value:
     if slot.table:
         return Ref(str(given), slot.table.name)
     item = slot.type.item if isinstance(slot.type, ListOf) else slot.type
-    return as_number(given) if slot.kind == "number" else FreeText(given) if item is str else given
+    return as_number(given) if slot.kind == "number" else FreeText(given) if item in (str, LongText) else given

@@ -1,114 +1,98 @@
 """From the rows of the House Rules to a pack."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from bot.engine.pack import PackSpec
-from bot.house.actions import HouseRule, check_markup
+from bot.house.actions import HouseRule
 from bot.house.automatic.rule import WhenRule
-from bot.house.declarations import declare
+from bot.house.declarations import declare, is_of_a_table
+from bot.house.events import events_in, with_events
+from bot.house.glossary import check_name, term_of, upkeep_of
 from bot.house.layout import Layout
-from bot.house.trust import Tracked, skeleton
+from bot.house.trust import Tracked
 from bot.house.world import World, column_for
-from parsers.house.page import HouseRow
+from parsers.house.page import HouseRow, Kind
 from parsers.house.syntax import Mistake
-from parsers.names import fold
 
 
-def check_rows(tracked: Sequence[Tracked], layout: Layout) -> None:
-    """Note each row's mistake, if it has one, and whether a good text of it stands."""
-    taken = set[str]()
-
-    def check_declaration(text: HouseRow, is_new: bool) -> list[str]:
-        nonlocal layout
-        check_markup(text)
-        layout = declare(layout, text)
-        return []
-
-    def check_action(text: HouseRow, is_new: bool) -> list[str]:
-        rule = HouseRule(text, _world(layout))
-        warnings = rule.check(spelling=is_new)
-        signature = f"{skeleton(text)} {[slot.table.name if slot.table else slot.kind for slot in rule.slots]}"
-        if signature in taken and "'text'" not in signature:
-            raise Mistake("An earlier row has the same phrase.")
-        taken.add(signature)
-        return warnings
-
-    def check_when(text: HouseRow, is_new: bool) -> list[str]:
-        return WhenRule(text, _world(layout), _moves(_texts(tracked))).check(spelling=is_new)
-
-    checks = {"declaration": check_declaration, "action": check_action, "when": check_when}
-    for row in tracked:
-        if not row.trusted:
-            row.stands, row.mistake, row.warnings = False, "", ()
-    for kind, check in checks.items():
-        for row in sorted(tracked, key=lambda row: not _names_players(row.trusted)):
-            if row.trusted and row.trusted.kind == kind:
-                _settle(row, check)
-
-
-def _settle(row: Tracked, check: Callable[[HouseRow, bool], list[str]]) -> None:
-    def mistake_in(text: HouseRow) -> str:
-        try:
-            row.warnings = tuple(check(text, not row.good or text.cells != row.good.cells))
-        except Mistake as mistake:
-            row.warnings = ()
-            return str(mistake)
-        return ""
-
-    assert row.trusted
-    row.mistake = mistake_in(row.trusted)
-    row.good = row.good if row.mistake else row.trusted
-    row.stands = not row.mistake or (row.good is not None and not mistake_in(row.good))
-
-
-class _Text(NamedTuple):
-    """The text of a row that counts."""
+class Text(NamedTuple):
+    """The text of a row that counts: its last good one if that stands, or else the trusted one."""
 
     name: str  # of its action or trigger
     row: HouseRow
     mistake: str
 
 
-def _texts(rows: Sequence[Tracked]) -> tuple[_Text, ...]:
-    return tuple(
-        _Text(f"house.{row.key}", row.in_force or row.trusted, "" if row.in_force else row.mistake)
+class Page(NamedTuple):
+    """All that counts of the House Rules."""
+
+    texts: tuple[Text, ...]
+    events: tuple[str, ...]
+
+    def of_kind(self, kind: Kind) -> list[Text]:
+        return [text for text in self.texts if text.row.kind == kind]
+
+    @property
+    def moves(self) -> dict[str, HouseRow]:
+        return {text.name: text.row for text in self.of_kind("action")}
+
+
+def page_of(rows: Sequence[Tracked]) -> Page:
+    texts = (
+        Text(f"house.{row.key}", row.in_force or row.trusted, "" if row.in_force else row.mistake)
         for row in rows
         if row.trusted
     )
+    versions = (text for row in rows if row.trusted for text in (row.trusted, row.good) if text)
+    return Page(tuple(texts), events_in(text["Effects"] or text["Means"] for text in versions))
 
 
-def _moves(texts: Sequence[_Text]) -> dict[str, HouseRow]:
-    return {text.name: text.row for text in texts if text.row.kind == "action"}
-
-
-def pack_of(rows: Sequence[Tracked], layout: Layout) -> PackSpec:
-    return _pack(layout, _texts(rows))
-
-
-def _names_players(row: HouseRow | None) -> bool:
-    return row is not None and fold(row["Type"]).removeprefix("the ").startswith("players")
+def with_terms(layout: Layout, terms: Sequence[Text]) -> Layout:
+    """A term with a mistake stays, so that rules which use it are held; but it takes no column's place."""
+    world, kept = World(layout), list[tuple[str, str]]()
+    for _, row, mistake in terms:
+        with suppress(Mistake):
+            check_name(row, world, (name for name, _ in kept))
+            if not (mistake and world.is_header(row.title)):
+                kept.append((row.title, row["Means"]))
+    return replace(layout, terms=tuple(kept))
 
 
 @lru_cache(maxsize=4)
-def _world(layout: Layout) -> World:
+def world_for(layout: Layout) -> World:
     return World(layout)
 
 
 @lru_cache(maxsize=4)
-def _pack(layout: Layout, texts: tuple[_Text, ...]) -> PackSpec:
-    declarations = [text.row for text in texts if text.row.kind == "declaration" and not text.mistake]
-    for declaration in sorted(declarations, key=_names_players, reverse=True):
-        layout = declare(layout, declaration)
-    world = _world(layout)
+def world_of(layout: Layout, page: Page) -> World:
+    """The tracker's layout, with all that the page adds to it."""
+    layout = with_events(layout, page.events)
+    declarations = [text.row for text in page.of_kind("declaration") if not text.mistake]
+    for declaration in sorted(declarations, key=is_of_a_table, reverse=True):
+        with suppress(Mistake):  # its Event has gone with the last good text of another row
+            layout = declare(layout, declaration)
+    return world_for(with_terms(layout, page.of_kind("term")))
+
+
+def pack_of(rows: Sequence[Tracked], layout: Layout) -> PackSpec:
+    return _pack(layout, page_of(rows))
+
+
+@lru_cache(maxsize=4)
+def _pack(layout: Layout, page: Page) -> PackSpec:
+    world = world_of(layout, page)
     pack = PackSpec("house", world.game, list(world.classes.values()))
     pack.hidden_values = [column_for(field, field.holds) for field in world.singles.fields if field.hidden]
-    for name, row, mistake in texts:
+    for name, row, mistake in page.texts:
         with suppress(Mistake):  # there is no phrase to listen for
             if row.kind == "action":
                 HouseRule(row, world).join(pack, name, mistake)
             elif row.kind == "when" and not mistake:
-                WhenRule(row, world, _moves(texts)).join(pack, name)
+                WhenRule(row, world, page.moves).join(pack, name)
+            elif row.kind == "term" and not mistake:
+                pack.upkeep += upkeep_of(term_of(row), world)
     return pack

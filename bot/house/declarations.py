@@ -56,6 +56,11 @@ def read_options(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (name.strip('" ') for name in names))))
 
 
+def is_of_a_table(row: HouseRow) -> bool:
+    """Whether a declaration makes a table or names the players', and so must come before those of columns."""
+    return bool(re.match(r"(?:the )?players|(?:an? )?(?:hidden|secret) table", fold(row["Type"])))
+
+
 def declare(layout: Layout, row: HouseRow) -> Layout:
     """`layout` with a declaration in force. Raises Mistake."""
     world, kind = World(layout), " ".join(row["Type"].replace("\n", ", ").split()).rstrip(".")
@@ -63,21 +68,30 @@ def declare(layout: Layout, row: HouseRow) -> Layout:
         if not argument:
             raise Mistake('Say which argument to read, as in "template whose value is argument 2".')
         return layout  # the tracker itself takes this hint
-    if re.fullmatch(r"(?:the )?players?(?:'s?)?(?: table)?", fold(kind)) and not world.players.field(row["Column"]):
-        if not (table := world.noun(row["Column"])):
+    if private := re.fullmatch(r"(?:an? )?(hidden|secret) table", fold(kind)):
+        if world.noun(row["Column"]) or world.is_header(row["Column"]):
+            raise Mistake(f"The game has a {row['Column']} already. Give the {private[1]} table another name.")
+        table = Table(row["Column"], kept="secret" if private[1] == "secret" else "hidden")
+        return replace(layout, tables=(*layout.tables, table))
+    is_a_column = world.players.field(row["Column"]) or "'s " in row.title
+    if re.fullmatch(r"(?:the )?players?(?:'s?)?(?: table)?", fold(kind)) and not is_a_column:
+        if not (players := world.noun(row["Column"])):
             raise Mistake(f"There is no table {excerpt(row['Column'])}.{did_you_mean(row['Column'], world.nouns)}")
-        return replace(layout, players=table.name)
+        return replace(layout, players=players.name)
     marks = r"(?i)\b(hidden|secret|single|shared|global)\b(?: value\b)?"
     words = set(map(fold, re.findall(marks, kind)))
     hidden = bool(words & {"hidden", "secret"})
     table, name = _place(world, row, hidden, is_single=bool(words - {"hidden", "secret"}))
     old = table.field(name)
+    hidden |= table.kept != "tracker"
     if hidden and old and not old.hidden:
         raise Mistake(f"{old.name} is on the tracker, where it cannot be hidden. Give the hidden value another name.")
     if not hidden and not old:
         hint = did_you_mean(name, world.headers) or ' To keep it off the tracker, put "hidden" before its type.'
         raise Mistake(f"The tracker has no column or single value {excerpt(name)}.{hint}")
-    field = replace(old or Field(name), hidden=hidden, secret="secret" in words, declared=True)
+    field = replace(
+        old or Field(name), hidden=hidden, secret="secret" in words or table.kept == "secret", declared=True
+    )
     field = _with_type(world, field, re.sub(marks, "", kind).strip(" ,;()"))
     field = _with_default(_with_range(field, row["Range"]), row["Default"])
     return replace(layout, tables=tuple(table.having(field) if each is table else each for each in layout.tables))

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from bot.engine import columns
+from bot.engine.hidden import hidden_table
 from bot.engine.rows import Record
 from bot.engine.rules import Rules
 from bot.engine.specs import ColumnSpec, TableSpec, tracker_columns_in
@@ -62,6 +63,19 @@ class Table:
     fields: tuple[Field, ...] = ()
     rows: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()
+    kept: Literal["tracker", "hidden", "secret", "event"] = "tracker"  # all but the first are in the ledger
+
+    @property
+    def stored_as(self) -> str:
+        return self.name if self.kept == "tracker" else hidden_table(self.name)
+
+    @cached_property
+    def naming_fields(self) -> list[Field]:
+        """Those that may name a place or an owner. One that is more private than its table does not count."""
+        fields = (each for each in self.fields if each.holds not in ("number", "flag", "time"))
+        if self.kept == "tracker":
+            return [each for each in fields if not each.hidden]
+        return [each for each in fields if self.kept == "secret" or not each.secret]
 
     @cached_property
     def _by_name(self) -> dict[str, Field]:
@@ -87,6 +101,7 @@ class Table:
 class Layout:
     tables: tuple[Table, ...] = (Table(""),)  # the single values first
     players: str = ""
+    terms: tuple[tuple[str, str], ...] = ()  # each name, with what it means
 
 
 def outline(tracker: Tracker, elsewhere: Mapping[str, Tracker]) -> dict[str, list[str]]:

@@ -78,7 +78,11 @@ class Play:
         return count_in(self._before[whole], cell.thing) if cell.thing else self._before[whole]
 
     def rows(self, table: Table) -> list[Ref]:
-        names = self.draft.rows(table.name)
+        self.draft.ruling.secret |= table.kept == "secret"
+        if table.kept == "event":  # only those that are open
+            names = [event.name for event in self.game.all(self.world.classes[table.name])]
+        else:
+            names = self.draft.rows(table.stored_as)
         self.step(len(names))
         return [Ref(name, table.name) for name in names]
 
@@ -91,8 +95,9 @@ class Play:
             number = as_number(key)
             return next((row for row in self.rows(table) if _covers(row, number)), None)
         name = fold(key)
+        self.draft.ruling.secret |= table.kept == "secret"
         for spelling in (name, name.removeprefix("the "), f"the {name}") if name else ():
-            if found := self.draft.read(Address(table.name, spelling, "")):
+            if found := self.draft.read(Address(table.stored_as, spelling, "")):
                 return Ref(found, table.name)
         forms = () if table is self.world.players else inflections(name)
         return next((row for row in self.rows(table) if fold(row) in forms), None) if forms else None
@@ -109,7 +114,8 @@ class Play:
             if self.find(world.table(value.table), value):
                 return value
             raise NoRow(f"{value} has no row in the {value.table} table.")
-        for table in sorted(having or world.tables, key=lambda table: table is not world.players):
+        shown_tables = [table for table in world.tables if table.kept in ("tracker", "hidden")]
+        for table in sorted(having or shown_tables, key=lambda table: table is not world.players):
             if found := self.find(table, value):
                 return found
         if isinstance(value, Ref):  # a thing in one of its lists may have a column's name
@@ -134,12 +140,7 @@ class Play:
 
     def cells_of(self, row: Ref) -> Iterator["PlayedCell"]:
         """Those that may hold names."""
-        fields = self.world.table(row.table).fields
-        return (
-            PlayedCell(self, row, each)
-            for each in fields
-            if each.holds not in ("number", "flag", "time") and not each.hidden
-        )
+        return (PlayedCell(self, row, field) for field in self.world.table(row.table).naming_fields)
 
     def mentions(self, row: Ref, name: Value) -> bool:
         return any(self._names(cell, name) for cell in self.cells_of(row))

@@ -145,6 +145,19 @@ class Ranked(Expr):
     count: Expr
 
 
+class Together(Expr):
+    """The rows of several groups, each once."""
+
+    groups: tuple[Expr, ...]
+
+
+class TermValue(Expr):
+    name: str
+    owner: Expr | None  # None if the term is about nobody
+    key: str
+    inner: Expr
+
+
 class One(Expr):
     among: Expr
     is_last: bool = False
@@ -230,6 +243,30 @@ class Test(Condition):
     check: Condition
     wanted: bool
     subject: Once | None = None
+
+
+class Unless(Condition):
+    """For a condition that cannot have its "not" worked in."""
+
+    inner: Condition
+    whom: str  # it shuts out, as typed
+
+
+class About(Condition):
+    """A condition on one row; with a `term`, what that term means."""
+
+    owner: Expr | None
+    key: str
+    inner: Condition
+    term: str = ""
+    wanted: bool = True
+
+
+class Excused(Condition):
+    """With the rule's own words for its failure."""
+
+    inner: Condition
+    excuse: Expr
 
 
 class Quantified(Condition):
@@ -318,7 +355,6 @@ class InTurn(Effect):
 
 class Require(Effect):
     condition: Condition
-    excuse: Expr | None
     text: str
 
 
@@ -369,6 +405,7 @@ class Refuse(Effect):
 class Bound(Part):
     is_top: bool
     value: Expr
+    is_on_change: bool = False  # and not on the cell's total
 
 
 class Set(Effect):
@@ -427,9 +464,14 @@ class Transfer(Effect):
         """Whether a party that is a cell of text is a list, and not the name of a row."""
         return self.verb in ("add", "remove", "move")
 
+    def is_a_cell(self, party: Expr) -> bool:
+        """Whether the goods are in the party itself, such as a Pot, and not with the row that it names."""
+        is_store = party.kind in ("number", "list", "counts") or party is self.goods.place or self.is_on_lists
+        return party.is_place and (is_store or not (self.goods.thing or self.goods.column))
+
 
 class Times(Effect):
-    """The amounts of the transfers in it are multiplied."""
+    """The amounts that are gained or lost in it are multiplied."""
 
     count: Expr
     body: Effect
@@ -450,6 +492,28 @@ class NewRow(Effect):
     name: Expr
     key: str
     cells: tuple[Filled, ...]
+
+
+class OpenEvent(Effect):
+    table: Table
+    span: Expr
+    key: str
+    cells: tuple[Filled, ...]
+
+
+class EndEvent(Effect):
+    events: Expr
+
+
+class Win(Effect):
+    who: Expr
+
+
+class TermEffect(Effect):
+    name: str
+    owner: Expr | None
+    key: str
+    body: Effect
 
 
 def constant(kind: Kind, value: Value, text: str = "") -> Constant:

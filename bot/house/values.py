@@ -84,6 +84,15 @@ def read_time(text: str) -> datetime | None:
     return found[0] if (found := _time_style(text)) else None
 
 
+def read_date(text: str) -> datetime | None:
+    """As a rule may write it, which is in more ways than a cell may: "12:00 on the 5th of March, 2024"."""
+    clock = re.search(r"\d+:\d+(?::\d+)?", text)
+    date = re.sub(r"\d+:[\d:]+|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|on|at|UTC|GMT)\b|,|(?<=Sep)t\b", "", text)
+    date = re.sub(r"^([A-Za-z]+) (\d+)", r"\2 \1", " ".join(date.split()))
+    date = re.sub(r"[-./]", "-" if re.match(r"\d{4}", date) else "/", date)
+    return read_time(f"{date} {clock[0]}" if clock else date)
+
+
 def write_time(time: datetime, like: str) -> str:
     zone = _ZONE.search(like.strip())
     return time.strftime(found[1] if (found := _time_style(like)) else "%Y-%m-%d %H:%M") + (zone[0] if zone else "")
@@ -178,7 +187,8 @@ def shown(value: Value) -> str:
     if isinstance(value, Fraction):
         return values.write_number(as_decimal(value, 6))
     if isinstance(value, datetime):
-        return when(value)
+        is_time_of_day = value.date() == NEVER.date() and value != NEVER
+        return f"{value:%H:%M} UTC" if is_time_of_day else when(value)
     if isinstance(value, timedelta):
         return f"{shown(Fraction(int(value.total_seconds()), 3600))} hours"
     if isinstance(value, dict):

@@ -1,7 +1,7 @@
 """A layout, ready for looking names up in, with the engine's classes for its tables."""
 
 import types
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any
@@ -9,11 +9,12 @@ from typing import Any
 from bot.engine import columns
 from bot.engine.game import Game
 from bot.engine.marked import Marked
-from bot.engine.rows import Player, Row
+from bot.engine.rows import Event, Player, Record, Row
 from bot.engine.specs import with_default_text
-from bot.house.layout import INVENTORIES, Field, Holds, Layout, Table
+from bot.house.layout import INVENTORIES, PLACES, Field, Holds, Layout, Table
+from bot.house.terms import Term, effects_among
 from bot.house.values import spellings
-from parsers.house.words import Vocabulary
+from parsers.house.pieces import Vocabulary
 from parsers.names import fold
 
 
@@ -51,6 +52,7 @@ class World:
         self.fields = [field for table in layout.tables for field in table.fields]
         self._by_name = {fold(table.name): table for table in self.tables}
         self.players = self._by_name.get(fold(layout.players)) or Table("Player")
+        self.terms = [Term(*term) for term in layout.terms]
 
     def table(self, name: str) -> Table:
         return self._by_name.get(fold(name), self.players)
@@ -86,7 +88,49 @@ class World:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary([*self.headers, "Contents", "Name"], self.nouns, set(self.things.values()))
+        return self._vocabulary(self.deeds.values())
+
+    def _vocabulary(self, deeds: Collection[Term]) -> Vocabulary:
+        terms = [term.name for term in self.terms if term not in deeds]
+        flags = [field.name for table in self.tables for field in table.fields if field.holds == "flag"]
+        sorts = [name for _, field in self._sorting_columns for name in (*field.options, *field.things)]
+        return Vocabulary(
+            headers=[*self.headers, *terms, "Contents", "Name"],
+            nouns=self.nouns,
+            others=set(self.things.values()),
+            traits=[*terms, *flags, *sorts],
+            deeds=[term.name for term in deeds],
+        )
+
+    @cached_property
+    def deeds(self) -> dict[str, Term]:
+        """The terms for effects, by name."""
+        return {term.name: term for term in effects_among(self.terms, self._vocabulary)} if self.terms else {}
+
+    @cached_property
+    def _term_spellings(self) -> dict[str, Term]:
+        terms = {term.name: term for term in self.terms if term.name not in self.deeds}
+        return {spelling: terms[name] for spelling, name in spellings(terms).items()}
+
+    def term(self, name: str) -> Term | None:
+        """One for a condition, a value or a group. Its plural gives way to a column of just that name."""
+        term = self._term_spellings.get(fold(name))
+        return term if term and (fold(term.name) == fold(name) or not self.is_header(name)) else None
+
+    @cached_property
+    def _sorting_columns(self) -> list[tuple[Table, Field]]:
+        """Those such as Class or Team, which say what sort of thing a row is."""
+        return [
+            (table, field)
+            for table in dict.fromkeys((self.players, *self.tables))
+            for field in table.fields
+            if field.holds == "text" and fold(field.name) not in PLACES and not table.is_grid
+        ]
+
+    def sorted_by(self, name: str) -> tuple[Table, Field] | None:
+        """The column that has a word such as Wizard, if that is not also a row or a thing that is kept in lists."""
+        is_other = any(self.listed_in(table, name) or fold(name) in map(fold, table.rows) for table in self.tables)
+        return None if is_other else next((pair for pair in self._sorting_columns if fold(name) in pair[1].known), None)
 
     def field_anywhere(self, name: str) -> tuple[Table, Field] | None:
         return next(((table, field) for table in (self.players, *self.tables) if (field := table.field(name))), None)
@@ -121,9 +165,14 @@ class World:
         declared = _declared(field for field in self.singles.fields if not field.hidden)
         return types.new_class("HouseGame", (HouseGame,), {}, lambda body: body.update(declared))
 
+    def event_class(self, table: Table) -> type[Event]:
+        kind = self.classes[table.name]
+        assert issubclass(kind, Event)
+        return kind
+
     def _class(self, table: Table) -> type[Row]:
         declared = _declared(table.fields)
-        base = Player if table is self.players else Row
+        base = Player if table is self.players else {"tracker": Row, "event": Event}.get(table.kept, Record)
         return types.new_class(
             "HouseRow", (base,), {"key": table.name}, lambda body: body.update(declared, _verbatim=True)
         )

@@ -40,7 +40,9 @@ def try_move(view: GameView, player: str, words: str) -> list[str]:
         else:
             lines.append(wording.accepted(shown) if shown.is_legal else wording.rejected(shown))
         lines += ["Only the first move is tried."] if move.followers else []
-    return lines + [line for problem in view.rulebook.house_problems() for line in ("", problem)]
+    house = view.rulebook.house
+    remarks = [*view.rulebook.house_problems(), *(house.warnings() if house else ())]
+    return lines + [line for remark in remarks for line in ("", remark)]
 
 
 def rehearse(view: GameView, move: Move) -> Ruling:

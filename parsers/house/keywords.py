@@ -2,7 +2,8 @@
 
 # Each line is what some spellings stand for: terminals of the grammar, with a value after any colon.
 # A spelling on several lines is tried in that order. "(s)" may be left out, and "the" and "a" always are.
-_TABLE = """
+# "<is>" is any of `_IS`. FILLER is for words that add nothing to a rule.
+_RESERVED = """
 VERB:gain           gain(s)|get(s)|receive(s)|earn(s)|regain(s)|recover(s)
 VERB:lose           lose(s)
 VERB:spend          spend(s)|pay(s)
@@ -46,8 +47,10 @@ _CALLED             called|named
 _BY                 by
 _FROM               from
 _TO                 to|into|onto
-BOUND:most          up to|up to maximum of|to maximum of|capped at|but at most|but no more than
-BOUND:least         down to|down to minimum of|to minimum of|but at least|but no less than
+BOUND:most          up to|up to maximum of|capped at
+BOUND:maximum       to maximum of|but at most|but no more than
+BOUND:least         down to|down to minimum of
+BOUND:minimum       to minimum of|but at least|but no less than
 _COMMA              ,|or|, or
 _ALSO               ,|and|, and
 _AND                ,|and|, and|but|, but|and whose|and where
@@ -123,8 +126,8 @@ FUNCTION:nearest    round
 _DISTANCE           distance from|distance between
 _MOVED              moved|shifted
 _SECRET             secret|secretly
-_RANDOM             random|randomly chosen|random choice of|random choice from|random one of
 _RANDOM _ONE_OF     random choice of|random choice from|random one of|random of|random from
+_RANDOM             random|randomly chosen|random choice of|random choice from|random one of
 _ONE_OF             one of|any of|either
 QUANTIFIER:every    every|each|all|all of|each of
 QUANTIFIER:any      any|some
@@ -167,6 +170,114 @@ _LP                 (|{
 _RP                 )|}
 _END                ;|.
 """
+# A Ruleset's ways of putting things. Unlike those above, each word can be a bare name where it fits nowhere else.
+_UNRESERVED = """
+FILLER              shall|will|must|should|immediately|automatically|instantly|both|additionally|first
+FILLER              effect :|effects :|at any time|at any time ,|in dice roller|using dice roller|finally|finally ,
+FILLER              of their choice|of their choosing|of my choice|of your choice|value of|in total
+_MAY                may|can|may choose to|can choose to|may only|can only|<is> able to|<is> allowed to|may opt to
+ACTS:may            may do this|may do so|may take this action|may perform this action|can do this|can take this action
+ACTS:may            may only do this|may only do so|may only take this action|may only perform this action
+ACTS:not            may not do this|may not do so|may not take this action|may not perform this action
+ACTS:not            cannot do this|cannot do so|cannot take this action|cannot perform this action|can't do this
+IF:if               only if|but only if|provided|provided that|as long as|so long as|on condition that|only while|while
+IF:if NAME:result IS:is             on|on roll of|on result of|if they roll|if i roll|if you roll
+_THEN               after which|, after which|in which case
+_WHERE              where
+_BE                 equals|is equal to|being
+_INSTEAD            instead
+_FOR_A_PRICE        for|in exchange for|in return for|into
+_BY_SPENDING        by spending|by paying|at cost of|for cost of|at price of
+VERB:spend          cost(s) :|cost(s)|expend(s)|sacrifice(s)
+VERB:trade          trade(s)|convert(s)|exchange(s)|sell(s)|trade(s) in
+VERB:buy            buy(s)|purchase(s)
+VERB:gain           <is> given|<is> awarded|<is> granted|obtain(s)|acquire(s)|collect(s)|score(s)
+VERB:lose           forfeit(s)|lose(s) up to
+VERB:give           donate(s)|send(s)
+VERB:remove         deduct(s)
+PASSIVE:add         <is> added
+PASSIVE:remove      <is> removed|<is> subtracted|<is> deducted|<is> destroyed|<is> discarded|<is> deleted
+PASSIVE:give        <is> transferred|<is> paid
+PASSIVE:take        <is> taken|<is> stolen
+PASSIVE:gain        <is> awarded|<is> granted|<is> gained
+PASSIVE:lose        <is> lost
+PASSIVE:spend       <is> spent
+CHANGES:+           <is> increased by|<is> raised by|increased by|+|+ =
+CHANGES:-           <is> decreased by|<is> reduced by|<is> lowered by|reduced by|decreased by|drop(s) by|-|- =
+CHANGES:*           <is> multiplied by
+CHANGES:/           <is> divided by
+SCALED:*            <is> doubled
+SCALED:/            <is> halved
+CLEARED:clear       <is> cleared|<is> emptied|<is> blanked
+CLEARED:reset       <is> reset
+_BECOMES            <is> set to|<is> reset to|<is> changed to|<is> restored to|set to|<is> set equal to
+_SET                restore(s)
+_TO                 equal to|to be|back to
+_MOVE               <is> moved|<is> sent|travel(s)|go|goes|return(s)
+_CAUSING            cause|force|make|have
+_HAS_THEIR          has|have
+WINS                win(s)|win(s) game|win(s) dynasty|achieve(s) victory|has achieved victory|have achieved victory
+_OPEN               open(s)|start(s)|begin(s)
+_LASTING            for|lasting|that lasts|which lasts
+_CLOSE              end(s)|close(s)
+BOUND:most          but not above|but never above|but not beyond|not exceeding|without exceeding|but cannot exceed
+BOUND:maximum       maximum|max|maximum of|with maximum of|up to limit of|to limit of
+BOUND:least         but not below|but never below|not below|but cannot go below|without going below|stopping at
+BOUND:minimum       minimum|min|minimum of|with minimum of
+BOUND:change-most   by at most|but by at most|gaining at most|losing at most|taking at most|giving at most
+BOUND:change-least  by at least|but by at least|gaining at least|losing at least
+HAS:has             holding|having|carrying|carry|carries|possess|possesses|<is> holding|<is> carrying|am holding
+HAS:has             am carrying|must hold|must own|must possess|must contain
+HAS:not             has neither|have neither|contain(s) neither|not holding|<is> not holding|am not holding
+HAS:not             not carrying|<is> not carrying|am not carrying|does not possess|do not possess|must not hold
+IS:is               shall be|should be|equal to
+IS:is _IN           <is> located in|<is> located at|am located in|occupies|occupy
+COMPARE:>=          equal to or greater than|equal to or more than|equal to or higher than|not less than|on or after
+COMPARE:<=          equal to or less than|equal to or lower than|not more than|not greater than|on or before
+COMPARE:>           larger than|exceed|in excess of
+COMPARE:<           smaller than
+VOTED:for           voted for|vote(s) for
+VOTED:against       voted against|vote(s) against
+VOTED:deferential   voted deferential|vote(s) deferential
+VOTED:              voted|vote(s)
+ROUNDED:down        rounding fractions down|rounded down to nearest whole number|rounded down to nearest integer
+ROUNDED:up          rounding fractions up|rounded up to nearest whole number|rounded up to nearest integer
+ROUNDED:nearest     rounded to nearest integer
+FRACTION:3/1        triple|thrice
+FUNCTION:a-z        alphabetically first|alphabetically first of|alphabetically earliest
+FUNCTION:z-a        alphabetically last|alphabetically last of|alphabetically latest
+FUNCTION:hour       hour of
+_IN_ORDER           in alphabetical order
+_TIES               then|, then|and then|then by|, then by|then with|, then with|ties broken by|, ties broken by
+_TIES               breaking ties|, breaking ties|breaking ties by|, breaking ties by|ties broken|, ties broken
+_TIES               with ties broken|, with ties broken|with ties broken by|, with ties broken by|, resolving ties
+TIE_BREAK:name      alphabetically|name|alphabetical order|in alphabetical order
+TIE_BREAK:random    randomly|at random
+_RANDOM             randomly selected
+_RANDOM_NUMBER      random number between|random number from|random integer between|random integer from
+_EXCEPT             except|except for|other than|apart from|excluding
+_S_ALONE            's
+_THAT_OF            that of
+PRONOUN:it _S_ALONE theirs
+PRONOUN:me          acting player|author|that author
+PRONOUN:it _S       his or her
+CONSTANT:hour       hour|hour of day|current hour
+CONSTANT:now        time of day|current date|time|date
+CONSTANT:chosen     any amount of|any number of|any quantity of|any number|any amount|number of their choice
+CONSTANT:positive   any positive amount of|any positive number of|positive integer|positive number|positive whole number
+CONSTANT:positive   any positive integer|any positive number
+CONSTANT:same       that much|that many|same amount of|same number of|equal amount of|equal number of|that amount of
+CONSTANT:same       same amount|that amount|that number
+NUMBER:0            zero
+NUMBER:1            single
+NUMBER:11           eleven
+NUMBER:12           twelve
+NUMBER:15           fifteen
+NUMBER:20           twenty
+NUMBER:50           fifty
+NUMBER:100          one hundred|hundred
+"""
+_IS = ("is", "are", "be", "get", "gets", "shall be", "will be", "must be", "should be")
 _UNITS = ("minute", "hour", "day", "week")
 _TIMES = "".join(
     f"UNIT:{unit}  {unit}(s)\nSINCE:{unit}  {unit}(s) since\n"
@@ -178,21 +289,24 @@ _NUMBERS = "".join(
     for number, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1)
 )
 ARTICLES = frozenset(("the", "a", "an"))
+ADVERBS = frozenset(("then", "also", "immediately", "currently", "already", "automatically"))  # "is then halved"
 
 Meaning = tuple[tuple[str, str], ...]  # terminals, each with its value
 
 
-def _spellings() -> dict[tuple[str, ...], list[Meaning]]:
+def _spellings(table: str) -> dict[tuple[str, ...], list[Meaning]]:
     found: dict[tuple[str, ...], list[Meaning]] = {}
-    for line in (_TABLE + _TIMES + _NUMBERS).strip().splitlines():
+    for line in filter(None, table.splitlines()):
         words = line.split()
         terminals = [word for word in words if word.partition(":")[0].isupper()]
         meaning = tuple((name, value) for name, _, value in (each.partition(":") for each in terminals))
         for spelling in " ".join(words[len(terminals) :]).split("|"):
-            for form in dict.fromkeys([spelling.replace("(s)", ""), spelling.replace("(s)", "s")]):
+            forms = (spelling.replace("(s)", ending).replace("<is>", verb) for ending in ("", "s") for verb in _IS)
+            for form in dict.fromkeys(forms):
                 found.setdefault(tuple(form.split()), []).append(meaning)
     return found
 
 
-KEYWORDS = _spellings()
-LONGEST = max(map(len, KEYWORDS))
+RESERVED = _spellings(_RESERVED + _TIMES + _NUMBERS)
+KEYWORDS = _spellings(_RESERVED + _TIMES + _NUMBERS + _UNRESERVED)
+BEGINNINGS = frozenset(words[:end] for words in KEYWORDS for end in range(1, len(words) + 1))

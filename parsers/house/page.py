@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from parsers.house import slips
-from parsers.house.words import plain
+from parsers.house.pieces import plain
 from parsers.names import fold, nearest
 from parsers.phrases.slots import excerpt
 from parsers.tracker.frames import Frame, frame_of

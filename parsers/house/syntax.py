@@ -1,7 +1,6 @@
 """From the text of a cell to its syntax tree."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, Literal
@@ -9,7 +8,10 @@ from typing import Any, Literal
 from lark import Lark, Token, UnexpectedToken
 
 from parsers.house.keywords import KEYWORDS
-from parsers.house.words import Vocabulary, Words, plain
+from parsers.house.nodes import NOTHING, Mistake, Node
+from parsers.house.pieces import Vocabulary, plain
+from parsers.house.rewording import reworded
+from parsers.house.words import Words
 from parsers.names import did_you_mean
 from parsers.phrases.slots import excerpt
 
@@ -19,6 +21,7 @@ MAX_DEPTH = 60  # of the tree
 MAX_TRIES = 10_000  # readings, in one cell
 
 Start = Literal["requires", "effects", "value"]
+_ARTICLE = re.compile(r"(?i)\b(?:(an?)|(the)|that|said|chosen|targeted) $")
 _WANTED = {
     "_RP": 'a ")"',
     "_TO": '"to"',
@@ -32,29 +35,13 @@ _WANTED = {
 }
 
 
-class Mistake(Exception):
-    """Something wrong in a house rule. The text is for its author."""
+__all__ = ["NOTHING", "Mistake", "Node", "Start", "Unparsed", "parse"]
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
-    """A rule of the grammar with its parts, or a terminal with its value. A part left out is NOTHING."""
-
-    kind: str
-    text: str  # as typed
-    value: str = ""
-    parts: tuple["Node", ...] = ()
-
-    def __bool__(self) -> bool:
-        return bool(self.kind)
-
-    def walk(self) -> Iterator["Node"]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
-
-
-NOTHING = Node("", "")
+class Unparsed(Mistake):
+    def __init__(self, complaint: str, reached: int) -> None:
+        super().__init__(complaint)
+        self.reached = reached  # how many words and marks could be read
 
 
 @cache
@@ -74,7 +61,7 @@ def parse(text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...
     parser: Any = _parser().parse_interactive(start=start)
     for token in _choose_tokens(words, start):
         parser.feed_token(token)
-    return _node(parser.feed_eof(), words.text, 0)
+    return reworded(_node(parser.feed_eof(), words.text, 0))
 
 
 def _choose_tokens(words: Words, start: Start) -> tuple[Token, ...]:
@@ -105,7 +92,7 @@ def _choose_tokens(words: Words, start: Start) -> tuple[Token, ...]:
             except UnexpectedToken:
                 continue
             stack.append((end, further, tokens + more))
-    raise Mistake(_complaint(words, furthest[0], furthest[1]))
+    raise Unparsed(_complaint(words, furthest[0], furthest[1]), furthest[0])
 
 
 def _accepts(parser: Any, terminal: str) -> bool:
@@ -142,6 +129,12 @@ def _node(tree: Any, text: str, depth: int) -> Node:
         return NOTHING
     if isinstance(tree, str):
         token: Any = tree
-        return Node(token.type, text[token.start_pos : token.end_pos], token.value)
+        return Node(token.type, text[token.start_pos : token.end_pos], token.value, (), _article(text, token.start_pos))
     parts = tuple(_node(child, text, depth + 1) for child in tree.children)
-    return Node(str(tree.data), " ".join(text[tree.meta.start_pos : tree.meta.end_pos].split()), parts=parts)
+    start, end = tree.meta.start_pos, tree.meta.end_pos
+    return Node(str(tree.data), " ".join(text[start:end].split()), "", parts, _article(text, start))
+
+
+def _article(text: str, start: int) -> str:
+    found = _ARTICLE.search(text, max(start - 20, 0), start)
+    return "" if not found else "a" if found[1] else "the" if found[2] else "that"

@@ -65,7 +65,7 @@ def _any_of(condition: tree.AnyOf, play: Play) -> list[str]:
         if not (found := failures(part, play)):
             return []
         reasons.append(" ".join(found))
-    return [" Or else: ".join(reasons)]
+    return [" Or else: ".join(reasons) or "The rule lets nobody do this."]
 
 
 @failures.register
@@ -77,6 +77,28 @@ def _test(test: tree.Test, play: Play) -> list[str]:
         return failures(test.check, play)
     except NoRow as missing:
         return [str(missing)] if test.wanted else []
+
+
+@failures.register
+def _unless(test: tree.Unless, play: Play) -> list[str]:
+    return [] if failures(test.inner, play) else [f"This is not for {test.whom}."]
+
+
+@failures.register
+def _about(test: tree.About, play: Play) -> list[str]:
+    play.step()
+    found = []
+    for owner in each_as(play, test.key, each_of(test.owner, play) if test.owner else ["It"]):
+        reasons = failures(test.inner, play)
+        if reasons and test.term:
+            reasons[0] = f"{shown(owner)} is {'not ' * test.wanted}{test.term}: {reasons[0]}"
+        found += reasons
+    return found
+
+
+@failures.register
+def _excused(test: tree.Excused, play: Play) -> list[str]:
+    return [shown(value_of(test.excuse, play))] if failures(test.inner, play) else []
 
 
 @failures.register

@@ -1,14 +1,27 @@
 """Carrying out effects."""
 
 from contextlib import AbstractContextManager, nullcontext, suppress
+from datetime import timedelta
 
 from bot.engine.ruling import Rejected
 from bot.house import tree
 from bot.house.evaluate.dispatch import cells_of, each_as, each_of, failures, holds, perform, value_of
 from bot.house.evaluate.functions import calculate
-from bot.house.evaluate.transfers import within_bound
+from bot.house.evaluate.transfers import TIMES, limited, within_bound
 from bot.house.play import Play, PlayedCell
-from bot.house.values import MAX_ITEMS, Ref, Value, as_decimal, as_list, as_number, count_in, same, shown, thing_name
+from bot.house.values import (
+    MAX_ITEMS,
+    NoRow,
+    Ref,
+    Value,
+    as_decimal,
+    as_list,
+    as_number,
+    count_in,
+    same,
+    shown,
+    thing_name,
+)
 from parsers.phrases.slots import excerpt
 from parsers.tracker import Address
 from parsers.tracker.values import is_blank
@@ -38,7 +51,7 @@ def _in_turn(effect: tree.InTurn, play: Play) -> None:
 @perform.register
 def _require(effect: tree.Require, play: Play) -> None:
     found = failures(effect.condition, play)
-    for failure in [shown(value_of(effect.excuse, play))] if found and effect.excuse else found:
+    for failure in found:
         play.draft.require(False, failure)
     if not found:
         play.draft.require(True, f"It must be that {effect.text}.")
@@ -119,10 +132,12 @@ def _set(effect: tree.Set, play: Play) -> None:
 def _change(effect: tree.Change, play: Play) -> None:
     for cell in cells_of(effect.target, play):
         had = cell.amount()
-        wanted = calculate(had, effect.sign, value_of(effect.by, play) * (had if effect.is_share else 1))
+        by = value_of(effect.by, play) * (had if effect.is_share else 1) * play.named.get(TIMES, 1)
+        wanted = calculate(had, effect.sign, by)
         if effect.sign in "*/":
             wanted = as_number(as_decimal(wanted, cell.field.places))
-        cell.add(within_bound(play, wanted - had, had, effect.bound))
+        way = -1 if effect.sign in "-/" else 1
+        cell.add(within_bound(play, way * limited(play, way * (wanted - had), effect.bound), had, effect.bound))
 
 
 @perform.register
@@ -182,3 +197,40 @@ def _new_row(effect: tree.NewRow, play: Play) -> None:
             play.draft.put(Address(table.name, title, field.name), blank)
     for cell, value in zip(effect.cells, values, strict=True):
         PlayedCell(play, row, cell.field).write(value)
+
+
+# Events, victories and terms
+
+
+@perform.register
+def _open_event(effect: tree.OpenEvent, play: Play) -> None:
+    hours = value_of(effect.span, play) / timedelta(hours=1)
+    if hours <= 0:
+        raise Rejected(f"The {effect.table.name} would have no time to run.")
+    values = [value_of(cell.value, play) for cell in effect.cells]
+    event = play.game.open(play.world.event_class(effect.table), hours)
+    row = play.named[effect.key] = Ref(event.name, effect.table.name)
+    for cell, value in zip(effect.cells, values, strict=True):
+        PlayedCell(play, row, cell.field).write(value)
+
+
+@perform.register
+def _end_event(effect: tree.EndEvent, play: Play) -> None:
+    for row in each_of(effect.events, play):
+        event = play.world.event_class(play.world.table(row.table))(play.draft, str(row))
+        if event.deadline:
+            play.game.end(event)
+
+
+@perform.register
+def _win(effect: tree.Win, play: Play) -> None:
+    for value in each_of(effect.who, play):
+        if not (winner := play.find(play.world.players, value)):
+            raise NoRow(f"Only a player can win, and {excerpt(shown(value))} is not one.")
+        play.game.win(str(winner))
+
+
+@perform.register
+def _term(effect: tree.TermEffect, play: Play) -> None:
+    for _ in each_as(play, effect.key, each_of(effect.owner, play) if effect.owner else [""]):
+        perform(effect.body, play)

@@ -9,7 +9,7 @@ from bot.engine.hidden import LAST_DONE
 from bot.engine.ruling import Rejected
 from bot.house import tree
 from bot.house.evaluate.dispatch import cells_of, each_as, each_of, holds, value_of
-from bot.house.evaluate.functions import DIVIDING, FUNCTIONS, calculate
+from bot.house.evaluate.functions import DIVIDING, FUNCTIONS, calculate, flat
 from bot.house.play import Play, PlayedCell
 from bot.house.values import (
     MAX_ITEMS,
@@ -32,11 +32,16 @@ from parsers.phrases.slots import excerpt
 from parsers.tracker import Address
 
 MAX_TEXT = 5000  # characters, in a text with values put in
+_NAMED = (tree.Once, tree.TermValue)
 _A_MONDAY = NEVER + timedelta(days=4)
 
 
 def label(expr: tree.Expr, play: Play) -> str:
     """What to call a value that has just been worked out: its cell, or else the rule's words for it."""
+    while isinstance(expr, tree.Once | tree.AsNumber) and not expr.is_place and isinstance(expr.inner, _NAMED):
+        expr = expr.inner
+    if isinstance(expr, tree.TermValue) and expr.owner and not expr.many:
+        return f"{shown(play.named.get(expr.key, ''))}'s {expr.name}"
     if not expr.is_place or expr.many:
         return expr.text
     source = expr.inner if isinstance(expr, tree.AsNumber) else expr
@@ -155,7 +160,8 @@ def _rows(expr: tree.Rows, play: Play) -> list[Ref]:
 
 @value_of.register
 def _others(expr: tree.Others, play: Play) -> list[Ref]:
-    return [row for row in value_of(expr.rows, play) if not same(row, value_of(expr.than, play))]
+    rows, left_out = value_of(expr.rows, play), each_of(expr.than, play)
+    return [row for row in rows if not any(same(row, other) for other in left_out)]
 
 
 @value_of.register
@@ -174,6 +180,20 @@ def _ranked(expr: tree.Ranked, play: Play) -> list[Ref]:
     standings = {row: [standing(measure) for measure in expr.measures] for row in rows}
     best = sorted(standings.values())[: max(int(value_of(expr.count, play)), 0)]
     return sorted((row for row in standings if best and standings[row] <= best[-1]), key=standings.__getitem__)
+
+
+@value_of.register
+def _together(expr: tree.Together, play: Play) -> list[Ref]:
+    return list({(row.table, row): row for group in expr.groups for row in each_of(group, play)}.values())
+
+
+@value_of.register
+def _term(expr: tree.TermValue, play: Play) -> Value:
+    play.step()
+    if not expr.owner:
+        return value_of(expr.inner, play)
+    values = [value_of(expr.inner, play) for _ in each_as(play, expr.key, each_of(expr.owner, play))]
+    return values[0] if not expr.owner.many else flat(values) if expr.inner.many else values
 
 
 @value_of.register

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from bot.house.values import Amount, RuleFault, Value, as_list, as_number, as_time, is_true, shown
+from bot.house.values import NEVER, Amount, RuleFault, Value, as_list, as_number, as_time, is_true, shown
 from parsers.names import fold
 
 MAX_POWER = 60
@@ -66,6 +66,12 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "different": lambda values: [*{fold(shown(item)): item for item in flat(values)}.values()],
     "length": lambda value: len(value) if isinstance(value, str) else len(as_list(value)),
     "size": lambda value: int(is_true(value)) if isinstance(value, str) else as_number(value),
+    "a-z": lambda values: sorted(flat(values), key=lambda value: fold(shown(value))),
+    "filled": lambda values: [value for value in flat(values) if value != ""],
+    "instant": lambda time: int(as_time(time).timestamp()),
+    "hour": lambda time: as_time(time).hour,
+    "clock": lambda time: NEVER.replace(hour=as_time(time).hour, minute=as_time(time).minute),
+    "date": lambda time: as_time(time).replace(hour=0, minute=0, second=0, microsecond=0),
     "letter": lambda square: square[0],
     "row": lambda square: int(square[1:]),
     "time+": lambda time, span: as_time(time) + span,

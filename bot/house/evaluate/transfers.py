@@ -10,32 +10,41 @@ from bot.house.play import Play, PlayedCell
 from bot.house.values import Amount, as_counts, as_list, thing_name
 from parsers.names import fold
 
-_TIMES = "#times"  # the named value by which "for each" multiplies amounts
+TIMES = "#times"  # the named value by which "for each" multiplies amounts
 
 
 def within_bound(play: Play, amount: Amount, had: Amount, bound: tree.Bound | None) -> Amount:
     """A change, cut short where it would take a value past the bound."""
-    if bound is None:
+    if bound is None or bound.is_on_change:
         return amount
     room: Amount = value_of(bound.value, play) - had
     return min(amount, max(room, 0)) if bound.is_top else max(amount, min(room, 0))
 
 
+def limited(play: Play, amount: Amount, bound: tree.Bound | None) -> Amount:
+    """A gain or a loss, held to a bound on its own size."""
+    if bound is None or not bound.is_on_change:
+        return amount
+    limit: Amount = value_of(bound.value, play)
+    return max(min(amount, limit), -limit) if bound.is_top else max(amount, limit)
+
+
 @perform.register
 def _times(effect: tree.Times, play: Play) -> None:
-    play.named[_TIMES] = max(int(value_of(effect.count, play)), 0)
+    play.named[TIMES] = max(int(value_of(effect.count, play)), 0)
     perform(effect.body, play)
-    del play.named[_TIMES]
+    del play.named[TIMES]
 
 
 @perform.register
 def _transfer(effect: tree.Transfer, play: Play) -> None:
     goods, bound = effect.goods, effect.bound
-    count = value_of(goods.count, play) * play.named.get(_TIMES, 1) if goods.count else None
+    count = value_of(goods.count, play) * play.named.get(TIMES, 1) if goods.count else None
     for thing, each in _bundle(effect, play).items():
         sources, targets = (_pockets(effect, party, thing, play) for party in (effect.giver, effect.taker))
         for source, target in product(sources, targets):
             amount = count * each if count is not None else source.amount() if source else 0
+            amount = limited(play, amount, bound)
             if source:
                 loss = within_bound(play, -max(amount, 0), source.amount(), None if bound and bound.is_top else bound)
                 amount = -source.add(loss, strictly=effect.is_strict)

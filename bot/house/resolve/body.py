@@ -1,17 +1,20 @@
 """A row's Requires and Effects as a whole."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from bot.house import tree
+from bot.house.access import cells_written
 from bot.house.resolve.context import Context
+from bot.house.resolve.names import any_rows
 from bot.house.resolve.scope import Scope
+from bot.house.resolve.terms import first_that_fits, term_effect, term_value
+from bot.house.terms import Term
 from bot.house.world import World
 from parsers.house.page import HouseRow
-from parsers.house.syntax import Mistake, Node, Start
-from parsers.names import fold
+from parsers.house.rewording import split_limits
+from parsers.house.syntax import Mistake, Node, Start, Unparsed
 from parsers.phrases.slots import excerpt
 
 
@@ -38,13 +41,20 @@ def in_cell(header: str) -> Iterator[None]:
 def resolve_body(row: HouseRow, world: World, context: Context) -> Body:
     """Raises Mistake."""
     scope = Scope(world, context)
+    with in_cell("Phrase"):
+        kinds = [
+            scope.effect(scope.parse(f"{each.name} is {each.among}", "requires"))
+            for each in context.given
+            if each.among
+        ]
     requires, effects = _cell(scope, row, "Requires", "requires"), _cell(scope, row, "Effects", "effects")
-    return Body(requires, effects, tuple(scope.warnings))
+    return Body(tree.InTurn((*kinds, requires)), effects, tuple(scope.warnings))
 
 
 def resolve_condition(text: str, world: World, context: Context) -> tree.Condition:
     scope = Scope(world, context)
     requires = scope.effect(scope.parse(text, "requires"))
+    requires = tree.InTurn((*scope.presumed, requires))
     _check_has_subject(scope, requires)
     return Body(requires, tree.InTurn(), ()).condition
 
@@ -56,28 +66,58 @@ def resolve_value(text: str, world: World, context: Context) -> tree.Expr:
     return value
 
 
+def resolve_term(term: Term, world: World, context: Context) -> tuple[tree.Part, list[str]]:
+    """What a term means of the first kind of row that it can be about, and its warnings. Raises TermMistake."""
+    scope = Scope(world, context)
+
+    def read(row: tree.Expr) -> tree.Part:
+        return term_effect(scope, term, row) if term.name in world.deeds else term_value(scope, term, row)
+
+    own = [scope.variable(tree.Expr(kind="row", table=table)) for table in world.tables if table.field(term.name)]
+    return first_that_fits(own or any_rows(scope), read), scope.term_warnings
+
+
 def _cell(scope: Scope, row: HouseRow, header: str, start: Start) -> tree.Effect:
-    if not row[header]:
+    text = split_limits(row[header])[1] if scope.context.is_move else row[header]
+    if not text:
         return tree.InTurn()
     with in_cell(header):
-        node = scope.parse(row[header], start, *(["result", "roll"] if re.search(r"(?i)\broll", row[header]) else []))
+        scope.antecedent, scope.topic, scope.presumed = None, None, []
+        effect = scope.effect(_parsed(scope, row, text, start))
+        if scope.presumed:
+            effect = tree.InTurn((*scope.presumed, effect))
         if start == "requires" and scope.context.is_move:
-            _check_is_open(scope, node)
-        scope.antecedent = None
-        effect = scope.effect(node)
+            _check_is_open(effect)
         _check_has_subject(scope, effect)
+        for access in cells_written(scope.world, effect):
+            if scope.world.term(access.column):
+                raise Mistake(f"{access.column} is kept up by its term. Change what it is worked out from.")
     return effect
 
 
-def _check_is_open(scope: Scope, requires: Node) -> None:
+def _parsed(scope: Scope, row: HouseRow, text: str, start: Start) -> Node:
+    """Words that belong in the other cell are said to."""
+    try:
+        return scope.parse(text, start)
+    except Unparsed as mistake:
+        other: Start = "effects" if start == "requires" else "requires"
+        try:
+            scope.parse(text, other)
+        except Mistake:
+            raise mistake from None
+        if start == "effects":
+            raise Mistake(f"{mistake} If it is a condition, it belongs in Requires.") from None
+        advice = "Move it there." if "Effects" in dict(row.sources) else "A || may be missing before it."
+        raise Mistake(f"{excerpt(text)} is no condition, but belongs in Effects. {advice}") from None
+
+
+def _check_is_open(requires: tree.Part) -> None:
     """A refusal must give away no secret, and no second chance with the dice."""
-    secrets = {fold(field.name) for field in scope.world.fields if field.secret}
-    slots = {given.name for given in scope.context.given}
-    for node in requires.walk():
-        is_secret = node.kind == "NAME" and fold(node.value) in secrets and node.value not in slots
-        if is_secret or node.kind in ("dice", "random"):
-            what = "is secret" if is_secret else "is left to chance"
-            raise Mistake(f'{excerpt(node.text)} {what}, so no refusal may depend on it. Use "if" in Effects.')
+    for part in (part for part in requires.walk() if isinstance(part, tree.Expr)):
+        is_secret = bool(part.field and part.field.secret) or bool(part.table and part.table.kept == "secret")
+        if is_secret or isinstance(part, tree.Dice | tree.Random):
+            what = f"{excerpt(part.text or 'A roll')} {'is secret' if is_secret else 'is left to chance'}"
+            raise Mistake(f'{what}, so no refusal may depend on it. Use "if" in Effects.')
 
 
 def _check_has_subject(scope: Scope, whole: tree.Part) -> None:

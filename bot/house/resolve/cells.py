@@ -4,20 +4,27 @@ from dataclasses import replace
 
 from bot.house import tree
 from bot.house.layout import PLACES, Field
+from bot.house.resolve.bounds import read_bound
 from bot.house.resolve.names import as_amount, owned, place
 from bot.house.resolve.numbers import value_into
+from bot.house.resolve.persons import is_indefinite, slots_for, table_of
 from bot.house.resolve.scope import EFFECTS, Scope, reads
 from bot.house.resolve.spelling import check_spelling, unknown
 from bot.house.resolve.subjects import done_by, party, with_subject
-from bot.house.resolve.transfers import read_bound, transfer
+from bot.house.resolve.transfers import transfer
+from bot.house.resolve.typechecks import check_fits, check_is_time
 from bot.house.tree import Effect, Expr, constant
-from parsers.house.syntax import NOTHING, Mistake, Node
+from parsers.house.nodes import NOTHING, Mistake, Node, made
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
 
 def _target(scope: Scope, node: Node) -> Expr:
+    if (split := _owner_and_column(scope, node)) and split[0].kind == "quantified" and split[0].parts[0].value == "any":
+        return replace(owned(scope, party(scope, split[0]), split[1].value), text=node.text)  # "another player's Gold"
     target = place(scope, node)
+    if isinstance(target, tree.TermValue) or (node.kind == "NAME" and scope.world.term(node.value)):
+        raise Mistake(f"{node.text} is a term, so it cannot be changed. Change what it is worked out from.")
     if target.literal is not None and fold(target.literal) not in scope.world.things:
         advice = " To keep a value off the tracker, declare it hidden."
         unknown(scope, target.literal, "a column or single value", advice)
@@ -36,7 +43,15 @@ def bounded(scope: Scope, value: Expr, node: Node) -> Expr:
 
 
 def value_for(scope: Scope, target: Expr, node: Node, bound: Node = NOTHING) -> Expr:
-    value = value_into(scope, target.field, node)
+    is_unspecified = node.kind == "quantified" and node.parts[0].value == "any" and table_of(scope, node)
+    value = party(scope, node) if is_unspecified else value_into(scope, target.field, node)
+    if target.kind == "time" and node.value != "blank":
+        check_is_time(value)
+    if target.kind == "flag" and value.kind in ("row", "time", "span"):
+        raise Mistake(f"{target.text} is yes or no, not {excerpt(node.text)}.")
+    if target.kind == "text" and isinstance(value, tree.Options):
+        scope.warn(f'{target.text} is set to all of {excerpt(node.text)}. For just one, write "a random one of".')
+    check_fits(scope, target, value)
     if target.kind == "number" and node.value != "blank":
         value = as_amount(scope, value)
     if target.kind == "flag" and value.literal is not None:
@@ -53,7 +68,7 @@ def _assignment(scope: Scope, cell: Node, value: Node, bound: Node) -> Effect:
         return with_subject(scope, cell, Node("assignment", "becomes", parts=(flag, state, bound)))
     if split := _owner_and_column(scope, cell):
         deed = Node("assignment", cell.text, parts=(split[1], value, bound))
-        return done_by(scope, party(scope, split[0]), deed, is_doubtful=True)
+        return done_by(scope, party(scope, split[0], is_subject=cell.kind != "owned"), deed, is_doubtful=True)
     target = _target(scope, cell)
     return tree.Set(target, value_for(scope, target, value, bound))
 
@@ -64,6 +79,8 @@ def _is_state(scope: Scope, cell: Node, field: Field) -> bool:
 
 def _owner_and_column(scope: Scope, cell: Node) -> tuple[Node, Node] | None:
     """The two parts of "every player's Gold" or "target's Gold", so that "their" can mean that row."""
+    if cell.kind == "owned" and is_indefinite(scope, cell.parts[0]) and slots_for(scope, scope.world.players):
+        return (cell.parts[0], cell.parts[1]) if scope.is_third_person else None
     if cell.kind == "owned" and (slot := scope.slot(cell.parts[0])) and not scope.slot(cell.parts[1]):
         is_theirs = slot.table is scope.world.players and slot.table.field(cell.parts[1].value)
         return (cell.parts[0], cell.parts[1]) if is_theirs else None
@@ -73,33 +90,44 @@ def _owner_and_column(scope: Scope, cell: Node) -> tuple[Node, Node] | None:
     if cell.kind == "quantified" and cell.parts[1].kind == "owned":
         rows, name = cell.parts[1].parts
         return replace(cell, parts=(cell.parts[0], rows)), name
+    if cell.kind == "column_of" and scope.world.field_anywhere(cell.parts[0].value):
+        name, rows = cell.parts  # "the Gold of each player"
+        return (rows, name) if rows.kind == "quantified" and table_of(scope, rows) else None
     return None
 
 
 @reads(EFFECTS, "adjust")
 def _adjust(scope: Scope, verb: Node, cell: Node, by: Node, bound: Node) -> Effect:
     if split := _owner_and_column(scope, cell):
-        return done_by(scope, party(scope, split[0]), Node("adjust", cell.text, parts=(verb, split[1], by, bound)))
+        return done_by(
+            scope,
+            party(scope, split[0], is_subject=cell.kind != "owned"),
+            Node("adjust", cell.text, parts=(verb, split[1], by, bound)),
+        )
     target = _target(scope, cell)
     is_share = by.kind == "percent" and not by.parts[1] and verb.value in "+-"  # "increase Gold by 10%"
     is_share &= not (target.field and target.field.is_percentage)
     amount = as_amount(scope, value_into(scope, target.field, by))
+    scope.last_amount = amount
     return replace(_change(scope, target, verb.value, amount, bound), is_share=is_share)
 
 
-@reads(EFFECTS, "changes")
-def _changes(scope: Scope, cell: Node, verb: Node, by: Node, bound: Node) -> Effect:
-    return _adjust(scope, verb, cell, by, bound)
-
-
 @reads(EFFECTS, "scale")
-def _scale(scope: Scope, verb: Node, cell: Node, bound: Node) -> Effect:
-    return _change(scope, _target(scope, cell), verb.value, constant("number", 2), bound)
+def _scale(scope: Scope, verb: Node, cell: Node, rounding: Node, bound: Node) -> Effect:
+    target, two = _target(scope, cell), constant("number", 2)
+    if verb.value == "/" and rounding:
+        if split := _owner_and_column(scope, cell):
+            return done_by(scope, party(scope, split[0]), made("scale", verb, split[1], rounding, bound))
+        if target.many:
+            raise Mistake(f'To round, halve one row\'s cell at a time, as in "every player halves their {cell.text}".')
+        half = tree.Function(rounding.value, (tree.Arithmetic(as_amount(scope, target), "/", two, True),))
+        return tree.Set(target, bounded(scope, half, bound))
+    return _change(scope, target, verb.value, two, bound)
 
 
 def _change(scope: Scope, target: Expr, sign: str, by: Expr, bound: Node) -> tree.Change:
     as_amount(scope, replace(target, many=False))  # only to refuse a cell that is no number
-    return tree.Change(target, sign, by, read_bound(scope, bound))
+    return tree.Change(target, sign, by, read_bound(scope, bound, sign if sign in "+-" else "", by))
 
 
 @reads(EFFECTS, "clear")
@@ -109,7 +137,8 @@ def _clear(scope: Scope, verb: Node, *cells: Node) -> Effect:
 
 @reads(EFFECTS, "swap")
 def _swap(scope: Scope, first: Node, second: Node) -> Effect:
-    one, other = _target(scope, first), scope.value(second)
+    is_unspecified = second.kind == "quantified" and table_of(scope, second)
+    one, other = _target(scope, first), party(scope, second) if is_unspecified else scope.value(second)
     is_row = other.kind == "row"  # "swap Gold with target"
     return tree.Swap(one, owned(scope, other, one.field.name) if is_row and one.field else _target(scope, second))
 
@@ -121,7 +150,12 @@ def _move(scope: Scope, mover: Node, destination: Node) -> Effect:
         amounts = Node("amounts", held.text, parts=(Node("amount", held.text, parts=(held,)),))
         return transfer(scope, Node("VERB", "move", "move"), amounts, source, destination, NOTHING)
     world = scope.world
-    who, end = scope.value(mover) if mover else scope.doer or scope.me, scope.value(destination)
+    is_a_person = mover and table_of(scope, mover) is world.players
+    who = party(scope, mover) if is_a_person else scope.value(mover) if mover else scope.doer or scope.me
+    is_unspecified = destination.kind == "quantified" and destination.parts[0].value == "any"
+    end = party(scope, destination) if is_unspecified else scope.value(destination)
+    if end.many:
+        raise Mistake(f'{excerpt(destination.text)}: which one? Name a slot of the phrase, or write "a random".')
     has_grid = any(table.is_grid for table in world.tables)
     fields = [field for field in (who.table or world.players).fields if field.holds in ("text", "any")]
     columns = [field for field in fields if end.table and world.noun(field.name) is end.table]

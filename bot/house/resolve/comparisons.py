@@ -1,18 +1,20 @@
 """What a condition says of its subject."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.house import tree
 from bot.house.layout import Table
-from bot.house.resolve.holdings import has
-from bot.house.resolve.names import all_rows, as_amount, column, number, owned
+from bot.house.resolve.holdings import has_several
+from bot.house.resolve.names import all_rows, any_rows, as_amount, column, number, owned
 from bot.house.resolve.numbers import in_points
 from bot.house.resolve.scope import Scope, reads
 from bot.house.resolve.spelling import check_spelling, unknown
+from bot.house.resolve.terms import first_that_fits, term_condition, term_value
+from bot.house.resolve.typechecks import DAYS, check_alike, check_is_time, names_players
 from bot.house.signs import OPPOSITE
 from bot.house.tree import Condition, Expr, constant
-from bot.house.values import same
+from bot.house.values import read_date, same
 from parsers.house.syntax import Mistake, Node
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
@@ -24,17 +26,38 @@ _TURNED = str.maketrans("<>", "><")
 
 @reads(PREDICATES, "equals")
 def _equals(scope: Scope, left: Expr, wanted: bool, *nodes: Node) -> Condition:
-    word = nodes[0].value if len(nodes) == 1 and nodes[0].kind == "NAME" and not scope.slot(nodes[0]) else ""
+    options = [part for node in nodes for part in (node.parts if node.kind == "options" else [node])]
+    traits = [_trait(scope, left, wanted, node) for node in options]
+    if not any(traits):
+        return _compared_with(scope, left, wanted, options)
+    parts = tuple(
+        trait or _compared_with(scope, left, wanted, [node]) for trait, node in zip(traits, options, strict=True)
+    )
+    return tree.AnyOf(parts) if wanted else tree.AllOf(parts)
+
+
+def _trait(scope: Scope, left: Expr, wanted: bool, node: Node) -> Condition | None:
+    """Where "is" says what something is like, and not what it equals."""
+    if node.kind == "rows" and node.article == "a" and left.kind in ("row", "text"):  # "a Ship whose ..."
+        return tree.Equals(left, (scope.value(node, every=True),), wanted)
+    if node.kind != "NAME" or scope.slot(node):
+        return None
+    word, is_a_row = node.value, left.kind in ("row", "text")
+    if (term := scope.world.term(word)) and (is_a_row or left.kind == "any"):
+        is_condition = (
+            first_that_fits([left, *any_rows(scope)], lambda row: term_value(scope, term, row)).kind == "flag"
+        )
+        return term_condition(scope, term, left, wanted) if is_condition else None
     table, flag = scope.world.field_anywhere(word) or (None, None)
-    is_flag = flag and (flag.holds == "flag" or (flag.holds == "any" and left.table is table))
-    if is_flag and left.kind in ("row", "text"):  # "target is Cursed", "Location is Outside"
-        return _compared_with(scope, owned(scope, left, word), True, [constant("flag", wanted)])
-    if left.kind == "row" and left.table and word and (sort := _sort_of(scope, left.table, nodes[0])):
-        left = owned(scope, left, sort)  # "I am a Wizard"
+    if is_a_row and flag and (flag.holds == "flag" or (flag.holds == "any" and left.table is table)):
+        return tree.Equals(owned(scope, left, word), (constant("flag", wanted),), True)  # "target is Cursed"
+    if left.kind == "row" and left.table and (sort := _sort_of(scope, left.table, node)):
+        return _compared_with(scope, owned(scope, left, sort), wanted, [node])  # "I am a Wizard"
     if fold(word) in ("odd", "even") and left.kind in ("number", "any"):
         return tree.Parity(left, (fold(word) == "odd") == wanted)
-    options = [part for node in nodes for part in (node.parts if node.kind == "options" else [node])]
-    return _compared_with(scope, left, wanted, [_other_side(scope, left, node) for node in options])
+    if left.kind == "time" and (days := DAYS.get(fold(word)) or DAYS.get(fold(word).removesuffix("s"))):
+        return tree.Equals(left, tuple(constant("text", day, day) for day in days), wanted)
+    return None
 
 
 def _sort_of(scope: Scope, table: Table, node: Node) -> str:
@@ -51,6 +74,8 @@ def _sort_of(scope: Scope, table: Table, node: Node) -> str:
 
 def _other_side(scope: Scope, left: Expr, node: Node) -> Expr:
     world = scope.world
+    if node.kind in ("counterpart", "likewise"):
+        return _counterpart(scope, left, node)
     if left.field and left.field.is_percentage:
         node = in_points(node)
     is_same_column = node.kind == "owned" and left.field and same(left.field.name, node.parts[1].value)
@@ -70,22 +95,70 @@ def _other_side(scope: Scope, left: Expr, node: Node) -> Expr:
     return all_rows(table, node.text) if table else scope.value(node)  # "name is a Ship"
 
 
-def _compared_with(scope: Scope, left: Expr, wanted: bool, options: list[Expr]) -> Condition:
+def _counterpart(scope: Scope, left: Expr, node: Node) -> Expr:
+    """In "Team is the same as target" and "Gold is more than target's", the column goes unsaid."""
+    other = _other_side(scope, left, node.parts[0])
+    subject = left.inner if isinstance(left, tree.Once) else left
+    name = subject.name if isinstance(subject, tree.TermValue) else left.field.name if left.field else ""
+    if node.kind == "likewise":
+        if not name:
+            raise Mistake(f"{excerpt(node.text)} what? Name the column.")
+        return replace(owned(scope, other, name), text=f"{other.text}'s {name}")
+    if not name or not other.table or not (other.table.field(name) or scope.world.term(name)):
+        return other
+    if left.kind in ("text", "any") and other.table is scope.world.players and names_players(scope, left):
+        scope.warn(
+            f'{name} is compared with the name of {other.text}. For their {name}, write "{other.text}\'s {name}".'
+        )
+        return other
+    return replace(owned(scope, other, name), text=f"{other.text}'s {name}")
+
+
+def _compared_with(scope: Scope, left: Expr, wanted: bool, nodes: list[Node]) -> Condition:
+    if left.kind == "time" and all(node.kind in ("DATE", "CLOCK") for node in nodes):
+        left, times = _as_times(scope, left, nodes)
+        return tree.Equals(left, tuple(times), wanted)
+    options = [_other_side(scope, left, node) for node in nodes]
     if left.literal is not None and any(each.literal is not None or each.kind == "number" for each in options):
         left = as_amount(scope, left)
     if left.kind == "number" and not left.many:
         options = [as_amount(scope, each) if each.literal is not None else each for each in options]
-    for side in [left, *options]:
+    for option in options:
+        check_alike(scope, left, option)
+    for side in [left, *options] if left.kind != "time" else ():
         check_spelling(scope, side, left.field)
     return tree.Equals(left, tuple(options), wanted)
 
 
+def _as_times(scope: Scope, left: Expr, nodes: Sequence[Node], *, by_days: bool = True) -> tuple[Expr, list[Expr]]:
+    """Both sides of a comparison. Beside a bare clock only the time of day counts, and beside a bare date the day."""
+    check_is_time(left)
+    if all(node.kind == "CLOCK" for node in nodes):
+        times = [read_date(f"1970-01-01 {node.value}") for node in nodes]
+        if None in times:
+            raise Mistake(f"There is no such time of day as {nodes[times.index(None)].value}.")
+        clock = tree.Function("clock", (left,), kind="time", text="the time")
+        return clock, [constant("time", time, node.text) for time, node in zip(times, nodes, strict=True)]
+    sides = [_other_side(scope, left, node) for node in nodes]
+    for side in sides:
+        check_is_time(side)
+    if by_days and nodes[-1].kind == "DATE" and ":" not in nodes[-1].value:
+        left = tree.Function("date", (left,), kind="time", text=left.text)
+    return replace(left, kind="time"), sides
+
+
+def _is_of_times(scope: Scope, left: Expr, node: Node) -> bool:
+    return left.kind == "time" or node.kind == "CLOCK" or _other_side(scope, left, node).kind == "time"
+
+
 @reads(PREDICATES, "compares")
 def _compares(scope: Scope, left: Expr, wanted: bool, comparison: Node, node: Node) -> Condition:
+    sign = comparison.value if wanted else OPPOSITE[comparison.value]
+    if _is_of_times(scope, left, node):
+        left, (right,) = _as_times(scope, left, [node], by_days=sign not in ("<", ">="))
+        return tree.Compares(left, sign, right)
     right = _other_side(scope, left, node)
-    if "time" not in (left.kind, right.kind):
-        left, right = as_amount(scope, left), as_amount(scope, right)
-    return tree.Compares(left, comparison.value if wanted else OPPOSITE[comparison.value], right)
+    return tree.Compares(as_amount(scope, left), sign, as_amount(scope, right))
 
 
 @reads(PREDICATES, "compares_after")
@@ -104,12 +177,20 @@ def _ago(scope: Scope, left: Expr, wanted: bool, comparison: Node, span: Node) -
 @reads(PREDICATES, "shares")
 def _shares(scope: Scope, left: Expr, wanted: bool, name: Node, whom: Node) -> Condition:
     other = scope.value(whom) if whom else scope.viewpoint
-    return _compared_with(scope, owned(scope, left, name.value), wanted, [owned(scope, other, name.value)])
+    return tree.Equals(owned(scope, left, name.value), (owned(scope, other, name.value),), wanted)
 
 
 @reads(PREDICATES, "between")
 def _between(scope: Scope, left: Expr, wanted: bool, low: Node, high: Node) -> Condition:
-    return tree.Between(as_amount(scope, left), number(scope, in_points(low)), number(scope, in_points(high)), wanted)
+    if _is_of_times(scope, left, low):
+        left, ends = _as_times(scope, left, [low, high])
+    else:
+        left, ends = as_amount(scope, left), [number(scope, in_points(end)) for end in (low, high)]
+    start, end = ends
+    if isinstance(start, tree.Constant) and isinstance(end, tree.Constant) and start.value > end.value:
+        advice = f'Put the lower end first, or write "at least {low.text} or at most {high.text}".'
+        raise Mistake(f"Nothing is from {low.text} to {high.text}. {advice}")
+    return tree.Between(left, start, end, wanted)
 
 
 @reads(PREDICATES, "is_in")
@@ -120,6 +201,12 @@ def _is_in(scope: Scope, left: Expr, wanted: bool, *nodes: Node) -> Condition:
     )
     for side in [left, *places]:
         check_spelling(scope, side)
+    if left.kind in ("flag", "time", "span") or any(
+        place.kind in ("flag", "time", "number") and not place.many for place in places
+    ):
+        raise Mistake(
+            f"{excerpt(left.text)} cannot be in {excerpt(nodes[0].text)}, which takes a name and a place or list."
+        )
     return tree.IsIn(left, places, wanted)
 
 
@@ -130,10 +217,16 @@ def _next_to(scope: Scope, left: Expr, wanted: bool, node: Node) -> Condition:
 
 @reads(PREDICATES, "has")
 def _has_all(scope: Scope, holder: Expr, wanted: bool, *holdings: Node) -> Condition:
-    return tree.AllOf(tuple(has(scope, holder, holding, wanted) for holding in holdings))
+    return has_several(scope, holder, holdings, wanted, is_any=False)
 
 
 @reads(PREDICATES, "has_any")
 def _has_any(scope: Scope, holder: Expr, wanted: bool, *holdings: Node) -> Condition:
-    parts = tuple(has(scope, holder, holding, wanted) for holding in holdings)
-    return tree.AnyOf(parts) if wanted else tree.AllOf(parts)
+    return has_several(scope, holder, holdings, wanted, is_any=True)
+
+
+@reads(PREDICATES, "voted")
+def _voted(scope: Scope, voter: Expr, wanted: bool, verb: Node) -> Condition:
+    if not (voters := scope.bound.get(f"voted {verb.value}".strip())):
+        raise Mistake(f'{excerpt(verb.text)} has a meaning only where When is "a proposal is enacted" or "fails".')
+    return tree.IsIn(voter, (voters,), wanted)

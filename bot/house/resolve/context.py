@@ -15,6 +15,7 @@ class Given:
     table: Table | None = None
     many: bool = False
     of: str = ""  # with "proposal", the name "author" is also "its author" and "the proposal's author"
+    among: str = ""  # a term for a group, of which it must be one
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """Conditions on how much of something a row or a list has."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.house import tree
-from bot.house.resolve.names import all_rows, as_amount, check_is_row, number, thing
+from bot.house.resolve.names import all_rows, as_amount, check_is_row, group_named, number, thing, where
 from bot.house.resolve.numbers import with_points
-from bot.house.resolve.rows import each_row, where
+from bot.house.resolve.rows import amount_among, each_row
 from bot.house.resolve.scope import Scope
 from bot.house.resolve.spelling import check_spelling
 from bot.house.signs import OPPOSITE
@@ -44,6 +45,33 @@ def has(scope: Scope, holder: Expr | None, holding: Node, wanted: bool) -> Condi
     return tree.Has(_holding(scope, holder, what), sign if wanted else OPPOSITE[sign], needed)
 
 
+def has_several(scope: Scope, holder: Expr, holdings: Sequence[Node], wanted: bool, *, is_any: bool) -> Condition:
+    """Holdings that "and" joins, or with `is_any` that "or" does."""
+    first, *rest = holdings
+    bare = [each for each in rest if each.kind == "holding" and not each.parts[0] and len(each.parts[1].parts) == 1]
+    bare = [each for each in bare if each.parts[1].parts[0].kind != "quantified"]
+    what = first.parts[1].parts[0] if first.kind == "holding" else NOTHING
+    if bare and what.kind == "quantified" and what.parts[0].value == "no":
+        if is_any:  # "no Rope or Mug" is neither
+            return has_several(scope, holder, [holding_of(what.parts[1]), *rest], not wanted, is_any=True)
+        if not bare[0].article:
+            raise Mistake(
+                f'Does "no" cover {bare[0].text} too? Write "no ... or {bare[0].text}", or "a {bare[0].text}".'
+            )
+    if first.kind == "holding" and len(first.parts[1].parts) > 1:
+        for each in (each for each in bare if not each.article):
+            scope.warn(f"{excerpt(each.text)} has no amount of its own, so one is enough. Put an amount before it.")
+    if first.kind == "holding" and first.parts[0].value not in ("", ">="):
+        for each in (each for each in rest if each.kind == "holding" and not each.parts[0] and each not in bare):
+            scope.warn(f'{excerpt(each.text)} means at least that. To cover it too, repeat "{first.parts[0].text}".')
+    if rest and not wanted and not is_any:
+        scope.warn(
+            'After "not", things joined by "and" are each forbidden. To forbid only all at once, use "not (...)".'
+        )
+    parts = tuple(has(scope, holder, holding, wanted) for holding in holdings)
+    return tree.AnyOf(parts) if is_any and wanted else tree.AllOf(parts)
+
+
 def _has_more(scope: Scope, holder: Expr, wanted: bool, comparison: Node, what: Node, than: Node) -> Condition:
     other = scope.value(than)
     if other.kind in ("row", "text") and other.literal is None:
@@ -66,7 +94,13 @@ def _holding(scope: Scope, holder: Expr | None, what: Node) -> tree.Holding:
             return tree.Holding(holder, tree.AsNumber(holder), what.text, is_amount=True)
         if table and not table.field(what.value) and (bag := world.inventory(table)):
             what = replace(what, value=bag.name)
-    is_column = table and table.field(what.value)
+    term = world.term(what.value) if what.kind == "NAME" and not is_slot else None
+    group = group_named(scope, what) if term or not holder else None
+    if group and group.kind == "text":
+        return tree.Holding(holder, amount_among(group, holder or scope.subject), what.text, is_amount=True)
+    if group:
+        return tree.Holding(holder, _count_of(scope, holder, group), what.text, is_amount=True)
+    is_column = term or (table and table.field(what.value))
     if not holder or what.kind == "rows" or (world.noun(what.value) and not is_slot and not is_column):
         return tree.Holding(holder, _rows_held(scope, holder, what), what.text, is_amount=True)
     if holder.kind == "row" and (what.kind == "within" or (is_column and not is_slot)):
@@ -85,6 +119,10 @@ def _rows_held(scope: Scope, holder: Expr | None, what: Node) -> Expr:
     rows = scope.value(what, every=bool(scope.world.noun(what.value))) if scope.slot(what) else scope.collection(what)
     if rows.literal is not None:
         return as_amount(scope, rows)
+    return _count_of(scope, holder, rows)
+
+
+def _count_of(scope: Scope, holder: Expr | None, rows: Expr) -> Expr:
     if holder and rows.kind == "row":
         rows = rows if rows.many else tree.Options((rows,), kind="row", many=True, table=rows.table)
         row = each_row(scope, rows)

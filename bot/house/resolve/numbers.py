@@ -7,9 +7,12 @@ from bot.engine.draft import MAX_SIDES
 from bot.engine.game import MAX_DICE
 from bot.house import tree
 from bot.house.layout import Field
-from bot.house.resolve.names import all_rows, as_amount, number, one_of, owned
+from bot.house.resolve.names import all_rows, as_amount, group_named, number, one_of, owned
+from bot.house.resolve.rows import amount_among
 from bot.house.resolve.scope import VALUES, Scope, reads
 from bot.house.resolve.spelling import unknown
+from bot.house.resolve.terms import first_that_fits
+from bot.house.resolve.typechecks import check_is_time
 from bot.house.tree import Expr, constant
 from bot.house.values import STEPS, as_number
 from parsers.house.syntax import Mistake, Node
@@ -52,6 +55,8 @@ def _arithmetic(scope: Scope, first: Node, operator: Node, second: Node) -> Expr
         return _share(scope, number(scope, first.parts[0]), number(scope, first.parts[2]), second)
     left, right = scope.value(first), scope.value(second)
     if right.kind == "span" and sign in "+-":
+        if left.kind != "span":
+            check_is_time(left)
         kind: tree.Kind = "span" if left.kind == "span" else "time"
         return tree.Function(kind + sign, (left, right), kind=kind)
     if sign in "+-" and in_points(second) is not second:  # "Gold + 10%"
@@ -115,13 +120,33 @@ def _function(scope: Scope, function: Node, node: Node) -> Expr:
         case "letter" | "row":
             square = tree.Square(scope.value(node), kind="text")
             return tree.Function(name, (square,), kind="text" if name == "letter" else "number")
+        case "hour":
+            check_is_time(time := scope.value(node))
+            return tree.Function(name, (time,))
+        case "a-z" | "z-a":
+            names = scope.collection(node)
+            if not names.many and names.kind not in ("list", "counts", "any"):
+                raise Mistake(f"{excerpt(node.text)} is not a table or a list, so it has no order.")
+            in_order = tree.Function("a-z", (names,), kind=names.kind, text=node.text, table=names.table)
+            return one_of(in_order, is_last=name == "z-a")
         case "length":
             return tree.Function(name, (scope.value(node),))
         case "count" | "different" | "first" | "last":
-            return _of_list(scope, name, replace(scope.collection(node), text=node.text))
+            return _of_list(scope, name, replace(counted_group(scope, node) or scope.collection(node), text=node.text))
     if node.kind == "dice" and name != "total":  # "the highest of 2DICE6"
         return tree.Function(name, (replace(_dice(scope, *node.parts), many=True),), scope.is_exact)
     return tree.Function(name, (_numbers(scope, node),), scope.is_exact)
+
+
+def counted_group(scope: Scope, node: Node) -> Expr | None:
+    """The rows that "the number of Wizards" or "for each Wizard" counts."""
+    group = group_named(scope, node)
+    if group and group.kind == "text":
+        return amount_among(group, scope.subject)
+    if group and group.table and not scope.world.term(node.value) and (sort := scope.world.sorted_by(node.value)):
+        counts = f"{excerpt(node.text)} counts every {sort[0].name} whose {sort[1].name} is that"
+        scope.warn(f"{counts}. To count what one row holds, declare {sort[1].name} a list.")
+    return group
 
 
 def _of_list(scope: Scope, name: str, source: Expr) -> Expr:
@@ -143,6 +168,9 @@ def _numbers(scope: Scope, node: Node) -> Expr:
     if node.kind == "options":
         return tree.Options(tuple(number(scope, part) for part in node.parts), many=True)
     found = scope.world.field_anywhere(node.value) if node.kind == "NAME" else None
+    if node.kind == "NAME" and scope.world.term(node.value) and not scope.slot(node):
+        tables = (all_rows(table, "") for table in (scope.world.players, *scope.world.tables))
+        return first_that_fits(tables, lambda rows: owned(scope, rows, node.value))
     if found and found[1].holds in ("number", "any") and fold(node.value) not in scope.bound:
         return owned(scope, all_rows(found[0], node.text), node.value)
     source = scope.value(node)
@@ -160,6 +188,20 @@ def _dice(scope: Scope, dice: Node, faces: Node) -> Expr:
         if node.kind == "NUMBER" and not least <= as_number(node.value) <= most:
             raise Mistake(f"There may be {least} to {most:,} {what}, not {node.text}.")
     return tree.Dice(count, sides, scope.is_secret)
+
+
+@reads(VALUES, "random_number")
+def _random_number(scope: Scope, first: Node, second: Node) -> Expr:
+    low, high, one = number(scope, first), number(scope, second), constant("number", 1)
+    if any(isinstance(part, tree.Dice | tree.Random) for part in low.walk()):
+        raise Mistake(f'{excerpt(first.text)} would be rolled twice. Name it first, with "let".')
+    if isinstance(low, tree.Constant) and isinstance(high, tree.Constant):
+        if low.value > high.value:
+            raise Mistake(f"The range from {first.text} to {second.text} must give its lower end first.")
+        die = tree.Dice(one, constant("number", high.value - low.value + 1), scope.is_secret)
+        return die if low.value == 1 else tree.Arithmetic(die, "+", constant("number", low.value - 1))
+    below = tree.Arithmetic(low, "-", one)
+    return tree.Arithmetic(tree.Dice(one, tree.Arithmetic(high, "-", below), scope.is_secret), "+", below)
 
 
 @reads(VALUES, "span")

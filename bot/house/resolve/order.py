@@ -1,17 +1,19 @@
 """Effects that govern others or only speak: sentences, branches, loops, requirements and named values."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.house import tree
 from bot.house.resolve.cells import bounded
 from bot.house.resolve.names import as_amount, column, number
+from bot.house.resolve.numbers import counted_group
 from bot.house.resolve.scope import EFFECTS, Scope, reads
 from bot.house.resolve.spelling import check_spelling
 from bot.house.resolve.subjects import party, with_subject
-from bot.house.resolve.words import says_they
+from bot.house.resolve.words import chosen_number, says_they
 from bot.house.tree import Effect, Expr
 from bot.house.values import is_plural
-from parsers.house.syntax import NOTHING, Mistake, Node
+from parsers.house.nodes import NOTHING, Mistake, Node, made
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
@@ -19,6 +21,10 @@ from parsers.phrases.slots import excerpt
 @reads(EFFECTS, "sentences")
 def _sentences(scope: Scope, *nodes: Node) -> Effect:
     effects = []
+    for before, node in pairwise(nodes):
+        if before.kind == node.kind == "branch" and node.parts[3] and not before.parts[3]:
+            advice = 'To cover the earlier "if" too, begin the later one "otherwise if".'
+            scope.warn(f'"otherwise" goes only with "if {node.parts[1].text}". {advice}')
     for node in nodes:
         effects.append(scope.effect(node))
         scope.clause = scope.clause and scope.clause._replace(is_open=False)
@@ -27,18 +33,46 @@ def _sentences(scope: Scope, *nodes: Node) -> Effect:
 
 @reads(EFFECTS, "block", "requires", "require", "settings")
 def _block(scope: Scope, *nodes: Node) -> Effect:
+    if len(nodes) == 2 and nodes[1].kind == "proviso" and nodes[0].kind != "roll":
+        step, word, condition, _ = nodes[1].parts
+        covers = f'"{word.text} {condition.text}" covers only {excerpt(step.text)}'
+        scope.warn(f"{covers}. To cover what comes before that too, begin the sentence with it.")
     return tree.InTurn(tuple(scope.effect(node) for node in nodes))
 
 
 @reads(EFFECTS, "requirement")
 def _requirement(scope: Scope, condition: Node, excuse: Node) -> Effect:
-    return tree.Require(scope.whole_condition(condition), scope.value(excuse) if excuse else None, condition.text)
+    return tree.Require(scope.condition(made("requirement", condition, excuse)), condition.text)
+
+
+@reads(EFFECTS, "precondition")
+def _precondition(scope: Scope, condition: Node) -> Effect:
+    """It is about the game before the move, wherever in the cell it stands."""
+    scope.presumed.append(_requirement(scope, condition, NOTHING))
+    return tree.InTurn()
+
+
+@reads(EFFECTS, "may")
+def _may(scope: Scope, subject: Node, sentence: Node) -> Effect:
+    if not scope.context.is_move:
+        raise Mistake('Nobody is asked when a rule runs by itself, so it cannot say "may". Make that a move.')
+    if scope.has_acted:
+        advice = 'Give it a row of its own, or an optional part of the phrase, as in "I dig[deep: deeply]".'
+        raise Mistake(f"The bot cannot tell whether a player wants to {excerpt(sentence.text)}. {advice}")
+    allowed = _requirement(scope, made("author_is", subject), NOTHING)
+    return tree.InTurn((allowed, scope.effect(sentence)))
+
+
+@reads(EFFECTS, "chosen")
+def _chosen(scope: Scope, name: Node, words: Node) -> Effect:
+    chosen_number(scope, words, name.value)
+    return tree.InTurn()
 
 
 @reads(EFFECTS, "branch")
 def _branch(scope: Scope, word: Node, condition: Node, then: Node, otherwise: Node) -> Effect:
     with scope.having(in_doubt=scope.clause.names if scope.clause else frozenset()):  # "target loses 2 HP; if HP ..."
-        test = scope.whole_condition(condition, wanted=word.value == "if")
+        test = scope.whole_condition(condition, wanted=word.value != "unless")
     return tree.Branch(test, scope.effect(then), scope.effect(otherwise))
 
 
@@ -46,8 +80,8 @@ def _branch(scope: Scope, word: Node, condition: Node, then: Node, otherwise: No
 def _proviso(scope: Scope, step: Node, word: Node, condition: Node, otherwise: Node) -> Effect:
     if step.kind == "done_by":
         subject, deed = step.parts
-        if subject.kind == "NAME" and not (who := party(scope, subject)).many:
-            if who.kind == "row":
+        if subject.kind == "NAME" and not (who := party(scope, subject, is_subject=True)).many:
+            if who.kind == "row" and not (isinstance(who, tree.Me) and scope.is_third_person):
                 scope.antecedent = who
                 with scope.focused(who, is_doubtful=True, is_person=who.table is scope.world.players):
                     scope.whole_condition(condition)  # only to refuse "target loses 1 HP if Cursed"
@@ -74,7 +108,7 @@ def _turns(scope: Scope, amount: Node) -> tuple[Expr, str]:
         if second:  # "for every 10 Gold"
             size = number(scope, first)
             return tree.Arithmetic(number(scope, second), "/", size), ""
-        source = scope.collection(first)
+        source = counted_group(scope, first) or scope.collection(first)
         if source.literal is not None or (source.kind in ("number", "any") and not source.many):
             return as_amount(scope, source), ""
     word = next((each.value for each in first.walk() if each.kind in ("NAME", "NOUN")), "")
@@ -104,15 +138,25 @@ def _for_each(scope: Scope, act: Node, amount: Node, bound: Node) -> Effect:
             raise Mistake(f"{excerpt(bound.text)} can only follow a gain or a loss.")
         at = 4 if act.kind == "transfer" else 3
         act = replace(act, parts=(*act.parts[:at], bound, *act.parts[at + 1 :]))
-    times, _ = _turns(scope, amount)
+    times, name = _turns(scope, amount)
     has_dice = any(each.kind in ("dice", "random") for each in act.walk())
-    if act.kind != "transfer" or has_dice or times.kind != "number" or times.many:
-        return _loop(scope, amount, act)
-    return tree.Times(times, scope.effect(act))
+    with scope.having(is_repeated=True):
+        if act.kind == "transfer" and not has_dice and times.kind == "number" and not times.many:
+            return tree.Times(times, scope.effect(act))
+        loop = _loop(scope, amount, act)
+        if not any(isinstance(part, tree.Bound) and part.is_on_change for part in loop.walk()):
+            return loop
+        # A limit on the change is on all the turns together.
+        if has_dice or says_they(act) or any(name and each.value == name for each in act.walk()):
+            raise Mistake(f'To limit all of {excerpt(act.text)} together, work it out first, as in "let X be ...".')
+        is_a_number = times.kind == "number" and not times.many
+        return tree.Times(times if is_a_number else tree.Function("count", (times,)), scope.effect(act))
 
 
 @reads(EFFECTS, "let")
 def _let(scope: Scope, name: Node, node: Node, bound: Node) -> Effect:
+    if scope.world.term(name.value):
+        raise Mistake(f"{name.value} is a term. Give the value another name.")
     if (cell := column(scope, name.value)) and cell.field and cell.field.name == name.value:
         raise Mistake(f'{name.value} is a column: change it with "set", or give the value another name.')
     value = bounded(scope, scope.value(node), bound)

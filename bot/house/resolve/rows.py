@@ -4,12 +4,24 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.house import tree
-from bot.house.resolve.names import all_rows, as_amount, column, number, one_of, owned, thing
+from bot.house.layout import Field
+from bot.house.resolve.names import (
+    all_rows,
+    as_amount,
+    check_is_row,
+    column,
+    group_named,
+    number,
+    one_of,
+    owned,
+    thing,
+    where,
+)
 from bot.house.resolve.scope import PATHS, VALUES, Scope, reads
 from bot.house.resolve.spelling import check_spelling, unknown
 from bot.house.tree import Expr, constant
 from bot.house.values import is_plural, same
-from parsers.house.syntax import Mistake, Node
+from parsers.house.syntax import NOTHING, Mistake, Node
 from parsers.names import did_you_mean, fold
 from parsers.phrases.slots import excerpt
 
@@ -19,7 +31,11 @@ _FILTERS: dict[str, Callable[..., Expr]] = {}  # each takes the scope, the rows 
 @reads(PATHS, "owned")
 def _owned(scope: Scope, node: Node, every: bool) -> Expr:
     owner, name = node.parts
-    return owned(scope, scope.value(owner, every=every), name.value)
+    return scope.given_by(owner, name) or owned(scope, _owner(scope, owner, every), name.value)
+
+
+def _owner(scope: Scope, node: Node, every: bool) -> Expr:
+    return (group_named(scope, node) if every else None) or scope.value(node, every=every)
 
 
 @reads(PATHS, "others_column")
@@ -32,14 +48,21 @@ def _others_column(scope: Scope, node: Node, every: bool) -> Expr:
 @reads(PATHS, "column_of")
 def _column_of(scope: Scope, node: Node, every: bool) -> Expr:
     (name, owner), world = node.parts, scope.world
-    is_header = world.field_anywhere(name.value) or world.noun(name.value) or fold(name.value) in scope.bound
+    if given := scope.given_by(owner, name):
+        return given
+    is_header = (
+        world.term(name.value)
+        or world.field_anywhere(name.value)
+        or world.noun(name.value)
+        or fold(name.value) in scope.bound
+    )
     is_new = not is_header and fold(name.value) not in world.things and name.value.istitle()
     if is_new and owner.kind == "NAME" and scope.value(owner).literal:  # "Ring of Fire"
         hint = did_you_mean(node.text, world.things.values(), 82)
         raise Mistake(f"{excerpt(node.text)} is nowhere on the tracker.{hint} Put a new name in quotation marks.")
     if not is_header and is_any_thing(scope, name, owner):
         return scope.value(owner)
-    return owned(scope, scope.value(owner, every=every), name.value)
+    return owned(scope, _owner(scope, owner, every), name.value)
 
 
 def is_any_thing(scope: Scope, name: Node, place: Node) -> bool:
@@ -47,7 +70,7 @@ def is_any_thing(scope: Scope, name: Node, place: Node) -> bool:
     typed, last = fold(name.value), [*place.walk()][-1].value
     if name.kind != "NAME" or scope.slot(name):
         return False
-    is_known = typed in scope.world.things or column(scope, typed)
+    is_known = typed in scope.world.things or scope.world.term(typed) or column(scope, typed)
     return same(typed, last) or same(typed, "item") or (name.value.islower() and not is_known)
 
 
@@ -56,6 +79,12 @@ def _within(scope: Scope, node: Node, every: bool) -> Expr:
     name, place = node.parts
     if is_any_thing(scope, name, place):
         return scope.value(place)
+    is_of_rows = every or is_plural(name.value) or scope.world.term(name.value)
+    if is_of_rows and (group := group_named(scope, name)):
+        if group.kind == "row" and scope.value(place).kind in ("text", "row"):  # "every Wizard in Forest"
+            return _located(scope, group, place)
+        if group.kind == "text":  # "each Weapon in Items"
+            return amount_among(group, scope.value(place))
     what, holder = thing(scope, name), scope.value(place)
     if holder.kind == "row" and not holder.many:
         return owned(scope, holder, name.value)
@@ -63,23 +92,42 @@ def _within(scope: Scope, node: Node, every: bool) -> Expr:
     return tree.AmountIn(what, holder, is_place=holder.is_place)
 
 
+def amount_among(things: Expr, holder: Expr) -> Expr:
+    """How many a list or a row has of all of a term's things together."""
+    while isinstance(things, tree.TermValue):
+        things = things.inner
+    if not isinstance(things, tree.Options):
+        raise Mistake(f"{excerpt(things.text)} is not a list of things that can be had.")
+    amounts = (
+        tree.Cell(holder, item) if holder.kind == "row" else tree.AmountIn(item, holder) for item in things.items
+    )
+    return tree.Function("total", (tree.Options(tuple(amounts), many=True),))
+
+
 @reads(PATHS, "rows")
 def _rows(scope: Scope, node: Node, every: bool) -> Expr:
     other, noun, *filters = node.parts
     table = scope.world.noun(noun.value)
-    assert table, "only a table's noun is read as one"
+    rows = all_rows(table, node.text) if table else group_named(scope, noun)
+    if not rows:
+        unknown(scope, noun.value, "a table, or a word that picks some rows")
     if [each.kind for each in filters] == ["located"] and not other:
         place = filters[0].parts[0]
         is_slot = scope.slot(noun) and not every
         if is_slot or (scope.value(place).kind in ("list", "counts") and fold(noun.value).startswith("item")):
             return _within(scope, replace(node, parts=(replace(noun, kind="NAME"), place)), every)
-    rows = all_rows(table, node.text)
+    rows = replace(rows, text=node.text)
     if other:
         rows = _others(scope, rows)
     # The highest is sought among those that pass the other tests, whatever their order.
     for each in sorted(filters, key=lambda each: each.kind == "ranked"):
         rows = _FILTERS[each.kind](scope, rows, *each.parts)
-    return rows if every or is_plural(noun.value) else one_of(rows)
+    if every or is_plural(noun.value):
+        return rows
+    if isinstance(rows, tree.Ranked) and not any(each.value.kind == "row" for each in rows.measures):
+        advice = 'Write "every" for them all, or add "breaking ties at random".'
+        scope.warn(f"If there is a tie for {excerpt(node.text)}, it is the first in the table. {advice}")
+    return one_of(rows)
 
 
 def _others(scope: Scope, rows: Expr) -> Expr:
@@ -89,10 +137,6 @@ def _others(scope: Scope, rows: Expr) -> Expr:
     in_hand = (row for row in [*scope.bound.values(), scope.me] if row.table is table and not row.many)
     than = next(in_hand, None) or column(scope, table.name)
     return tree.Others(rows, than, **rows.traits) if than else rows
-
-
-def where(rows: Expr, row: tree.Variable, condition: tree.Condition) -> Expr:
-    return tree.Where(rows, row.key, condition, kind=rows.kind, text=rows.text, many=True, table=rows.table)
 
 
 def each_row(scope: Scope, rows: Expr) -> tree.Variable:
@@ -123,14 +167,40 @@ def _same(scope: Scope, rows: Expr, name: Node, whom: Node) -> Expr:
     return where(rows, row, tree.Equals(owned(scope, row, name.value), (owned(scope, other, name.value),), True))
 
 
+@reads(_FILTERS, "except")
+def _except(scope: Scope, rows: Expr, node: Node) -> Expr:
+    than = group_named(scope, node) or scope.value(node)
+    check_is_row(scope, than)
+    return tree.Others(rows, than, **rows.traits)
+
+
+@reads(_FILTERS, "in_order")
+def _in_order(scope: Scope, rows: Expr) -> Expr:
+    return tree.Function("a-z", (rows,), **rows.traits)
+
+
 @reads(_FILTERS, "ranked")
-def _ranked(scope: Scope, rows: Expr, places: Node, end: Node, measure: Node) -> Expr:
-    if end.value not in ("highest", "lowest"):
-        raise Mistake(f'{excerpt(end.text)} cannot follow "with". The bot expects "highest" or "lowest".')
+def _ranked(scope: Scope, rows: Expr, places: Node, end: Node, measure: Node, *ties: Node) -> Expr:
     count = number(scope, places) if places else constant("number", 1)
+    keys = [(end, measure), *(tie.parts for tie in ties)]
+    is_random = keys[-1][0].value == "random"
     with scope.focused(rows, owns_names=True) as row:
-        measures = (tree.Measure(number(scope, measure), end.value == "highest"),)
-    return tree.Ranked(rows, row.key, measures, count, **rows.traits)
+        measures = tuple(_measure(scope, row, *key) for key in keys[: len(keys) - is_random])
+    ranked = tree.Ranked(rows, row.key, measures, count, **rows.traits)
+    if is_random and places:
+        raise Mistake('Ties can be broken at random only for the first place. Break them "alphabetically" instead.')
+    return tree.Options((chosen_from(scope, ranked),), **rows.traits) if is_random else ranked
+
+
+def _measure(scope: Scope, row: Expr, end: Node, node: Node = NOTHING) -> tree.Measure:
+    if end.value in ("name", "a-z", "z-a"):
+        return tree.Measure(scope.value(node) if node else row, end.value == "z-a")
+    if end.value not in ("highest", "lowest"):
+        raise Mistake(f'{excerpt(end.text)} cannot order rows. The bot expects "highest" or "lowest".')
+    value = scope.value(node)
+    if value.kind == "time":
+        value = tree.Function("instant", (value,), text=value.text)
+    return tree.Measure(as_amount(scope, value), end.value == "highest")
 
 
 @reads(VALUES, "options")
@@ -148,12 +218,35 @@ def _quantified(scope: Scope, quantifier: Node, node: Node) -> Expr:
         return constant("any", "")
     if quantifier.value == "no":
         raise Mistake(f'{excerpt(quantifier.text)} can only begin a condition, or follow "has" or "there is".')
-    return scope.value(node, every=True)
+    return _owner(scope, node, True)
 
 
 @reads(VALUES, "random")
 def _random(scope: Scope, node: Node) -> Expr:
-    return chosen_from(scope, scope.collection(node))
+    node = node.parts[0] if node.kind == "options" and len(node.parts) == 1 else node
+    among = group_named(scope, node) or scope.collection(node)
+    if among.kind in ("number", "flag", "time") and not among.many:
+        raise Mistake(f'{excerpt(node.text)} is not a list to choose from. Write "a random number from 1 to 6".')
+    if node.kind == "NAME" and among.kind == "text" and among.is_place and among.field:
+        among = _values_of(scope, among, among.field)
+    return chosen_from(scope, among)
+
+
+def _values_of(scope: Scope, cell: Expr, field: Field) -> Expr:
+    """What "a random Team" is one of."""
+    if field.options:
+        return tree.Options(tuple(constant("text", name, name) for name in field.options), kind="text", many=True)
+    if not isinstance(cell, tree.Cell) or not cell.owner.table:
+        raise Mistake(f'A random {field.name} of which? Write "a random one of A, B, C", or declare what it may be.')
+    scope.warn(f'"a random {field.name}" is one that some row has at the time. For a fixed list, declare its type.')
+    whole_column = owned(scope, all_rows(cell.owner.table, ""), field.name)
+    filled = tree.Function("filled", (whole_column,), kind="text", many=True)
+    return tree.Function("different", (filled,), kind="text", many=True, text=cell.text)
+
+
+@reads(VALUES, "likewise")
+def _likewise(scope: Scope, node: Node) -> Expr:
+    raise Mistake(f"{excerpt(node.text)}'s what? Name the column.")
 
 
 def chosen_from(scope: Scope, among: Expr) -> Expr:

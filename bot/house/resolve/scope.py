@@ -1,5 +1,6 @@
 """Where the reading of one rule has got to: which names are bound, and whom its pronouns mean."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from bot.house import tree
 from bot.house.resolve.context import Context
+from bot.house.terms import Term
 from bot.house.tree import Expr
 from bot.house.world import World
 from parsers.house.syntax import Node, Start, parse
@@ -21,7 +23,8 @@ PATHS: dict[str, Callable[..., Expr]] = {}  # the node, and whether a table's no
 CONDITIONS: dict[str, Callable[..., tree.Condition]] = {}  # the node, and whether it is wanted to hold
 EFFECTS: dict[str, Callable[..., tree.Effect]] = {}  # the node's parts
 
-_DEEDS = ("transfer", "gift", "move", "adjust", "scale", "clear", "swap", "settings")
+_DEEDS = ("transfer", "gift", "move", "adjust", "scale", "clear", "swap", "settings", "win", "term_deed")
+_PREAMBLE = ("sentences", "block", "requires", "require", "requirement", "precondition", "chosen", "let", "may")
 
 
 def reads(readers: dict[str, Any], *kinds: str) -> Callable[[Reader], Reader]:
@@ -59,8 +62,12 @@ class Scope:
         table = context.subject or world.players
         called = "the player" if table is world.players else f"the {table.name}"
         self.me: Expr = tree.Me(kind="row", text=called, table=table, is_plain=True)
+        self.author = self.me  # who stays so within a term, where `me` may be the row that it is about
+        self.protagonist = self.me  # whom "a player" means
         self.viewpoint = self.me  # whom "other" and "the same" are measured from
         self.antecedent: Expr | None = None  # who was last named, for "they"
+        self.is_third_person = False  # the rule has called its author "a player"
+        self.topic: Expr | None = None  # the last subject, which in such a rule is whom "they" means
         self.doer: Expr | None = None  # the subject of the effect in hand, if it names one
         self.clause: Clause | None = None
         self.last_subject: Expr | None = None  # of the condition before, in the same sentence
@@ -68,6 +75,13 @@ class Scope:
         self.roll_names: list[str] = []  # that a roll with no name of its own has taken
         self.is_exact = False  # within a rounding, where division keeps its fraction
         self.is_secret = False  # within "secret", where dice are
+        self.is_repeated = False  # within an effect that is done "for each"
+        self.has_acted = False  # the rule has got past saying who may make the move
+        self.last_amount: Expr | None = None  # for "that many"
+        self.presumed: list[tree.Effect] = []  # requirements that the cell's words imply, to be tested before it
+        self.terms: tuple[Term, ...] = ()  # within which the reading is, outermost first
+        self.term_uses = 0
+        self.term_warnings: list[str] = []  # of the last term that was used
         self.once_keys: list[str] = []
         self._keys = count(1)
         for given in context.given:
@@ -75,8 +89,9 @@ class Scope:
                 fold(given.name), kind=given.kind, text=given.name, many=given.many, table=given.table, is_plain=True
             )
 
-    def parse(self, text: str, start: Start, *more_names: str) -> Node:
-        return parse(text, start, self.world.vocabulary, (*(each.text for each in self.bound.values()), *more_names))
+    def parse(self, text: str, start: Start) -> Node:
+        rolled = ("result", "roll") if start == "effects" and re.search(r"(?i)\broll", text) else ()
+        return parse(text, start, self.world.vocabulary, (*(each.text for each in self.bound.values()), *rolled))
 
     def value(self, node: Node, *, every: bool = False) -> Expr:
         """With `every`, a table's noun at the start of the expression means all its rows."""
@@ -103,6 +118,7 @@ class Scope:
     def effect(self, node: Node) -> tree.Effect:
         if not node:
             return tree.InTurn()
+        self.has_acted |= node.kind not in _PREAMBLE
         deed = node.parts[0] if node.kind == "for_each" else node
         if deed.kind in _DEEDS and self.clause and not self.doer:
             return EFFECTS["implied"](self, node, deed)
@@ -121,6 +137,12 @@ class Scope:
     def rows_in_hand(self) -> list[Expr]:
         return [*(focus.row for focus in reversed(self.focus)), *(row for row in self.bound.values() if not row.many)]
 
+    def given_by(self, owner: Node, name: Node) -> Expr | None:
+        """What "its author" or "the proposal's title" names, if the rule was given that."""
+        word = fold(owner.text).removesuffix("'s")
+        given = next((each for each in self.context.given if each.of and fold(each.name) == fold(name.value)), None)
+        return self.bound[fold(given.name)] if given and word in ("its", "it", given.of) else None
+
     def slot(self, node: Node) -> Expr | None:
         """What the rule has bound a word to. If a column has the very same name, letter case tells them apart."""
         bound = self.bound.get(fold(node.value)) if node.kind in ("NAME", "NOUN") else None
@@ -128,10 +150,10 @@ class Scope:
 
     def variable(self, like: Expr, name: str = "") -> tree.Variable:
         """A new named value."""
-        key = fold(name) or f"#{next(self._keys)}"
+        key = fold(name) + "#" * len(self.terms) if name else f"#{next(self._keys)}"
         variable = tree.Variable(key, kind=like.kind, text=name, many=like.many, table=like.table, field=like.field)
         if name:
-            self.bound[key] = variable
+            self.bound[fold(name)] = variable
         return variable
 
     def once(self, inner: Expr) -> tree.Once:
@@ -143,8 +165,10 @@ class Scope:
         """Within this, some attributes have other values."""
         before = {name: getattr(self, name) for name in state}
         vars(self).update(state)
-        yield
-        vars(self).update(before)
+        try:
+            yield
+        finally:
+            vars(self).update(before)
 
     @contextmanager
     def focused(
@@ -154,11 +178,9 @@ class Scope:
         before = self.bound.get(fold(name))
         kind = "text" if rows.kind in ("list", "counts") else rows.kind
         one = replace(self.variable(rows), many=False, kind=kind, is_plain=True, text=name)
-        self.focus.append(Focus(one, owns_names, **traits))
-        if name:
-            self.bound[fold(name)] = one
-        yield one
-        self.focus.pop()
+        self.bound |= {fold(name): one} if name else {}
+        with self.having(focus=[*self.focus, Focus(one, owns_names, **traits)]):
+            yield one
         if name:
             del self.bound[fold(name)]
             self.bound |= {fold(name): before} if before else {}

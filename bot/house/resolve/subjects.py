@@ -1,20 +1,47 @@
 """Who an effect is done by, and so whom "they" and a second verb refer to."""
 
 from bot.house import tree
-from bot.house.resolve.names import check_is_row, place
+from bot.house.resolve.names import check_is_row, group_named, place
+from bot.house.resolve.persons import chosen, is_indefinite, slots_for, table_of
 from bot.house.resolve.scope import EFFECTS, Clause, Scope, reads
 from bot.house.tree import Effect, Expr
+from bot.house.values import is_plural
 from parsers.house.syntax import Mistake, Node
 from parsers.names import fold
 
 
-def party(scope: Scope, node: Node) -> Expr:
+def party(scope: Scope, node: Node, *, is_subject: bool = False) -> Expr:
     """Who or what gives, takes or does something."""
-    found = scope.slot(node) or place(scope, node)
-    if found.table is scope.world.players and scope.slot(node):
+    found = _unspecified(scope, node, is_subject) or scope.slot(node)
+    if found and found.table is scope.world.players and found is not scope.protagonist:
         scope.antecedent = found
+    is_group = scope.world.term(node.value) or (is_plural(node.value) and not scope.world.is_header(node.value))
+    found = found or (group_named(scope, node) if is_group else None)
+    found = found or (scope.value(node) if node.kind == "NAME" and scope.world.term(node.value) else place(scope, node))
     check_is_row(scope, found)
     return found
+
+
+def _unspecified(scope: Scope, node: Node, is_subject: bool) -> Expr | None:
+    """The one row that "another player" or "a player" stands for. None for any other words."""
+    rows = node.parts[1] if node.kind == "quantified" else node
+    filters = [part.kind for part in rows.parts[2:]] if rows.kind == "rows" else []
+    if node.kind == "quantified":
+        means_all = is_subject and filters and fold(node.parts[0].text) != "another"  # "anyone in Forest loses"
+        return chosen(scope, node) if node.parts[0].value == "any" and table_of(scope, node) and not means_all else None
+    if not is_indefinite(scope, node) or "ranked" in filters:
+        return None
+    if is_subject and filters:
+        raise Mistake(
+            f'"a {node.text}": which one? Write "every {node.text}"; or, for the author, "a {node.text} may".'
+        )
+    if is_subject and not scope.is_third_person and not scope.focus:
+        scope.is_third_person = True
+        return scope.protagonist
+    if filters and not slots_for(scope, table_of(scope, node)):
+        scope.warn(f'"a {node.text}" is the first in the table that fits. To choose, put a slot in the phrase.')
+        return None
+    return None if scope.focus and is_subject else chosen(scope, node)
 
 
 def _is_singular(deed: Node) -> bool:
@@ -36,8 +63,13 @@ def _after_a_subject(scope: Scope, node: Node, deed: Node) -> Effect:
 
 @reads(EFFECTS, "done_by")
 def with_subject(scope: Scope, subject: Node, deed: Node) -> Effect:
-    found = party(scope, subject)
+    found = party(scope, subject, is_subject=True)
     who = scope.once(found)
+    scope.topic = who if found.table is scope.world.players and not found.many else scope.topic
+    if isinstance(found, tree.Me) and scope.is_third_person:  # the author's effects need no subject
+        scope.clause = None
+        with scope.having(doer=found):
+            return scope.effect(deed)
     effect = done_by(scope, who, deed)
     names = frozenset(fold(each.value) for each in deed.walk() if each.kind == "NAME" and found.table)
     scope.clause = None if found is scope.me else Clause(who, _is_singular(deed), names)

@@ -12,7 +12,7 @@ from bot.house.resolve.subjects import party
 from bot.house.resolve.transfers import transfer
 from bot.house.resolve.words import says_they
 from bot.house.tree import Effect, Expr
-from parsers.house.syntax import NOTHING, Mistake, Node
+from parsers.house.nodes import NOTHING, Mistake, Node, made, word
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
@@ -28,6 +28,8 @@ def _transfer(scope: Scope, verb: Node, amounts: Node, source: Node, target: Nod
     is_column = what.kind == "NAME" and not scope.slot(what) and column(scope, what.value)
     if verb.value == "remove" and is_uncounted and (table or not (source or is_column)):
         rows = scope.value(what)
+        if rows.table and rows.table.kept == "event":
+            raise Mistake(f'Write "end the {rows.table.name}": an Event is a post, and not a row to remove.')
         if table or rows.kind == "row":
             return tree.Remove(rows, table)
     is_theirs = verb.value == "take" and source and says_they(amounts) and not scope.focus
@@ -40,7 +42,14 @@ def _transfer(scope: Scope, verb: Node, amounts: Node, source: Node, target: Nod
 
 @reads(EFFECTS, "gift")
 def _gift(scope: Scope, verb: Node, recipient: Node, amounts: Node, bound: Node) -> Effect:
-    return transfer(scope, verb, amounts, NOTHING, replace(recipient, kind="NAME"), bound)
+    article, _, noun = recipient.value.partition(" ")
+    whom = replace(recipient, kind="NAME")
+    if fold(article) == "that":
+        whom = replace(whom, value=noun, article="that")
+    elif fold(article) == "another":
+        others = made("rows", word("OTHER", ""), word("NOUN", noun), text=f"other {noun}")
+        whom = made("quantified", word("QUANTIFIER", "any", article), others, text=recipient.text)
+    return transfer(scope, verb, amounts, NOTHING, whom, bound)
 
 
 def _table_named(scope: Scope, node: Node) -> Table | None:
@@ -53,15 +62,18 @@ def _table_named(scope: Scope, node: Node) -> Table | None:
 def _new_row(scope: Scope, verb: Node, noun: Node, name: Node, into: Node, cells: Node) -> Effect:
     if verb.value not in ("add", "gain") or not (table := scope.world.noun(noun.value.removesuffix(" table"))):
         unknown(scope, noun.value, "a table to add a row to")
-    title, filled = scope.value(name), _filled(scope, table, cells)
+    if table.kept == "event":
+        raise Mistake(f'Write "open a {table.name} for 24 hours": an Event is a post, and not a row to add.')
+    title, filled = scope.value(name), filled_cells(scope, table, cells)
     row = scope.variable(Expr(kind="row", table=table), noun.value if fold(noun.value) not in scope.bound else "")
     return tree.NewRow(table, title, row.key, filled)
 
 
-def _filled(scope: Scope, table: Table, cells: Node) -> tuple[tree.Filled, ...]:
+def filled_cells(scope: Scope, table: Table, cells: Node) -> tuple[tree.Filled, ...]:
     filled = []
     for name, value in (cell.parts for cell in cells.parts):
         if not (field := table.field(name.value)):
-            unknown(scope, name.value, f"a column of the {table.name} table")
+            advice = f' Declare it, as the Column "{table.name}\'s {name.value}".' * (table.kept != "tracker")
+            unknown(scope, name.value, f"a column of the {table.name} table", advice)
         filled.append(tree.Filled(field, value_for(scope, Expr(kind=field.holds, text=field.name, field=field), value)))
     return tuple(filled)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bot.house import tree
-from bot.house.resolve.names import as_amount, column, header, named, number, owned, place, thing
-from bot.house.resolve.numbers import in_points, value_into, with_points
+from bot.house.resolve.bounds import read_bound
+from bot.house.resolve.names import as_amount, column, header, named, owned, place, thing
+from bot.house.resolve.numbers import value_into, with_points
 from bot.house.resolve.rows import chosen_from, is_any_thing
 from bot.house.resolve.scope import Scope
 from bot.house.resolve.spelling import check_spelling, is_quoted, unknown
@@ -19,11 +20,6 @@ from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
 _ONE = constant("number", 1)
-
-
-def read_bound(scope: Scope, node: Node) -> tree.Bound | None:
-    with scope.from_subject():
-        return tree.Bound(node.parts[0].value == "most", number(scope, in_points(node.parts[1]))) if node else None
 
 
 def transfer(scope: Scope, verb: Node, amounts: Node, source: Node, target: Node, bound: Node) -> Effect:
@@ -48,15 +44,26 @@ def transfer(scope: Scope, verb: Node, amounts: Node, source: Node, target: Node
             raise Mistake(f'{excerpt(f"{verb.text} {amounts.text}")} lacks "from" and a name.')
         if not end and word in ("give", "add", "move"):
             raise Mistake(f'{excerpt(f"{verb.text} {amounts.text}")} lacks "to" and a name.')
-        effects.append(moving := tree.Transfer(word, goods, start, end, read_bound(scope, bound)))
+        effects.append(
+            moving := tree.Transfer(word, goods, start, end, read_bound(scope, bound, _way(start, end), goods.count))
+        )
         _check_home(scope, moving, end or start or doer)
     scope.antecedent = last_named or scope.antecedent
     return tree.InTurn(tuple(effects))
 
 
+def _way(giver: Expr | None, taker: Expr | None) -> str:
+    return "both" if giver and taker else "-" if giver else "+"
+
+
 def _check_all_counted(scope: Scope, amounts: Node) -> None:
     """In "gain 3 Gold and Fame", the 3 may or may not be meant for both."""
     for before, node in pairwise(amounts.parts):
+        is_a_choice = before.parts[0].kind == "random" and before.parts[0].parts[0].kind == "options"
+        if is_a_choice and node.parts[0].kind == "NAME" and len(node.parts) == 1 and not node.article:
+            raise Mistake(
+                f'Is {node.text} one of the choices? Write "or {node.text}"; or, if it is not, "1 {node.text}".'
+            )
         found = scope.world.field_anywhere(node.text) if len(before.parts) > 1 else None
         if found and found[1].holds == "number" and not re.search(rf"\ban? {re.escape(node.text)}", amounts.text):
             raise Mistake(f"How much {node.text}? Put an amount before it too.")
@@ -68,6 +75,8 @@ def _goods(scope: Scope, node: Node, giver: Expr | None, taker: Expr | None) -> 
         count, what = (second, first) if node.kind == "amount_after" else (first, second)
         return _counted(scope, count, what, rounding)
     if first.kind == "quantified":
+        if first.parts[0].value == "no" or fold(first.parts[0].text) in ("some", "another"):
+            raise Mistake(f"{excerpt(first.text)}: how many? Give a number, or a slot of the phrase.")
         return _of(scope, first.parts[1], None)
     if first.kind == "random" and giver and (kept := _list_of(scope, giver, first.parts[0])):
         return Goods(_ONE, chosen_from(scope, replace(kept, text=first.parts[0].text)))
@@ -78,11 +87,15 @@ def _goods(scope: Scope, node: Node, giver: Expr | None, taker: Expr | None) -> 
     is_share = first.kind in ("fraction", "percent", "rounded") and not into_numbers  # "target loses half HP"
     with scope.from_subject() if is_share else nullcontext():
         value = scope.value(first)
+    if isinstance(value, tree.TermValue) and value.many:
+        raise Mistake(f'Which {value.name}? Write "a random {value.name}", or let a slot of the phrase choose.')
     if value.kind != "number" and not into_numbers:
         return Goods(_ONE, value)
     if first.kind == "within" and not into_numbers:
         return _of(scope, first, _ONE)
     amount = as_amount(scope, value)
+    if sideless := re.search(r"(?i)\bDICE +([^\W\d].*)", first.text):
+        raise Mistake(f'DICE needs its number of sides, as in "DICE6 {sideless[1]}".')
     names = [each for each in first.walk() if each.kind == "NAME" and _is_had(scope, each)]
     if len({fold(each.value) for each in names}) == 1:  # "lose half my Gold"
         return Goods(amount, thing(scope, names[0]), is_counted=True)
@@ -97,13 +110,14 @@ def _counted(scope: Scope, count: Node, what: Node, rounding: Node) -> Goods:
     count = Node("rounded", count.text, parts=(count, rounding)) if rounding else count
     found = scope.world.field_anywhere(what.value)
     amount = as_amount(scope, value_into(scope, found[1] if found else None, count))
+    scope.last_amount = amount
     return replace(_of(scope, what, amount, count), is_counted=True)
 
 
 def _list_of(scope: Scope, giver: Expr, word: Node) -> Expr | None:
     """The list that is meant by "a random item" from this giver."""
     world = scope.world
-    if word.kind != "NAME" or scope.slot(word) or fold(word.value) in world.things:
+    if word.kind != "NAME" or scope.slot(word) or world.term(word.value) or fold(word.value) in world.things:
         return None
     if giver.is_place:
         return giver if giver.kind != "number" else None
@@ -126,6 +140,11 @@ def _of(scope: Scope, what: Node, count: Expr | None, typed_count: Node = NOTHIN
         held, holder = thing(scope, what.parts[0]), place(scope, what.parts[1])
         check_spelling(scope, held, holder.field)
         return Goods(count, held, holder.field.name if holder.field else "", holder)
+    if what.kind == "NAME" and not scope.slot(what) and (term := world.term(what.value)):
+        held = scope.value(what)
+        if held.many or held.kind in ("number", "flag"):
+            advice = f'Write "a random {term.name}".' if held.many else "Change what it is worked out from."
+            raise Mistake(f"{term.name} is a term, and cannot itself be gained or lost. {advice}")
     is_owned = what.kind == "owned"
     name = what.parts[1] if is_owned else what
     is_own = what.kind == "NAME" or (is_owned and (count is None or what.parts[0].kind == "PRONOUN"))

@@ -8,7 +8,7 @@ from bot.house import tree
 from bot.house.resolve.names import as_amount
 from bot.house.resolve.scope import VALUES, Scope, reads
 from bot.house.tree import Expr, constant
-from bot.house.values import as_number
+from bot.house.values import as_number, read_date
 from parsers.house.syntax import Mistake, Node
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
@@ -58,6 +58,8 @@ def _referent(scope: Scope, pronoun: Node) -> Expr:
     things += [row for row in rows if row.table and row.table is not players]
     if is_it and things:
         return things[0]
+    if scope.is_third_person and not is_it and all(focus.is_person for focus in scope.focus):
+        return _in_third_person(scope, pronoun)
     if scope.focus:
         return scope.focus[-1].row
     if scope.antecedent:
@@ -69,13 +71,57 @@ def _referent(scope: Scope, pronoun: Node) -> Expr:
     return scope.me
 
 
+def _in_third_person(scope: Scope, pronoun: Node) -> Expr:
+    """Where the author is "they" too, the word means the last subject, and that is said if another could be meant."""
+    meant = scope.focus[-1].row if scope.focus and not pronoun.text.endswith(" own") else scope.topic or scope.me
+    last_named = scope.antecedent
+    if last_named and last_named.text != (scope.topic or scope.me).text:
+        who = "the author" if meant.text == scope.me.text else meant.text or last_named.text
+        scope.warn(
+            f'{excerpt(pronoun.text)} is taken to mean {who}. To be plain, write "my" or "{last_named.text}\'s".'
+        )
+    return meant
+
+
+@reads(VALUES, "DATE")
+def _date(scope: Scope, node: Node) -> Expr:
+    if not (time := read_date(node.value)):
+        raise Mistake(f"There is no such date as {node.value}. The day comes before the month, as in 25/12/30.")
+    return constant("time", time)
+
+
+@reads(VALUES, "CLOCK")
+def _clock(scope: Scope, node: Node) -> Expr:
+    raise Mistake(f'{node.value} needs a date before it; or compare it with the time, as in "now is before 18:00".')
+
+
 @reads(VALUES, "CONSTANT")
 def _constant(scope: Scope, node: Node) -> Expr:
     if node.value == "emperor":
         return tree.Known("emperor", kind="row", table=scope.world.players)
+    if node.value == "hour":
+        return tree.Function("hour", (tree.Known("now", kind="time"),))
+    if node.value in ("chosen", "positive"):
+        return chosen_number(scope, node)
+    if node.value == "same":
+        if not scope.last_amount or not scope.last_amount.is_plain:
+            raise Mistake(f'{excerpt(node.text)}: as what? Name the amount first, as in "let X be ...", and use X.')
+        return scope.last_amount
     if node.value in ("now", "done", "did"):
         return tree.Known(node.value, kind="time")
     return constant("any", "") if node.value == "blank" else constant("flag", node.value == "yes")
+
+
+def chosen_number(scope: Scope, node: Node, name: str = "") -> Expr:
+    """The slot that "any amount of" stands for."""
+    slots = [each.name for each in scope.context.given if each.kind == "number" and scope.context.is_move]
+    slots = [each for each in slots if not name or fold(each) == fold(name)]
+    if len(slots) != 1:
+        raise Mistake(f"{excerpt(node.text)}: the player must say how many. Put one {{{name or 'n'}}} in the phrase.")
+    slot = scope.bound[fold(slots[0])]
+    if node.value == "positive":
+        scope.presumed.append(tree.Require(tree.Compares(slot, ">", constant("number", 0)), f"{slot.text} is positive"))
+    return slot
 
 
 def says_they(node: Node) -> bool:

@@ -1,0 +1,71 @@
+"""Whom a Ruleset means by "a player" and "another player"."""
+
+from bot.house import tree
+from bot.house.layout import Table
+from bot.house.resolve.scope import Scope
+from bot.house.tree import Condition, Expr
+from bot.house.values import is_plural
+from parsers.house.nodes import Mistake, Node, made, word
+from parsers.names import fold
+from parsers.phrases.slots import excerpt
+
+
+def is_among(one: Expr, rows: Expr, wanted: bool = True) -> Condition:
+    """Filter by filter where it can be, so that a refusal says which one failed."""
+    tests: list[Condition] = []
+    whom = rows.text
+    while isinstance(rows, tree.Where | tree.Others):
+        if isinstance(rows, tree.Where):
+            tests.insert(0, tree.About(one, rows.key, rows.condition))
+        else:
+            tests.insert(0, tree.Equals(one, (rows.than,), False))
+        rows = rows.rows
+    if not (isinstance(rows, tree.Rows) and not rows.naming and rows.table is one.table):
+        tests.insert(0, tree.Equals(one, (rows,), True))
+    whole = tree.AllOf(tuple(tests))
+    return whole if wanted else tree.Unless(whole, whom if is_plural(whom.partition(" ")[0]) else f"a {whom}")
+
+
+def table_of(scope: Scope, node: Node) -> Table | None:
+    """Of "a Ship", "any Ship" or "a Ship whose ...", if the word is no slot and no column."""
+    node = node.parts[1] if node.kind == "quantified" else node
+    noun = node.parts[1] if node.kind == "rows" else node
+    if noun.kind not in ("NAME", "NOUN") or (scope.slot(noun) and node.article != "a" and not node.parts):
+        return None
+    return scope.world.noun(noun.value)
+
+
+def is_indefinite(scope: Scope, node: Node) -> bool:
+    """As "a player with a Rope" is, where the rule is about a player."""
+    return node.article == "a" and bool(scope.context.subject) and table_of(scope, node) is scope.protagonist.table
+
+
+def as_protagonist(scope: Scope, node: Node, wanted: bool = True) -> Condition:
+    """Take "a player with a Rope" for the one whom the rule is about, and ask that of them."""
+    scope.topic = scope.protagonist
+    scope.is_third_person = True
+    rows = scope.value(node if node.kind == "quantified" else made("quantified", word("QUANTIFIER", "every"), node))
+    return is_among(scope.protagonist, rows, wanted)
+
+
+def slots_for(scope: Scope, table: Table | None) -> list[Expr]:
+    given = (each for each in scope.context.given if table and each.table is table and not each.many)
+    return (
+        [scope.bound[fold(each.name)] for each in given if not table or table.kept != "event"]
+        if scope.context.is_move
+        else []
+    )
+
+
+def chosen(scope: Scope, node: Node) -> Expr:
+    """The slot that "another player" or "a Ship in Port" stands for, which must then fit those words."""
+    table, words = table_of(scope, node), f"a {node.text}" if node.kind != "quantified" else node.text
+    slots = slots_for(scope, table)
+    if len(slots) != 1:
+        slot = "target" if table is scope.world.players or not table else fold(table.name)
+        advice = f'Put {{{slot}}} in the phrase and use that; or write "every" or "a random".'
+        raise Mistake(f"{excerpt(words)}: which one? {advice}")
+    with scope.having(focus=[], doer=None, me=scope.author, viewpoint=scope.author):
+        rows = scope.value(node.parts[1] if node.kind == "quantified" else node, every=True)
+    scope.presumed.append(tree.Require(is_among(slots[0], rows), f"{slots[0].text} is {words}"))
+    return slots[0]

@@ -1,0 +1,266 @@
+"""A Ruleset's wordings, put as the plainer ones that mean the same."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from parsers.house.nodes import IS, IT, NOTHING, Mistake, Node, made, word
+from parsers.names import fold
+from parsers.phrases.slots import excerpt
+
+_HOW_OFTEN = re.compile(
+    r"""(?ix) "[^"\n]*" | ,?\ *\b(?:
+        as\ an?\ ((?:daily|weekly)(?:\ communal)?|communal\ (?:daily|weekly))\ action
+        | ((?:(?:up\ to|at\ most|only)\ )?(?:once|twice|\w+\ times)\ (?:per|a|each|every)\ (?:\d+\ )?
+          (?:day|week|hour|minute|game|dynasty)s?)
+        | (?:^|(?<=[;.\n]))\ *(once\ per\ [\w\ ]+)(?=,)
+    )\b,?"""
+)
+
+
+def split_limits(text: str) -> tuple[list[str], str]:
+    """The limits in a sentence such as "As a daily action, ...", and the rest of it."""
+    limits = []
+
+    def take_out(found: re.Match[str]) -> str:
+        if not found.lastindex:  # a quotation
+            return found[0]
+        limits.append(found[found.lastindex])
+        return " "
+
+    return limits, _HOW_OFTEN.sub(take_out, text).strip()
+
+
+def reworded(node: Node) -> Node:
+    plain = _reworded(node)
+    for each in plain.walk():
+        if each.kind == "instead":
+            raise Mistake(f'{excerpt(each.text)}: instead of what? Write "if ... then ...; otherwise ...".')
+        if each.kind == "VERB" and each.value in ("buy", "trade"):
+            raise Mistake(f'{excerpt(each.text)} needs a price, as in "{each.text} 2 Wood for 1 Gold".')
+    return plain
+
+
+def _reworded(node: Node) -> Node:
+    node = replace(node, parts=tuple(map(_reworded, node.parts)))
+    if node.kind not in _WORDINGS:
+        return node
+    return replace(_WORDINGS[node.kind](*node.parts), text=node.text, article=node.article)
+
+
+# Passives and prices
+
+
+def _transfer(verb: Node, amounts: Node, source: Node = NOTHING, target: Node = NOTHING, bound: Node = NOTHING) -> Node:
+    return made("transfer", verb, amounts, source, target, bound, NOTHING)
+
+
+def _passive(what: Node, verb: Node, source: Node, target: Node, bound: Node, count: Node = NOTHING) -> Node:
+    amount = made("amount", count, what, NOTHING) if count else made("amount", what)
+    return _transfer(replace(verb, kind="VERB"), made("amounts", amount), source, target, bound)
+
+
+def _alongside(step: Node, join: Callable[[Node], Node]) -> Node:
+    """Add to what the subject of a step does."""
+    if step.kind != "done_by":
+        return join(step)
+    return replace(step, parts=(step.parts[0], replace(join(step.parts[1]), text=step.parts[1].text)))
+
+
+def _costing(step: Node, price: Node) -> Node:
+    def paid_for(deed: Node) -> Node:
+        if deed.kind == "transfer" and deed.parts[0].value == "buy":
+            deed = replace(deed, parts=(replace(deed.parts[0], value="gain"), *deed.parts[1:]))
+        return made("block", _transfer(word("VERB", "spend", "spend"), price), deed)
+
+    return _alongside(step, paid_for)
+
+
+def _exchange(step: Node, other: Node) -> Node:
+    """Either "spend 2 Gold for 1 Gem", or "gain 1 Gem for 2 Gold"."""
+    deed = step.parts[1] if step.kind == "done_by" else step
+    verb = deed.parts[0].value if deed.kind == "transfer" else ""
+    if verb in ("gain", "buy", "add"):
+        return _costing(step, other)
+    if verb not in ("spend", "trade") or any(deed.parts[2:4]):
+        raise Mistake(f'Who gets {excerpt(other.text)}? Write it as an effect of its own, with "gain" or "spend".')
+    spending = replace(deed, parts=(replace(deed.parts[0], value="spend"), *deed.parts[1:]))
+    return _alongside(step, lambda _: made("block", spending, _transfer(word("VERB", "gain", "gain"), other)))
+
+
+# "Where X is"
+
+
+def _uses(node: Node, name: str) -> int:
+    return sum(each.kind in ("NAME", "SLOT") and fold(each.value) == name for each in node.walk())
+
+
+def _substituted(node: Node, name: str, value: Node) -> Node:
+    if node.kind in ("NAME", "SLOT") and fold(node.value) == name:
+        return value
+    return replace(node, parts=tuple(_substituted(part, name, value) for part in node.parts))
+
+
+def _with_let(node: Node, name: str, let: Node) -> Node:
+    """With the `let` as late as it can be, so that it sees what the sentence has rolled and whom it is about."""
+    using = [at for at, part in enumerate(node.parts) if _uses(part, name)]
+    is_governed = node.kind in ("may", "done_by", "loop") and using == [1]
+    is_governed |= node.kind == "branch" and using == [2]
+    if is_governed or (node.kind == "block" and len(using) == 1):
+        at = using[0]
+        return replace(node, parts=(*node.parts[:at], _with_let(node.parts[at], name, let), *node.parts[at + 1 :]))
+    return made("block", let, node, text=node.text)
+
+
+def _take_definitions(node: Node, found: list[Node]) -> Node:
+    if node.kind == "defined":
+        found += node.parts[1].parts
+        return _take_definitions(node.parts[0], found)
+    return replace(node, parts=tuple(_take_definitions(part, found) for part in node.parts))
+
+
+def _defined(sentence: Node) -> Node:
+    definitions: list[Node] = []
+    sentence = _take_definitions(sentence, definitions)
+    for name, value, bound in (each.parts for each in definitions):
+        key, variable = fold(name.value), replace(name, kind="NAME")
+        if not (uses := _uses(sentence, key)):
+            raise Mistake(f'The sentence says what {name.value} is, but does not use it. For later use, write "let".')
+        if value.kind == "CONSTANT" and value.value in ("chosen", "positive"):
+            sentence = _with_let(sentence, key, made("chosen", variable, value))
+        elif uses == 1 and not bound:
+            sentence = _substituted(sentence, key, value)
+        else:
+            sentence = _with_let(sentence, key, made("let", variable, value, bound))
+    return sentence
+
+
+# Whole sentences
+
+
+def _steps(sentence: Node) -> list[Node]:
+    return [step for part in sentence.parts for step in _steps(part)] if sentence.kind == "block" else [sentence]
+
+
+def _without_instead(node: Node) -> Node:
+    if node.kind == "instead":
+        return node.parts[0]
+    return replace(node, parts=tuple(map(_without_instead, node.parts)))
+
+
+def _shape(step: Node) -> tuple[str, str]:
+    deed = step.parts[1] if step.kind == "done_by" else step.parts[0] if step.kind == "for_each" else step
+    return deed.kind, deed.parts[0].value if deed.kind in ("transfer", "adjust") else ""
+
+
+def _replacing(before: Node, branch: Node) -> Node | None:
+    """A sentence whose last effect gives way to the one that "if ..., instead" has, if they are of one kind."""
+    if before.kind in ("block", "may"):
+        last = _replacing(before.parts[-1], branch)
+        return last and replace(before, parts=(*before.parts[:-1], last))
+    word_if, condition, then, _ = branch.parts
+    if before.kind == "branch" and _shape(before.parts[2]) == _shape(then) and before.parts[3]:
+        return made("branch", word_if, condition, then, before)
+    return made("branch", word_if, condition, then, before) if _shape(before) == _shape(then) else None
+
+
+def _sentences(*nodes: Node) -> Node:
+    sentences: list[Node] = []
+    for sentence in map(_defined, nodes):
+        if sentence.kind in ("branch", "proviso") and any(each.kind == "instead" for each in sentence.walk()):
+            plain = _without_instead(sentence)
+            if plain.kind == "proviso":
+                step, word_if, condition, otherwise = plain.parts
+                plain = made("branch", word_if, condition, step, otherwise, text=plain.text)
+            if plain.parts[3]:  # "otherwise ... instead"
+                sentence = _without_instead(sentence)
+            elif sentences and (joined := _replacing(sentences[-1], plain)):
+                sentence = replace(joined, text=sentences.pop().text)
+        sentences.append(sentence)
+    return made("sentences", *sentences)
+
+
+def _may(subject: Node, sentence: Node) -> Node:
+    """An "if" that ends the sentence says when the move may be made at all."""
+    *steps, last = _steps(sentence)
+    if last.kind != "proviso" or last.parts[3]:
+        return made("may", subject, sentence)
+    step, word_if, condition, _ = last.parts
+    needs_steps = any(each.kind in ("roll", "let") for before in steps for each in before.walk())
+    if needs_steps or any(each.kind in ("dice", "random") for each in condition.walk()):
+        return made("may", subject, sentence)
+    return made("may", subject, made("block", _demand(word_if, condition), *steps, step))
+
+
+def _demand(word_if: Node, condition: Node) -> Node:
+    if word_if.value == "unless":
+        condition = made("negated", condition, text=f"not {condition.text}")
+    return made("requirement", condition, NOTHING)
+
+
+def _branch(word_if: Node, condition: Node, then: Node, otherwise: Node) -> Node:
+    if then.kind == "may" and not otherwise:  # "If a player has 5 Gold, they may ..."
+        return made("block", _demand(word_if, condition), then)
+    return made("branch", word_if, condition, then, otherwise)
+
+
+def _permission(subject: Node, acts: Node, word_if: Node, condition: Node) -> Node:
+    """As in "A player in the Swamp may not take this action"."""
+    whole = made("author_is", subject)
+    if condition:
+        whole = made("both", whole, _demand(word_if, condition).parts[0], text=f"{subject.text} {condition.text}")
+    return made("precondition", made("negated", whole) if acts.value == "not" else whole)
+
+
+def _rows_with_trait(other: Node, trait: Node, noun: Node, *filters: Node) -> Node:
+    having = made("equals", IT, IS, replace(trait, kind="NAME"))
+    return made("rows", other, noun, made("whose", having), *filters)
+
+
+def _equals(subject: Node, verb: Node, *options: Node) -> Node:
+    first = options[0]
+    if len(options) == 1 and re.fullmatch(r"\d+-\d+", first.text) and first.kind == "arithmetic":
+        low, _, high = first.parts
+        if int(low.value) < int(high.value):  # "the result is 1-3"
+            return made("between", subject, verb, low, high)
+    if re.search(r"(?i)same as|differ", verb.text):
+        options = tuple(made("counterpart", option) for option in options)
+    return made("equals", subject, verb, *options)
+
+
+def _proviso_defined(step: Node, word_if: Node, condition: Node, definitions: Node) -> Node:
+    return made("proviso", made("defined", step, definitions, text=step.text), word_if, condition, NOTHING)
+
+
+def _passive_counted(count: Node, what: Node, verb: Node, source: Node, target: Node, bound: Node) -> Node:
+    return _passive(what, verb, source, target, bound, count)
+
+
+def _verb_first(kind: str) -> Callable[..., Node]:
+    """As "double Gold" is to "Gold is doubled"."""
+    return lambda *parts: made(kind, parts[1], parts[0], *parts[2:])
+
+
+def _or_more_of(count: Node, sign: Node, what: Node) -> Node:
+    return made("holding", sign, made("amount", count, what, NOTHING))
+
+
+_WORDINGS: dict[str, Callable[..., Node]] = {
+    "sentences": _sentences,
+    "requires": lambda *nodes: made("requires", *map(_defined, nodes)),
+    "branch": _branch,
+    "proviso_defined": _proviso_defined,
+    "may": _may,
+    "permission": _permission,
+    "scaled": _verb_first("scale"),
+    "cleared": _verb_first("clear"),
+    "changes": _verb_first("adjust"),
+    "passive": _passive,
+    "passive_counted": _passive_counted,
+    "costing": _costing,
+    "exchange": _exchange,
+    "rows_with_trait": _rows_with_trait,
+    "equals": _equals,
+    "or_more": _verb_first("holding"),
+    "or_more_of": _or_more_of,
+}
