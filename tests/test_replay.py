@@ -16,6 +16,7 @@ pages.Gamestate = '{CASES / "island.wiki"}'
 title = 'Loot'
 """
 RAID = "steps = [{ by = 'Ana', text = 'I raid Cy for Wood', is = 'accepted' }, { wait = '1h' }]\n"
+RAID_BY_HAND = "by = 'Ana', set = { Ana = { Stockpile = '6 Wood, 4 Stone' }, Cy = { Stockpile = '1 Wood, 1 Iron' } }"
 
 
 @pytest.fixture
@@ -40,6 +41,22 @@ def test_json_has_each_steps_verdict_the_notices_and_the_pages(replay):
     assert (case["title"], case["passed"], case["verdicts"]) == ("Loot", True, ["accepted", None])
     assert "DICE6" in case["notices"][0]
     assert "6 Wood, 4 Stone" in case["pages"]["Gamestate"]
+
+
+def test_json_has_each_hand_edits_verdict_and_moves(replay):
+    _, printed = replay(f"explain_edits = true\nsteps = [{{ wait = '1h' }}, {{ {RAID_BY_HAND} }}]", "--json")
+    (case,) = json.loads(printed)
+    assert case["edits"] == {"2": {"verdict": "legal", "moves": ["I raid Cy for Wood"]}}
+    assert case["verdicts"] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("expected", "failure"),
+    [("is = 'illegal'", "should be illegal, but is legal"), ("moves = []", "but is ['I raid Cy for Wood']")],
+)
+def test_a_failed_expectation_of_a_hand_edit_is_readable(replay, expected, failure):
+    status, printed = replay(f"explain_edits = true\nsteps = [{{ {RAID_BY_HAND}, {expected} }}]")
+    assert (status, failure in printed) == (1, True)
 
 
 @pytest.mark.parametrize(
@@ -72,6 +89,13 @@ def test_a_failed_expectation_is_readable(replay, text, failure):
         ("steps = [{ by = 'Ana', page = 'Gamestate', replace = ['nope', 'x'] }]", 'does not have the text "nope"'),
         ("steps = [{ by = 'Ana', private = { Bribe = '-2 Wood' } }]", "positive whole number"),
         ("settings.raids = { nonsense = 1 }", "not a setting"),
+        (f"steps = [{{ {RAID_BY_HAND}, is = 'legal' }}]", "no `explain_edits = true`"),
+        (
+            f"explain_edits = true\nsteps = [{{ {RAID_BY_HAND}, is = 'accepted' }}]",
+            "a hand edit is one of legal",
+        ),
+        ("steps = [{ by = 'Ana', text = 'Hi', is = 'legal' }]", "a message is one of accepted"),
+        ("steps = [{ by = 'Ana', text = 'Hi', moves = [] }]", "belongs on a hand edit"),
         ("steps = [", "not valid TOML"),
     ],
 )

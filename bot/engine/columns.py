@@ -285,6 +285,8 @@ class NameList:
 class Names(Column[NameList]):
     """A list, which may have repeats. If it is `counted`, "Farm x2" and "2 Farms" are two copies."""
 
+    _kind = "list"
+
     def __init__(self, header: str = "", *, counted: bool = False, hidden: bool = False, secret: bool = False) -> None:
         super().__init__(header, hidden=hidden, secret=secret)
         self._counted = counted

@@ -1,12 +1,13 @@
 """Taking back a ruling's changes, on a state that may have moved on."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from bot.engine.dice import low_dice
 from bot.engine.draft import Draft
-from bot.engine.hidden import OPEN, is_hidden
+from bot.engine.hidden import LAST_DONE, OPEN, POST_COLUMN, is_hidden, is_own_table
 from bot.engine.rows import Event
 from bot.engine.ruling import Change, Ruling, cell_name, folded
 from bot.engine.specs import TableSpec
@@ -14,6 +15,8 @@ from bot.engine.state import State
 from parsers.names import fold
 from parsers.tracker import Unreadable, values
 from parsers.tracker.marks import marked, top_of, unmarked
+
+_CHANGED_IN_MEMORY = "Something that the bot remembers of it has changed again"
 
 
 def reverse(changes: Sequence[Change], state: State) -> Ruling:
@@ -34,7 +37,7 @@ def reverse(changes: Sequence[Change], state: State) -> Ruling:
             if change.secret and change.after is not None:
                 continue  # the newer secret stands, since a refusal would show that there is one
             hidden = change.secret or is_hidden(change.address)
-            what = "Something that the bot remembers of it has changed again" if change.secret else str(error)
+            what = _CHANGED_IN_MEMORY if change.secret else str(error)
             obstacles.append(what.rstrip(".") + (": undo the later ruling first." if hidden else "."))
             continue
         if restored != current:
@@ -69,30 +72,68 @@ def undone_value(change: Change, current: str | None) -> str | None:
     """What a cell that holds `current` would hold without the change. Raises ValueError if there is no such value."""
     if _same(current, change.after):
         return change.before
-    name = cell_name(change.address) if not is_hidden(change.address) else change.address.column or "Its record"
     if change.kind == "log":
         added = set((change.after or "").split()) - set((change.before or "").split())
         return " ".join(entry for entry in (current or "").split() if entry not in added) or None
-    stays = is_hidden(change.address) or None not in (current, change.before, change.after)
-    if change.kind == "number" and stays and current is not None:
-        now, before, after = (
-            values.read_number(unmarked(text or "")[0]) or Decimal(0) for text in (current, change.before, change.after)
-        )
-        amount = now - after + before
-        number, marks = unmarked(current)
-        high = top_of(marks) or change.high
-        if (change.low is not None and amount < change.low) or (high is not None and amount > high):
-            raise ValueError(f"{name} would be {amount}, which is out of its range")
-        return marked(values.write_number(amount, like=number), marks)
-    if change.kind == "counts" and stays and current is not None:
-        counts = values.read_counts(current)
-        for text, sign in ((change.after, -1), (change.before, 1)):
-            for item, count in values.read_counts(text or "").items():
-                spelling = next((other for other in counts if fold(other) == fold(item)), item)
-                counts[spelling] = counts.get(spelling, 0) + sign * count
-        if short := [f"{count} {item}" for item, count in counts.items() if count < 0]:
-            raise ValueError(f"{name} would have {', '.join(short)}")
-        return values.write_counts(counts, like=current)
-    if is_hidden(change.address) and _same(current, change.before):
+    stays = is_hidden(change.address) or None not in (change.before, change.after)
+    if change.kind in _BY_DIFFERENCE and stays and current is not None:
+        return _BY_DIFFERENCE[change.kind](change, current)
+    if is_hidden(change.address) and (_same(current, change.before) or change.address.table == LAST_DONE):
         return current
-    raise ValueError(f"{name} has changed again, from {change.after or 'nothing'} to {current or 'nothing'}")
+    raise _changed_again(change, current)
+
+
+def _name(change: Change) -> str:
+    return change.address.column if is_hidden(change.address) else cell_name(change.address)
+
+
+def _changed_again(change: Change, current: str | None) -> ValueError:
+    table, _, column = change.address
+    if is_hidden(change.address) and (is_own_table(table) or column in ("", POST_COLUMN)):
+        return ValueError(_CHANGED_IN_MEMORY)
+    return ValueError(f"{_name(change)} has changed again, from {change.after or 'nothing'} to {current or 'nothing'}")
+
+
+def _number_back(change: Change, current: str) -> str:
+    now, before, after = (
+        values.read_number(unmarked(text or "")[0]) or Decimal(0) for text in (current, change.before, change.after)
+    )
+    amount = now - after + before
+    number, marks = unmarked(current)
+    high = top_of(marks) or change.high
+    if (change.low is not None and amount < change.low) or (high is not None and amount > high):
+        raise ValueError(f"{_name(change)} would be {amount}, which is out of its range")
+    return marked(values.write_number(amount, like=number), marks)
+
+
+def _counts_back(change: Change, current: str) -> str:
+    counts = values.read_counts(current)
+    for text, sign in ((change.after, -1), (change.before, 1)):
+        for item, count in values.read_counts(text or "").items():
+            spelling = next((other for other in counts if fold(other) == fold(item)), item)
+            counts[spelling] = counts.get(spelling, 0) + sign * count
+    if short := [f"{count} {item}" for item, count in counts.items() if count < 0]:
+        raise ValueError(f"{_name(change)} would have {', '.join(short)}")
+    return values.write_counts(counts, like=current)
+
+
+def _list_back(change: Change, current: str) -> str:
+    """Take out the items that came, and put back those that went. A list that was only reordered counts as set."""
+    before, after, items = (values.read_list(text or "") for text in (change.before, change.after, current))
+    came, went = _items_not_in(after, before), _items_not_in(before, after)
+    if _items_not_in(came, items) or not (came or went):
+        raise _changed_again(change, current)
+    return values.write_list(_items_not_in(items, came) + went, like=current)
+
+
+def _items_not_in(items: list[str], others: list[str]) -> list[str]:
+    """Each of `others` cancels one copy."""
+    to_cancel, kept = Counter(map(fold, others)), []
+    for item in items:
+        to_cancel[fold(item)] -= 1
+        if to_cancel[fold(item)] < 0:
+            kept.append(item)
+    return kept
+
+
+_BY_DIFFERENCE = {"number": _number_back, "counts": _counts_back, "list": _list_back}

@@ -1,5 +1,6 @@
 """A ruling in the ledger, and the steps by which its state changes. It is stored, so a new field needs a default."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
@@ -48,6 +49,7 @@ class Entry:
     by_hand: bool = False
     counted: bool = False  # its hidden changes were made with its hand edit, before it was announced
     hand_rolled: bool = False  # made by hand, with dice that the bot did not roll
+    reverted_in: tuple[int, ...] = ()  # the hand edits that had taken it back, when it was undone
     reads: list[Address] | None = None  # the cells on which a hold depends; None if it may be any
     reads_elsewhere: bool = False  # a hold depends on a page or a thread whose changes are not on the timeline
 
@@ -132,7 +134,8 @@ class Entry:
         self._go("dismissed", since=("done",))
         self.revision = None
 
-    def undo(self) -> None:
+    def undo(self, reverted_in: Iterable[int]) -> None:
+        self.reverted_in = tuple(sorted(set(reverted_in)))
         self._go("undone", since=("done", "saving", "disputed", "advised", "dismissed"))
 
     def _go(self, stage: Stage, *, since: tuple[Stage, ...]) -> None:

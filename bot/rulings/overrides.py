@@ -15,7 +15,7 @@ from bot.polling.poll import Poll
 from bot.reports import wording
 from bot.reports.explain import entry_for
 from bot.reports.ruling_view import shown_to
-from bot.rulings.account.reverts import reverted_changes
+from bot.rulings.account.reverts import reverts_of
 from bot.rulings.apply import apply_hidden
 from bot.rulings.decide import Posted, Undo, try_out
 from bot.rulings.messages import find_move
@@ -71,7 +71,8 @@ def undo(poll: Poll, ref: str) -> str:
     if entry.ruling.verdict != "accepted" or entry.kind == "undo":
         raise Declined(f"{entry.ref} is not an accepted move, so there is nothing to undo.")
     _require_event_unfinished(poll, entry)
-    reverted = reverted_changes(poll, entry) if entry.stage == "done" else []
+    reverts = reverts_of(poll, entry) if entry.stage == "done" else {}
+    reverted = [change for change in entry.ruling.visible if change in reverts]
     standing = [change for change in entry.ruling.changes if change not in reverted]
     _require_not_set_again(poll, entry, standing)
     ruling = try_out(Undo(replace(entry, ruling=replace(entry.ruling, changes=standing))), poll)
@@ -80,7 +81,7 @@ def undo(poll: Poll, ref: str) -> str:
     if not reverted and _does_nothing(entry, ruling):
         raise Declined(f"{entry.ref} has left nothing to take back, so there is nothing to undo.")
     ruling.lines = [_outcome(poll, entry, reverted)]
-    entry.undo()
+    entry.undo(reverts.values())
     poll.record(entry)
     key = undo_key(entry)
     reversal = Entry(poll.ledger.ref_for(key), key, "undo", poll.now, f"undoing {entry.ref}", post=entry.post)

@@ -110,3 +110,37 @@ def test_the_post_of_an_open_fight_is_undone_whatever_has_been_bid():
     assert "is undone" in undo(play, fight)
     play.do(wait="30h")
     assert play.bot_edits() == []
+
+
+def test_a_revert_of_the_latest_of_two_like_moves_is_no_revert_of_the_first():
+    play = camp()
+    first, _ = play.do("Ann", "I work"), play.do("Ann", "I work")
+    edit(play, "Fern", "Ann", Gold=16, Gems=1)
+    undo(play, first)
+    assert cells(play) == ["10", "0"]
+
+
+def test_one_revert_by_difference_answers_for_one_undo():
+    play = camp()
+    steps = play.do("Ann", "I work"), play.do("Ann", "I work")
+    play.do("Ann", "I feast")
+    edit(play, "Fern", "Ann", Gold=13, Gems=1)
+    undo(play, *steps)
+    assert cells(play) == ["7", "0"]
+
+
+def test_an_item_that_was_gained_is_taken_out_of_a_list_that_has_changed_since():
+    play = camp()
+    step = play.do("Ann", "I buy a Lamp")
+    second = play.do("Ann", "I buy a Tonic")
+    undo(play, step)
+    assert cells(play, "Gold", "Items") == ["8", "Mug, Tonic"]
+    edit(play, Items="Rope")
+    assert "Ann's Items has changed again" in undo(play, second)
+
+
+def test_a_list_that_was_set_is_not_undone_by_its_difference():
+    play = camp(with_rules(("I start afresh", "", "set Items to Tonic")))
+    step = play.do("Ann", "I start afresh")
+    play.do("Ann", "I buy a Lamp")
+    assert "has changed again" in undo(play, step)
