@@ -1,5 +1,6 @@
 """The House Rules as the ledger remembers them."""
 
+import hashlib
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -56,6 +57,11 @@ class HouseBook:
     @property
     def layout(self) -> Layout:
         return self._stored.layout
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever the rules' read-back may have."""
+        return hashlib.sha256(repr((_EDITION, self.rows, self._stored.layout)).encode()).hexdigest()
 
     @property
     def faults(self) -> list[str]:
