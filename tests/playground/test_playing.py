@@ -34,9 +34,8 @@ def test_each_packs_examples_do_as_they_say_and_the_game_replays(pack):
         for example in user.visit.examples()[:1]:
             user.press(example.title if pack == "votes" else example.text)
             assert user.typed("text") == example.text
-            user.press(
-                "Post" if example.thread is None else "Comment", thread=str(example.thread).replace("None", "new")
-            )
+            numbers = {post: str(number) for number, post in user.visit.game.threads.items()}
+            user.press("Post" if example.post is None else "Comment", thread=numbers.get(example.post, "new"))
             sandbox = user.visit.game.sandbox
             expected = "ignored" if pack == "votes" else "accepted" if example.is_legal else "rejected"
             assert sandbox.verdict(len(sandbox.steps)) == expected, example

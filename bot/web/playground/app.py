@@ -1,6 +1,5 @@
 """The playground's addresses. A form changes the visit and redirects, so reloading a page repeats nothing."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock
@@ -18,9 +17,9 @@ from bot.errors import Trouble
 from bot.game.secrets import private_values, secret_columns
 from bot.web.playground.guards import guard
 from bot.web.playground.saving import case_file
-from bot.web.playground.tables import shown_tables
 from bot.web.playground.threads import shown_threads
 from bot.web.playground.visit import VOTES, Form, Visit
+from bot.web.shared.site import new_app, typed_form
 
 _ACTIONS: dict[str, Callable[[Visit, Form], None]] = {
     "act-as": Visit.act_as,
@@ -40,15 +39,13 @@ _ACTIONS: dict[str, Callable[[Visit, Form], None]] = {
 
 
 def create_app(visit: Visit) -> Flask:
-    app, lock = Flask(__name__), Lock()
-    app.config.update(MAX_CONTENT_LENGTH=MAX_FILE_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FILE_BYTES)
-    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app, lock = new_app(__name__, MAX_FILE_BYTES), Lock()
     guard(app)
 
     @contextmanager
     def attempt() -> Iterator[Form]:
         """Gives the form. If it is refused, the next page has the complaint and what was typed."""
-        form = {name: re.sub(r"\r\n?", "\n", value) for name, value in request.form.items()}
+        form = typed_form()
         with lock:
             visit.error, visit.note, visit.focus, visit.cell, visit.unsaved = "", "", "", None, {}
             visit.keep_message(form)
@@ -108,7 +105,7 @@ def create_app(visit: Visit) -> Flask:
 def _game_page(visit: Visit) -> str:
     game = visit.game
     view, tracker, now = game.view, game.sandbox.tracker, game.sandbox.clock.now
-    threads, tables = shown_threads(game), shown_tables(game)
+    threads, tables = shown_threads(game), game.tables
     return render_template(
         "game.html",
         visit=visit,

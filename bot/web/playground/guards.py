@@ -1,22 +1,10 @@
 """Keeps other web sites out of a server that any page in the user's browser can reach."""
 
-import re
 import secrets
 
-from flask import Flask, Response, abort, request
+from flask import Flask, abort, request
 
-# Any port will do, so that a forwarded one works. A name that an outsider's DNS could point here will not.
-_LOOPBACK = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?", re.IGNORECASE)
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; "
-        "frame-ancestors 'none'"
-    ),
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
+from bot.web.shared.site import is_asked_at_loopback, is_sent_from
 
 
 def guard(app: Flask) -> None:
@@ -25,18 +13,11 @@ def guard(app: Flask) -> None:
 
     @app.before_request
     def refuse_outsiders() -> None:
-        if not _LOOPBACK.fullmatch(request.headers.get("Host", "")):
+        if not is_asked_at_loopback():
             abort(400, "The playground answers only at 127.0.0.1 or localhost.")
         if request.method != "POST":
             return
-        own = f"http://{request.headers['Host']}"
-        site = request.headers.get("Sec-Fetch-Site", "same-origin")
-        if request.headers.get("Origin", own) != own or site not in ("same-origin", "none"):
+        if not is_sent_from(f"http://{request.headers['Host']}"):
             abort(403, "The playground takes no forms from other sites.")
         if not secrets.compare_digest(request.form.get("token", "").encode(), token.encode()):
             abort(403, "That form is from another site, or from before the playground was last started.")
-
-    @app.after_request
-    def add_headers(response: Response) -> Response:
-        response.headers.update(_HEADERS)
-        return response

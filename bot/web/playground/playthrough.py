@@ -9,10 +9,12 @@ from bot.engine.audience import PUBLIC
 from bot.engine.dice import face_named
 from bot.engine.ruling import Die
 from bot.errors import Trouble, UsageError
+from bot.game.cells import value_in
 from bot.game.watching import is_watched
 from bot.replay.case import LoadedCase, Step
 from bot.replay.sandbox import BOT, Sandbox
 from bot.reports.ruling_view import shown_to
+from bot.reports.tables import ShownTable, shown_tables
 from parsers.blog.messages import Post
 from parsers.names import fold
 
@@ -104,6 +106,12 @@ class Playthrough:
         travels = [(message, path) for message, path in paths if path]
         cells = [cell for message, path in travels if message == travels[-1][0] for cell in path]
         return [cell for index, cell in enumerate(cells) if not index or cell != cells[index - 1]]
+
+    @property
+    def tables(self) -> list[ShownTable]:
+        tracker, before = self.sandbox.tracker, self.tracker_before
+        was = {address: value_in(before, address) for address in before.changed(tracker)}
+        return shown_tables(self.view, tracker, was, self.path)
 
     def is_watched(self, post: Post) -> bool:
         """Whether a move in the next comment on it would count."""

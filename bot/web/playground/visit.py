@@ -9,11 +9,12 @@ from bot.config.files import read_duration
 from bot.demo.samples import sample_game
 from bot.errors import UsageError
 from bot.replay.case import TRACKER, LoadedCase, Step, read_cases
+from bot.reports.tables import ShownCell
+from bot.service.examples import Example
 from bot.web.playground.edits import cell_edit, page_edit
-from bot.web.playground.examples import Example, examples_for
+from bot.web.playground.examples import examples_for
 from bot.web.playground.playthrough import Playthrough
 from bot.web.playground.saving import spelt_duration
-from bot.web.playground.tables import ShownCell, shown_tables
 from bot.web.playground.threads import notice_id
 from parsers.tracker.values import is_blank
 
@@ -76,7 +77,8 @@ class Visit:
         example = next((each for each in self.examples() if each.text == form.get("example")), None)
         if example is None:
             raise UsageError("That example no longer suits the game. Choose another.")
-        self.thread, self.text, self.title = example.thread, example.text, example.title or self.title
+        self.thread = next((number for number, post in self.game.threads.items() if post == example.post), None)
+        self.text, self.title = example.text, example.title or self.title
 
     def say(self, form: Form) -> None:
         self.focus = "text"
@@ -220,7 +222,7 @@ class Visit:
         return threads[typed]
 
     def _cell(self, form: Form) -> ShownCell:
-        cells = (cell for table in shown_tables(self.game) for cell in table.cells if cell.text is not None)
+        cells = (cell for table in self.game.tables for cell in table.cells if cell.text is not None)
         if not (cell := next((cell for cell in cells if cell.id == form.get("cell")), None)):
             typed = f' You typed "{form["value"]}".' if form.get("value") else ""
             raise UsageError(f"That cell is no longer in the tracker.{typed}")

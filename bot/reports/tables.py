@@ -1,14 +1,15 @@
-"""The tracker as the page shows it."""
+"""The tracker as a web page shows it."""
 
 import hashlib
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from bot.engine.ruling import cell_name
+from bot.engine.ruling import cell_name, folded
 from bot.game.cells import value_in
-from bot.web.playground.playthrough import Playthrough
+from bot.game.view import GameView
 from parsers.names import fold, grid_axes
-from parsers.tracker import Address, Unreadable
+from parsers.tracker import Address, Tracker, Unreadable
 
 
 @dataclass
@@ -36,16 +37,17 @@ class ShownTable:
         return [cell for row in self.rows.values() for cell in row if cell]
 
 
-def shown_tables(game: Playthrough) -> list[ShownTable]:
-    """The single values, then each table that can be read. `Tracker.problems` tells of the others."""
-    tracker, before, path = game.sandbox.tracker, game.tracker_before, game.path
-    changed = before.changed(tracker)
-    shapes = {fold(shape.name): shape for shape in game.sandbox.shapes}
+def shown_tables(
+    view: GameView, tracker: Tracker, before: Mapping[Address, str | None], path: Sequence[str] = ()
+) -> list[ShownTable]:
+    """The single values, then each table that can be read. `before` has what each cell to be marked used to hold."""
+    changed = {folded(address): text or "-" for address, text in before.items()}
+    shapes = {fold(shape.name): shape for shape in view.tracker.shapes}
     labels = {fold(label): label for label in tracker.labels}
-    players_table = fold(game.view.rulebook.rules.players_table or "")
+    players_table = fold(view.rulebook.rules.players_table or "")
 
     def cell(address: Address, name: str = "") -> ShownCell:
-        was = value_in(before, address) or "-" if address in changed else None
+        was = changed.get(folded(address))
         stops = [place for place, stop in enumerate(path, 1) if fold(stop) == fold(name)]
         return ShownCell(address, name or cell_name(address), value_in(tracker, address), was, stops)
 
