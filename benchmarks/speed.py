@@ -18,6 +18,7 @@ MEASUREMENTS = {
     "moves": "scaling:moves",
     "players": "scaling:players",
     "polls": "volume:many_polls",
+    "backlog": "backlog:measure",
     "limits": "limits:measure",
 }
 
