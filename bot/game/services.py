@@ -59,6 +59,10 @@ class Services:
         return self.own_page("Stop")
 
     @property
+    def rules_page(self) -> str:
+        return self.own_page("Rules")
+
+    @property
     def status_page(self) -> str:
         return self.own_page("Status")
 

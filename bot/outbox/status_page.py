@@ -16,8 +16,9 @@ from bot.inbox.messages import SURVEYED
 from bot.ledger.facts import Fact
 from bot.ledger.reader import AT_ONCE
 from bot.outbox.claims import check_claim, signature
+from bot.outbox.own_pages import may_keep_pages, overwrite
 from bot.polling.poll import Poll
-from bot.polling.stop import Stopped, check_stop_page
+from bot.polling.stop import Stopped
 from bot.sites.protocols import LoginFailed, Missing, SiteError
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ PUBLISHED = Fact("status page", _Published)
 def check_for_another_copy(poll: Poll) -> None:
     """Raise UsageError if the status page shows that another copy of the bot has this game."""
     last = poll.facts.get(PUBLISHED)
-    is_signing = poll.services.copy_id and poll.config.bot.status_page and not poll.services.preview
+    is_signing = poll.services.copy_id and may_keep_pages(poll.services)
     if last and is_signing and _is_tampered(poll, last):
         with suppress(Missing):
             check_claim(poll, poll.services.wiki.read(poll.services.status_page))
@@ -92,7 +93,7 @@ def _put_off(poll: Poll) -> None:
 
 def _keep_page(poll: Poll) -> None:
     services, now = poll.services, poll.now
-    if services.preview or not poll.config.bot.status_page or not services.wiki.user or services.is_stopping():
+    if not may_keep_pages(services):
         return
     last = poll.facts.get(PUBLISHED) or _Published()
     must_save = _is_tampered(poll, last) or now - last.saved >= HEARTBEAT - poll.config.bot.usual_pause
@@ -103,18 +104,15 @@ def _keep_page(poll: Poll) -> None:
     from bot.reports.status_layout import status_wikitext  # noqa: PLC0415
 
     status = status_of(poll.committed_view())
-    text = status_wikitext(status, poll.bot_name, services.stop_page) + signature(poll)
+    rules_page = services.rules_page if poll.rulebook.house and poll.rulebook.house.rows else ""
+    text = status_wikitext(status, poll.bot_name, services.stop_page, rules_page) + signature(poll)
     content = _digest(text.replace(when(status.as_of), "", 1))
     if must_save or content != last.content:
         try:
-            check_stop_page(services)
+            saved = overwrite(services, services.status_page, text, "Status")
         except Stopped:
             return
-        try:
-            base = services.wiki.read(services.status_page)
-        except Missing:
-            base = None
-        last = replace(last, revision=services.wiki.save(services.status_page, text, base, "Status").id, saved=now)
+        last = replace(last, revision=saved.id, saved=now)
     poll.facts.put(PUBLISHED, _Published(inputs, _good_until(status), content, last.revision, last.saved))
     poll.commit()
 

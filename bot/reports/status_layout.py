@@ -152,13 +152,15 @@ def _plain_section(section: _Section, footers: list[str]) -> str:
 # For the wiki
 
 
-def status_wikitext(status: Status, bot: str, stop_page: str) -> str:
+def status_wikitext(status: Status, bot: str, stop_page: str, rules_page: str) -> str:
     parts = [
         '__NOTOC__ __NOEDITSECTION__\n<div class="plainlinks">',
         f"{escape(bot)} {_MODES[status.mode]} [[:{status.tracker}]]. It last ran at '''{when(status.as_of)}''' "
         "or later: it rewrites this page when something changes, and at least every 6 hours. "
         f"To stop the bot, put any text on [[{stop_page}|its stop page]].",
     ]
+    if rules_page:
+        parts.append(f"[[{rules_page}|The rules page]] says how it reads each house rule, and where that may surprise.")
     for title, note, tint in _banners(status):
         style = f"background:{tint};color:#202122;border:1px solid #a2a9b1;padding:0.5em 1em;margin:1em 0"
         parts.append(

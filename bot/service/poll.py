@@ -17,6 +17,7 @@ from bot.ledger.database import trouble_with
 from bot.outbox.dice_log import publish_dice_log
 from bot.outbox.notices import send_notices
 from bot.outbox.reminders import queue_reminders
+from bot.outbox.rules_page import publish_rules
 from bot.outbox.status_page import check_for_another_copy, publish_failure, publish_status
 from bot.polling.poll import Poll
 from bot.polling.stop import Stopped, check_stop_page
@@ -73,7 +74,7 @@ def read_wiki(services: Services) -> Poll:
     follow_moved_tracker(services)
     is_new = services.ledger.get(ORIGIN) is None
     poll = None if is_new else Poll(services)
-    own_pages = [services.stop_page, services.status_page, *watched_log_pages(services)]
+    own_pages = [services.stop_page, services.status_page, services.rules_page, *watched_log_pages(services)]
     latest = services.wiki.latest([*services.followed_titles, *own_pages])
     if tracker not in latest.ids:
         raise Missing(
@@ -148,6 +149,7 @@ def _rule_and_publish(poll: Poll, command: Callable[[Poll], None] | None) -> Non
     queue_reminders(poll)
     poll.commit()
     _each_despite_failures(poll, [send_notices, publish_dice_log])
+    publish_rules(poll)
     publish_status(poll)
 
 
