@@ -22,6 +22,7 @@ class Line:
     style: int  # the same in every chart
     path: str
     last: float | None
+    nudge: float  # up or down, so that equal numbers do not hide each other
 
     @property
     def label(self) -> str:
@@ -66,12 +67,11 @@ class _Plot:
         self._levels = _round_levels(min(numbers), max(numbers))
 
     def chart(self, column: str, styles: Mapping[str, int], flagged: Mapping[int, AuditedEdit]) -> Chart:
-        lines = [
-            Line(
-                player, styles[player], self._path(series), None if (last := series[-1].value) is None else float(last)
-            )
-            for player, series in self._readings.items()
-        ]
+        count, lines = len(self._readings), []
+        for place, (player, series) in enumerate(self._readings.items()):
+            last = None if series[-1].value is None else float(series[-1].value)
+            nudge = round((place - (count - 1) / 2) * min(0.9, 3.6 / count), 2)
+            lines.append(Line(player, styles[player], self._path(series), last, nudge))
         marks = [
             Mark(self._x(each.time), self._y(float(each.value)), flagged[each.revision])
             for series in self._readings.values()

@@ -15,6 +15,7 @@ from bot.errors import Trouble
 from bot.rulings.explaining.amounts import ONE, stem
 from bot.rulings.explaining.trials import Choice, TooLong, Trial, Trials, Unknowns
 from parsers.names import fold
+from parsers.phrases.templates import Hole
 from parsers.tracker import Unreadable
 
 MAX_CHOICES = 400  # of one action
@@ -30,48 +31,55 @@ def first_unknowns(choice: Choice) -> Unknowns:
 
 def choices_of(trials: Trials, action: Action, by: str = "") -> Iterator[Trial]:
     """Each way to fill the action's slots that is worth a thought, tried once on the tracker before the edit."""
-    phrase = trials.start.state.rules.phrase(action, action.phrase)
-    optional = {getattr(part, "name", "") for group in phrase.groups for part in group.parts}
-    candidates = {name: _candidates(trials, action, kind) for name, kind in action.slots.items()}
-    for name in optional & candidates.keys():
-        candidates[name] = [None, *candidates[name]]
-    candidates |= {flag: [False, True] for flag in phrase.flags}
-    is_open = {name for name, kind in action.slots.items() if kind in (int, Decimal)}
-    telling: set[str] = set()  # slots whose value would show in the edit
+    candidates = _all_candidates(trials, action)
+    numbers = {name for name, kind in action.slots.items() if kind in (int, Decimal)}
+    names = {value for values in candidates.values() for value in values if isinstance(value, str)}
+    unmentioned = {name for name in names if not trials.difference.mentions(name)}
+    telling: set[str] = set()  # slots whose value would have shown in the edit
     alike = Counter[object]()
-    unmentioned = {
-        name: {value for value in values if isinstance(value, str) and not trials.difference.mentions(value)}
-        for name, values in candidates.items()
-    }
-    tried = 0
     for combination in islice(product(*candidates.values()), 100 * MAX_CHOICES):
         given = {name: value for name, value in zip(candidates, combination, strict=True) if value is not None}
-        strangers = {
-            name: value for name, value in given.items() if isinstance(value, str) and value in unmentioned[name]
-        }
-        if telling & strangers.keys():
+        strangers = {name for name, value in given.items() if isinstance(value, str) and value in unmentioned}
+        if telling & strangers:
             continue
-        if (tried := tried + 1) > MAX_CHOICES:
+        if alike.total() >= MAX_CHOICES:
             raise TooLong
-        fixed = {name: value for name, value in given.items() if name not in is_open}
-        choice = Choice(action, fixed, tuple(name for name in given if name in is_open), by)
+        fixed = {name: value for name, value in given.items() if name not in numbers}
+        choice = Choice(action, fixed, tuple(name for name in given if name in numbers), by)
         trial = trials.run(trials.start, choice, first_unknowns(choice))
-        telling |= _shown_by(trial, given, {name: len(values) for name, values in candidates.items()})
-        outcome = trial.is_legal, frozenset(trial.shift.items()), tuple(trial.dice), tuple(given)
+        shown = {name for name, value in fixed.items() if _shows(trial, str(value), len(candidates[name]))}
+        if not _may_leave_no_trace(trials, trial):
+            telling |= shown
+        outcome = trial.is_legal, tuple(given), bool(shown & strangers) or (*trial.shift.items(), *trial.dice)
         alike[outcome] += 1
         if not strangers or not trial.shift or alike[outcome] <= _ALIKE:
             yield trial
 
 
-def _shown_by(trial: Trial, given: Mapping[str, object], counts: Mapping[str, int]) -> set[str]:
-    """The slots whose values show in what the move changed."""
-    rows = {amount.cell.row for amount in trial.shift} - {fold(trial.move.message.author)}
-    things = {amount.thing for amount in trial.shift}
-    return {
-        name
-        for name, value in given.items()
-        if isinstance(value, str) and (fold(value) in rows or (counts[name] > _FEW_NAMES and stem(value) in things))
+def _shows(trial: Trial, value: str, rivals: int) -> bool:
+    """Whether a slot's value can be seen in what the move changed."""
+    is_row = fold(value) != fold(trial.move.message.author) and any(
+        each.cell.row == fold(value) for each in trial.shift
+    )
+    return is_row or (rivals > _FEW_NAMES and any(each.thing == stem(value) for each in trial.shift))
+
+
+def _may_leave_no_trace(trials: Trials, trial: Trial) -> bool:
+    """The editor paid just what the move costs, so its target may be one who had nothing to lose."""
+    own = {amount: by for amount, by in trial.shift.items() if amount.cell.row == fold(trials.edit.player)}
+    edit = trials.difference.shift
+    is_paid = bool(own) and own.items() <= edit.items()
+    return is_paid and all(amount.cell.row == fold(trials.edit.player) for amount in edit)
+
+
+def _all_candidates(trials: Trials, action: Action) -> dict[str, list[object]]:
+    """By slot and flag. None leaves a slot out."""
+    phrase = trials.start.state.rules.phrase(action, action.phrase)
+    optional = {part.name for group in phrase.groups for part in group.parts if isinstance(part, Hole)}
+    candidates = {
+        name: [None] * (name in optional) + _candidates(trials, action, kind) for name, kind in action.slots.items()
     }
+    return candidates | {flag: [False, True] for flag in phrase.flags}
 
 
 def _candidates(trials: Trials, action: Action, kind: SlotType) -> list[object]:

@@ -8,12 +8,11 @@ from itertools import count
 
 from bot.rulings.explaining.amounts import ONE, Shift, cells_in, less
 from bot.rulings.explaining.choices import first_unknowns
-from bot.rulings.explaining.reach import Reach, changed_at
+from bot.rulings.explaining.reach import MAX_FACES, Reach, changed_at
 from bot.rulings.explaining.trials import HIGHEST, Choice, Position, Trial, Trials, Unknowns
 from parsers.tracker import Address
 
 _ROUND_NUMBERS = (0, 2, 5, 10, 100)
-_MAX_FACES = 120  # of one die, that are each tried when aiming has failed
 
 Point = tuple[Unknowns, ...]  # one for each move
 
@@ -135,7 +134,7 @@ class Fitter:
     def _other_faces(self, attempt: Attempt) -> Iterator[Attempt]:
         for step, trial in enumerate(attempt.steps):
             for place, die in enumerate(trial.dice, len(trial.choice.open_slots)):
-                for face in () if die.again else range(1, die.sides + 1, 1 + die.sides // _MAX_FACES):
+                for face in () if die.again else range(1, die.sides + 1, 1 + die.sides // MAX_FACES):
                     yield self._with(attempt, step, place, face)
 
 

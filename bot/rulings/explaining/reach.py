@@ -19,7 +19,7 @@ from parsers.tracker import Address, values
 
 ENDLESS = 10**40
 Span = tuple[int, int]  # the least and the most
-_MAX_FACES = 24  # tried of one die
+MAX_FACES = 120  # tried of one die
 _MAX_DICE = 4  # of one move, that are each looked into
 _STAND_INS = ("1", "99", "yes")  # for secrets
 
@@ -63,7 +63,7 @@ class Surveyor:
         for reach in reaches:
             for amount in sorted(amount for amount in known if amount.cell in reach.replaces):
                 reach.spans[amount] = -ENDLESS, reach.spans.get(amount, (0, 0))[1]
-        return [reach for reach in reaches if reach.writes or reach.needs_secret]
+        return [reach for reach in reaches if reach.spans or reach.needs_secret or (reach.writes and reach.may_begin)]
 
     def _explore(self, first: Trial) -> Iterator[Trial]:
         """Enough numbers and faces to show all that the move does from one position."""
@@ -94,7 +94,7 @@ class Surveyor:
         step = less(two.shift, one.shift)
         is_steady = step and less(top.shift, one.shift) == {amount: by * (die.sides - 1) for amount, by in step.items()}
         if die.options or not is_steady:
-            yield from map(showing, range(3, die.sides, 1 + die.sides // _MAX_FACES))
+            yield from map(showing, range(3, die.sides, 1 + die.sides // MAX_FACES))
 
     def _top_ups(self) -> Iterator[Change]:
         """More of everything than the edit's earlier moves could have given."""

@@ -1,7 +1,7 @@
 """The shortest sequence of the editor's moves that gives an edit."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -30,9 +30,9 @@ class Found(NamedTuple):
 class Search:
     """Any of its methods may raise TooLong."""
 
-    def __init__(self, trials: Trials, named: Sequence[Move], wanted: Shift | None = None) -> None:
-        """`wanted` is the part of the edit that rules write, if that is known already."""
-        self.trials, self._named = trials, named
+    def __init__(self, trials: Trials, named: Sequence[Move], written: Collection[Address] = ()) -> None:
+        """`written` are cells that rules are known to write."""
+        self.trials, self._named, self._written = trials, named, written
         self._player, self._shift = fold(trials.edit.player), trials.difference.shift
         self._choices_of = cache(self._fill)
         state = trials.start.state
@@ -40,8 +40,6 @@ class Search:
         self._actions = [action for action in state.rules.actions if not action.starts and not action.on]
         is_emperor = self._player == fold(state.emperor)
         self._own_actions = [action for action in self._actions if is_emperor or action.who != "emperor"]
-        if wanted is not None:
-            self.wanted = wanted
 
     def legal(self, habits: Habits) -> Found | None:
         if found := _agreed(self._as_named()) or (habits.are_known and self._by_habit(habits)):
@@ -81,7 +79,7 @@ class Search:
     @cached_property
     def wanted(self) -> Shift:
         """The edit, less the cells that no rule writes."""
-        columns = {_column(cell) for reach in self.reaches for cell in reach.writes}
+        columns = {_column(cell) for reach in self.reaches for cell in reach.writes} | set(map(_column, self._written))
         if any(_column(amount.cell) not in columns for amount in self._shift):
             reaches = Surveyor(self.trials, list(self._others_moves())).reaches
             columns |= {_column(cell) for reach in reaches for cell in reach.writes}

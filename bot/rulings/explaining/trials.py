@@ -133,9 +133,14 @@ class Trials:
         return trial
 
     def judge(self, trial: Trial, position: Position | None = None) -> Ruling:
-        """The same move with nothing set aside."""
-        cause = Posted(trial.move, approved=True, alone=self._alone)
-        return try_out(cause, self._view, _dice_showing(trial.faces, []), on=(position or trial.start).state)
+        """The same move with nothing set aside. Leaving out what it sets off does not get it past a ban."""
+
+        def ruling(*, alone: bool) -> Ruling:
+            cause = Posted(trial.move, approved=True, alone=alone)
+            return try_out(cause, self._view, _dice_showing(trial.faces, []), on=(position or trial.start).state)
+
+        whole = ruling(alone=False)
+        return ruling(alone=True) if self._alone and whole.verdict != "rejected" else whole
 
     def scheduled(self) -> Iterator[Shift]:
         """What each rule that runs on a schedule would do now."""

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.engine.ruling import cell_name
+from bot.engine.moves import Move
+from bot.engine.ruling import Ruling, cell_name
 from bot.engine.state import State
 from bot.game.view import GameView
 from bot.reports.wording import quoted
-from bot.rulings.explaining.amounts import cells_in
+from bot.rulings.explaining.amounts import cells_in, less
 from bot.rulings.explaining.edit import Difference, Edit
 from bot.rulings.explaining.explanation import Explained, Explanation
-from bot.rulings.explaining.fitting import Attempt
 from bot.rulings.explaining.habits import Habits
 from bot.rulings.explaining.reach import Reach
 from bot.rulings.explaining.search import Search
@@ -26,8 +26,8 @@ from bot.rulings.explaining.wording import (
 )
 
 MAX_CELLS = 2000  # changed by one edit
-_MAX_NEAR = 20  # moves that are looked at closely, for the nearest
-_PREFERRED = ("legal", "unchecked", "illegal", "unexplained")
+_MAX_NEAR = 6  # moves that are looked at closely, for the nearest
+_PREFERRED = ("legal", "illegal", "unexplained", "unchecked")
 _TOO_LONG = "The search for its moves went past its limit."
 
 
@@ -45,10 +45,12 @@ def explain_edit(view: GameView, state: State, edit: Edit, habits: Habits | None
     try:
         search = Search(Trials(view, state, edit, difference), named)
         explanation = _verdict(search, habits or Habits())
-        if explanation.verdict == "legal" or not any(trial.ruling.set_off for trial in search.trials.history):
+        if explanation.verdict == "legal" or not state.rules.has_automatic:
             return explanation
         # The editor may have left out what the rules that run by themselves add to a move.
-        alone = _verdict(Search(Trials(view, state, edit, difference, alone=True), named, search.wanted), Habits())
+        alone = _verdict(
+            Search(Trials(view, state, edit, difference, alone=True), named, cells_in(search.wanted)), Habits()
+        )
         return min(explanation, alone, key=lambda each: _PREFERRED.index(each.verdict))
     except TooLong:
         return _unchecked("It is the Emperor's or an admin's correction." if edit.by_admin else _TOO_LONG)
@@ -64,7 +66,7 @@ def _verdict(search: Search, habits: Habits) -> Explanation:
         return _unchecked(excuse)
     if steps := search.illegal():
         return _judged(trials, steps, Counter())
-    return _nearest(search)
+    return _without_moves(search)
 
 
 def _unchecked(reason: str) -> Explanation:
@@ -109,47 +111,54 @@ def _judged(trials: Trials, steps: Sequence[Trial], agreed: Counter[str]) -> Exp
         return _unchecked("The rule that it seems to break has changed.")
     if any(trial.choice.has_list and not trial.is_legal for trial in steps):
         return _unchecked("It may be a move with a list that the cells do not show.")
-    reasons = [f"{quoted(move.found.text)} was not legal. {describe_refusal(ruling)}" for move, ruling in refused]
+    reasons = [_not_legal(move, ruling) for move, ruling in refused]
     return Explanation("illegal", tuple(found), joined(list(dict.fromkeys(reasons))))
 
 
-def _nearest(search: Search) -> Explanation:
+def _without_moves(search: Search) -> Explanation:
+    """No moves give the edit, unless it is one that its editor could not pay for."""
     trials, wanted = search.trials, cells_in(search.wanted)
 
-    def mismatch(reach: Reach) -> int:
-        return min(len(cells_in(trial.shift) ^ wanted) for trial in reach.samples)
+    def mismatch(reach: Reach) -> tuple[int, int]:
+        """In which cells it changes, and then in their amounts."""
+        misses = [len(less(search.wanted, trial.shift)) for trial in reach.samples]
+        return min(len(cells_in(trial.shift) ^ wanted) for trial in reach.samples), min(misses)
 
-    near = sorted((reach for reach in search.reaches if reach.writes & wanted), key=mismatch)
-    attempts = []
-    for reach in [each for each in near if mismatch(each) == mismatch(near[0])][:_MAX_NEAR]:
-        attempt = search.closest(reach.choice, trials.start)
-        if attempt.failures or reach.choice.open_slots:
-            # With enough to spend, it may give the edit.
-            afforded = search.closest(reach.choice, search.surveyor.plenty)
-            refusal = trials.judge(afforded.steps[0], trials.start)
-            if refusal.verdict == "rejected" and _is_overdrawn(trials, afforded):
-                move = spoken(afforded.steps[0])
-                reason = f"{quoted(move.found.text)} was not legal. {describe_refusal(refusal)}"
-                return Explanation("illegal", (Explained(move, refusal),), reason)
-        if not attempt.failures and cells_in(attempt.steps[0].shift) & wanted:
-            attempts.append(attempt)
-    opening = "No moves give this edit."
-    if not attempts:
-        cell = trials.difference.cells[min(wanted)]
-        return Explanation(
-            "unexplained", reason=f"{opening} No move of {trials.edit.player}'s changes {cell_name(cell)}."
+    near = sorted((reach for reach in search.reaches if reach.writes & wanted), key=mismatch)[:_MAX_NEAR]
+    attempts = [search.closest(reach.choice, trials.start) for reach in near]
+    for reach, attempt in zip(near, attempts, strict=True):
+        if (attempt.failures or reach.choice.open_slots) and (overdrawn := _overdrawn(search, reach)):
+            return overdrawn
+    made = [each for each in attempts if not each.failures and cells_in(each.steps[0].shift) & wanted]
+    if made:
+        best = min(made, key=lambda attempt: attempt.distance)
+        (trial,) = best.steps
+        hint = (
+            f"The nearest is {quoted(spoken(trial).found.text)}, by which {describe_miss(trials, [trial], best.miss)}"
         )
-    best = min(attempts, key=lambda attempt: attempt.distance)
-    (trial,) = best.steps
-    nearest = f"The nearest is {quoted(spoken(trial).found.text)}, by which {describe_miss(trials, [trial], best.miss)}"
-    return Explanation("unexplained", reason=joined([opening, nearest, describe_dice(trials, trial, best.miss)]))
+        hint = joined([hint, describe_dice(trials, trial, best.miss)])
+    elif near:
+        first = near[0].samples[0]
+        hint = f"The nearest is {quoted(spoken(first).found.text)}. {describe_refusal(trials.judge(first))}".strip()
+    else:
+        hint = f"No move of {trials.edit.player}'s changes {cell_name(trials.difference.cells[min(wanted)])}."
+    return Explanation("unexplained", reason=f"No moves give this edit. {hint}")
 
 
-def _is_overdrawn(trials: Trials, afforded: Attempt) -> bool:
-    """Whether the edit is that move, with what could not be paid either owed or left out."""
-    if afforded.failures:
-        return False
-    spent = {amount for amount, by in afforded.steps[0].shift.items() if by < 0}
-    return all(
-        amount in spent and by > 0 and not trials.difference.left_of(amount) for amount, by in afforded.miss.items()
+def _overdrawn(search: Search, reach: Reach) -> Explanation | None:
+    """If the edit is that move, with what could not be paid either owed or left out."""
+    trials = search.trials
+    afforded = search.closest(reach.choice, search.surveyor.plenty)
+    (trial,) = afforded.steps
+    unpaid = (
+        by > 0 > trial.shift.get(amount, 0) and not trials.difference.left_of(amount)
+        for amount, by in afforded.miss.items()
     )
+    if afforded.failures or not all(unpaid) or (refusal := trials.judge(trial, trials.start)).verdict != "rejected":
+        return None
+    move = spoken(trial)
+    return Explanation("illegal", (Explained(move, refusal),), _not_legal(move, refusal))
+
+
+def _not_legal(move: Move, ruling: Ruling) -> str:
+    return f"{quoted(move.found.text)} was not legal. {describe_refusal(ruling)}"

@@ -67,7 +67,8 @@ def describe_dice(trials: Trials, trial: Trial, miss: Shift) -> str:
 
 
 def _point_alike(one: Shift, other: Shift) -> bool:
-    return any(by * other.get(amount, 0) > 0 for amount, by in one.items())
+    agreements = [by * other[amount] > 0 for amount, by in one.items() if amount in other]
+    return bool(agreements) and all(agreements)
 
 
 def joined(sentences: Collection[str]) -> str:
