@@ -24,7 +24,7 @@ class Auditor:
         """`rule_pages` has the revisions of the House Rules and the Ruleset, by title."""
         self._poll, self._request = poll, request
         pairs = [(title, revision) for title, revisions in rule_pages.items() for revision in revisions]
-        self._rule_edits = deque(sorted(pairs, key=lambda pair: (pair[1].time, pair[1].id)))
+        self._rule_edits = deque(sorted(pairs, key=lambda pair: _order(pair[1])))
         self._fingerprints: set[str] = set()
         self._habits = Habits()
         self._previous: Revision | None = None
@@ -35,33 +35,24 @@ class Auditor:
         poll, previous = self._poll, self._previous
         self._previous = revision
         poll.move_to(revision.time)
-        is_reported = self._is_in_period(revision.time)
-        if revision.text is None or not revision.user:
-            self.notes.hidden += [revision.id] if is_reported else []
-        before, changed = poll.tracker.current, list[Address]()
-        if revision.text is None:
-            explanation = Explanation("unchecked", reason="The wiki hides its text.")
-        else:
-            if previous and is_reported and not self.edits:
-                self.numbers.read(
-                    before, self._players, replace(previous.with_text(None), time=self._start(previous)), ()
-                )
+        before, is_reported = poll.tracker.current, self._is_in_period(revision.time)
+        if previous and is_reported and not self.edits:
+            start = max(previous.time, self._request.since or previous.time)
+            self.numbers.read(before, self._players, start, previous.id, ())
+        if revision.text is not None:
             self._advance(revision)
-            changed = sorted(before.changed(poll.tracker.current)) if previous else []
-            explanation = self._explain(revision, previous, before)
-            self._follow(revision, explanation, changed)
-            if is_reported:
-                self.notes.look_at(poll.tracker.current, revision.id)
-                self.notes.of_rules |= dict.fromkeys(poll.rulebook.house_problems())
-                self.numbers.read(poll.tracker.current, self._players, revision, changed)
+        changed = sorted(before.changed(poll.tracker.current)) if previous else []
+        explanation = self._explain(revision, previous, before)
+        self._follow(revision, explanation, changed)
+        if is_reported:
+            self.notes.look_at(revision, poll.tracker.current)
+            self.notes.of_rules |= dict.fromkeys(poll.rulebook.house_problems())
+            self.numbers.read(poll.tracker.current, self._players, revision.time, revision.id, changed)
         if previous and is_reported:
             self.edits.append(self._audited(revision, explanation, before, changed))
 
     def _is_in_period(self, time: datetime) -> bool:
         return (self._request.since or time) <= time <= (self._request.until or time)
-
-    def _start(self, previous: Revision) -> datetime:
-        return max(previous.time, self._request.since or previous.time)
 
     @property
     def _players(self) -> str:
@@ -71,10 +62,7 @@ class Auditor:
         """Take in the rules' edits so far, and then this one. Who accepted what is on the blog, so all are trusted."""
         poll, rulebook = self._poll, self._poll.rulebook
         assert rulebook.house
-        while self._rule_edits and (self._rule_edits[0][1].time, self._rule_edits[0][1].id) < (
-            revision.time,
-            revision.id,
-        ):
+        while self._rule_edits and _order(self._rule_edits[0][1]) < _order(revision):
             title, edit = self._rule_edits.popleft()
             if edit.text is None:
                 continue
@@ -95,6 +83,8 @@ class Auditor:
         is_revert = (digest := fingerprint(after)) in self._fingerprints
         self._fingerprints.add(digest)
         by_admin = poll.accounts.has_power(player)
+        if revision.text is None:
+            return Explanation("unchecked", reason="The wiki hides its text.")
         if previous is None or previous.text is None:
             return Explanation("unchecked", reason="The wiki hides the text before it.")
         if not revision.user:
@@ -133,6 +123,10 @@ class Auditor:
             reason=explanation.reason,
             changes=cells if explanation.verdict != "unchecked" else [],
         )
+
+
+def _order(revision: Revision) -> tuple[datetime, int]:
+    return revision.time, revision.id
 
 
 def _shown(tracker: Tracker, address: Address) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from bot.audit.report import counted
+from bot.sites.protocols import Revision
 from parsers.names import fold
 from parsers.tracker import Tracker, Unreadable
 
@@ -13,14 +14,20 @@ _MAX_LISTED = 8
 
 class Notes:
     def __init__(self) -> None:
-        self.hidden: list[int] = []  # revisions
+        self._hidden: list[int] = []  # revisions
         self.strangers: dict[str, None] = {}  # editors with no row
         self.of_rules: dict[str, None] = {}
         self._problems: dict[str, list[int]] = defaultdict(list)  # the revisions that have each
         self._reshapings: list[str] = []
         self._outline: dict[str, str] | None = None
 
-    def look_at(self, tracker: Tracker, revision: int) -> None:
+    def look_at(self, revision: Revision, tracker: Tracker) -> None:
+        if revision.text is None or not revision.user:
+            self._hidden.append(revision.id)
+        if revision.text is not None:
+            self._look_at_shape(revision.id, tracker)
+
+    def _look_at_shape(self, revision: int, tracker: Tracker) -> None:
         problems, outline = tracker.problems, _outline_of(tracker)
         if not tracker.tables and not problems:
             problems = ["The page has no table."]
@@ -37,8 +44,8 @@ class Notes:
 
     def __iter__(self) -> Iterator[str]:
         yield from self.of_rules
-        if self.hidden:
-            yield f"The wiki hides {_revisions(self.hidden)}. No edit is checked to or from a hidden text."
+        if self._hidden:
+            yield f"The wiki hides {_revisions(self._hidden)}. No edit is checked to or from a hidden text."
         for problem, revisions in self._problems.items():
             yield f"The tracker is broken in {_revisions(revisions)}. {problem}"
         yield from self._reshapings

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime
 from decimal import Decimal
 
 from bot.audit.report import Reading
 from bot.game.cells import value_in
-from bot.sites.protocols import Revision
 from parsers.names import fold
 from parsers.tracker import Address, Tracker, Unreadable, values
 from parsers.tracker.marks import unmarked
@@ -18,7 +18,7 @@ class Numbers:
         self._spellings: dict[str, str] = {}
         self._table = ""
 
-    def read(self, tracker: Tracker, players: str, revision: Revision, changed: Iterable[Address]) -> None:
+    def read(self, tracker: Tracker, players: str, time: datetime, revision: int, changed: Iterable[Address]) -> None:
         """`players` names their table. While that is broken, the numbers stand."""
         with suppress(Unreadable):
             rows, columns = tracker.rows(players), tracker.columns(players)
@@ -27,7 +27,7 @@ class Numbers:
             self._table = fold(players)
             for address in changed:
                 if address.column and fold(address.table) == self._table:
-                    self._note(address, Reading(revision.time, revision.id, _number_in(value_in(tracker, address))))
+                    self._note(address, Reading(time, revision, _number_in(value_in(tracker, address))))
 
     def _note(self, address: Address, reading: Reading) -> None:
         row, column = (self._spellings.setdefault(fold(name), name) for name in address[1:])

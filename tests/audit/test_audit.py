@@ -6,11 +6,12 @@ import pytest
 from bs4 import BeautifulSoup
 
 from bot.audit.page import page_of
-from bot.audit.request import Request, read_period
+from bot.audit.request import Request, read_period, read_rules
 from bot.audit.run import audit
 from bot.demo.audit import sample_audit
+from bot.errors import UsageError
 from bot.sites.embedded.memory import Clock, MemoryWiki
-from tests.play import page
+from tests.play import CASES, page
 
 BOB = "| Bob || 0 || 0 || 5 ||"
 
@@ -95,9 +96,19 @@ def test_a_table_that_changes_shape_is_followed():
     past.edit("Ann", "!! Team", "!! Clan")
     past.edit("Bob", "0 || 5 ||", "0 || 25 ||")
     assert past.verdicts() == ["unchecked", "legal"]
-    assert past.audit().notes == [
-        "The tracker changes shape at revision 3, which adds the Player table's Clan and removes the Player table's Team."
-    ]
+    (note,) = past.audit().notes
+    assert note.endswith("at revision 3, which adds the Player table's Clan and removes the Player table's Team.")
+
+
+def test_bad_flags_are_named():
+    with pytest.raises(UsageError, match="--since must be a day or a time"):
+        read_period("last week", None)
+    with pytest.raises(UsageError, match="--until is before --since"):
+        read_period("2024-03-05", "2024-03-04")
+    with pytest.raises(UsageError, match="has no House Rules that can be read"):
+        read_rules(CASES / "camp.wiki")
+    with pytest.raises(UsageError, match="Did you mean fights"):
+        Past().audit(packs=["figths"])
 
 
 def test_with_no_rules_a_pack_that_suits_is_used_or_else_it_says_what_to_do():

@@ -2,8 +2,6 @@
 
 import json
 
-import pytest
-
 from tests.live import nomicbot
 from tests.play import CASES, page
 
@@ -53,17 +51,3 @@ def test_an_audit_of_a_real_history(mediawiki, tmp_path):
     printed = nomicbot("audit", f"{mediawiki.url}/index.php?title=Audited_Cmap")
     assert (printed.returncode, printed.stdout) == (1, "")
     assert 'has no page "Audited Cmap". Did you mean Audited Camp?' in printed.stderr
-
-
-@pytest.mark.parametrize(
-    ("flags", "complaint"),
-    [
-        (["--since", "last week"], "--since must be a day or a time"),
-        (["--since", "2024-03-05", "--until", "2024-03-04"], "--until is before --since"),
-        (["--rules", CASES / "camp.wiki"], "has no House Rules that can be read"),
-    ],
-)
-def test_a_bad_flag_is_named_before_the_wiki_is_asked(mediawiki, flags, complaint):
-    printed = nomicbot("audit", f"{mediawiki.url}/index.php?title=Nothing", *flags)
-    assert printed.returncode == 2
-    assert complaint in printed.stderr
