@@ -89,7 +89,8 @@ class MemoryWiki:
         return list(self._pages)
 
     def text(self, title: str) -> str:
-        return self.read(title).text or ""
+        """What its edit box has, even if it is a redirect."""
+        return (self.redirect(title) or self.read(title)).text or ""
 
     def edit(self, title: str, text: str, user: str, summary: str = "", time: datetime | None = None) -> Revision:
         """Save as MediaWiki does. A `time` may not be before the page's last revision."""
