@@ -39,11 +39,9 @@ class Auditor:
         if previous and is_reported and not self.edits:
             start = max(previous.time, self._request.since or previous.time)
             self.numbers.read(before, self._players, start, previous.id, ())
-        if revision.text is not None:
-            self._advance(revision)
-        changed = sorted(before.changed(poll.tracker.current)) if previous else []
+        changed = [] if revision.text is None else self._advance(revision)
         explanation = self._explain(revision, previous, before)
-        self._follow(revision, explanation, changed)
+        self._follow(revision, explanation, changed if previous else [])
         if is_reported:
             self.notes.look_at(revision, poll.tracker.current)
             self.notes.of_rules |= dict.fromkeys(poll.rulebook.house_problems())
@@ -58,8 +56,25 @@ class Auditor:
     def _players(self) -> str:
         return self._poll.rulebook.rules.players_table or ""
 
-    def _advance(self, revision: Revision) -> None:
-        """Take in the rules' edits so far, and then this one. Who accepted what is on the blog, so all are trusted."""
+    def _advance(self, revision: Revision) -> list[Address]:
+        """Reach a revision, and give the cells that it changes."""
+        poll = self._poll
+        assert poll.rulebook.house
+        before = poll.tracker.current
+        poll.tracker.page.ahead.append(revision)
+        poll.tracker.advance()
+        after = poll.tracker.current
+        changed = sorted(before.changed(after))
+        # One count in place of another says nothing new of what a column holds.
+        texts = (value_in(tracker, address) or "" for address in changed for tracker in (before, after))
+        if self._take_in_rules(revision) or not all(text.isdecimal() for text in texts) or not changed:
+            poll.rulebook.house.look_again()
+            poll.rulebook.invalidate()
+        return changed
+
+    def _take_in_rules(self, revision: Revision) -> bool:
+        """Say whether they were edited before this revision. Who accepted what is on the blog, so all is trusted."""
+        waiting = len(self._rule_edits)
         poll, rulebook = self._poll, self._poll.rulebook
         assert rulebook.house
         while self._rule_edits and _order(self._rule_edits[0][1]) < _order(revision):
@@ -72,10 +87,7 @@ class Auditor:
                 rulebook.amendments.revise(edit.text, by_admin=True, trusted=True)
             else:
                 rulebook.house.revise(edit.text, edit.user, by_admin=True, wholly=True)
-        poll.tracker.page.ahead.append(revision)
-        poll.tracker.advance()
-        rulebook.house.look_again()
-        rulebook.invalidate()
+        return len(self._rule_edits) < waiting
 
     def _explain(self, revision: Revision, previous: Revision | None, before: Tracker) -> Explanation:
         poll = self._poll

@@ -48,15 +48,19 @@ class Chart:
 
 
 def charts_of(report: Report) -> Iterator[Chart]:
-    times = [each.time for players in report.numbers.values() for readings in players.values() for each in readings]
-    if not times or not report.edits:
-        return
-    start, end = min(times), max(report.edits[-1].time, *times)
-    players = sorted({player for players in report.numbers.values() for player in players})
+    if report.edits:
+        yield from charts_until(report.edits[-1].time, report.numbers, report.flagged)
+
+
+def charts_until(
+    end: datetime, numbers: Mapping[str, Mapping[str, Sequence[Reading]]], flagged: Sequence[AuditedEdit] = ()
+) -> Iterator[Chart]:
+    times = [each.time for players in numbers.values() for readings in players.values() for each in readings]
+    players = sorted({player for players in numbers.values() for player in players})
     styles = {player: number % _STYLES for number, player in enumerate(players)}
-    flagged = {edit.revision: edit for edit in report.flagged}
-    for column, readings in report.numbers.items():
-        yield _Plot(readings, start, end).chart(column, styles, flagged)
+    by_revision = {edit.revision: edit for edit in flagged}
+    for column, readings in numbers.items():
+        yield _Plot(readings, min(times), max(end, *times)).chart(column, styles, by_revision)
 
 
 class _Plot:

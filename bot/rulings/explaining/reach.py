@@ -46,11 +46,9 @@ class Surveyor:
     """Tries each move on the tracker before the edit, on the one after, and on one where the editor lacks nothing."""
 
     def __init__(self, trials: Trials, firsts: Sequence[Trial]) -> None:
-        self._trials, difference = trials, trials.difference
+        self._trials = trials
         self._at_start = {first.choice: list(self._explore(first)) for first in firsts}
-        changes = [Change(each, None, value_in(difference.after, each)) for each in difference.cells.values()]
-        self._at_end = trials.changed(trials.start, changes)
-        self.plenty = trials.changed(self._at_end, self._top_ups())
+        self.plenty = trials.changed(trials.end, self._top_ups())
 
     @cached_property
     def reaches(self) -> list[Reach]:
@@ -131,7 +129,9 @@ class Surveyor:
         reach = Reach(choice, list(samples), is_used_up=self._is_used_up(first))
         reach.may_begin = not reach.is_used_up and (bool(choice.open_slots) or any(each.is_legal for each in samples))
         groups = [samples]
-        for position in (self._at_end, self.plenty):
+        read = {cell for trial in samples for cell in trial.cells_read}
+        is_touched = any(cell in read or not cell.column for cell in trials.difference.cells)
+        for position in (trials.end, self.plenty) if is_touched else (self.plenty,):
             groups.append(self._again(groups, position))
         reach.samples = [trial for group in groups for trial in group]
         reach.needs_secret = any(map(_reads_secret, reach.samples))

@@ -12,6 +12,7 @@ from bot.engine.pack import Action
 from bot.engine.ruling import Change, Die, Ruling, folded
 from bot.engine.state import Message, State
 from bot.engine.triggers import Happening
+from bot.game.cells import value_in
 from bot.game.view import GameView
 from bot.rulings.decide import Happened, Posted, try_out
 from bot.rulings.explaining.amounts import ONE, Amount, Shift, shift_of
@@ -106,6 +107,14 @@ class Trials:
         self.history: list[Trial] = []
         self._clock_time = f"{state.now:%H:%M}"
         self.start = self.with_secrets_as(None)
+
+    @cached_property
+    def end(self) -> Position:
+        """The tracker as the edit left it."""
+        after = self.difference.after
+        return self.changed(
+            self.start, [Change(cell, None, value_in(after, cell)) for cell in self.difference.cells.values()]
+        )
 
     def with_secrets_as(self, stand_in: str | None) -> Position:
         return self.changed(Position(without_secrets(self._state, stand_in)), ())
