@@ -96,6 +96,11 @@ def test_effects_and_overrides_in_any_order(kind, data):
     assert_nothing_leaks(kind, data.draw(st.lists(step, min_size=2, max_size=4)))
 
 
+def test_a_hold_does_not_show_whether_a_secret_that_it_read_has_changed():
+    held_after_reading, set_to_yes = tricks("yes/no")[-1], 0
+    assert_nothing_leaks("yes/no", [(held_after_reading, "explain"), (set_to_yes, "explain")])
+
+
 def test_the_comparison_sees_a_value_that_is_only_hidden():
     def explained(role):
         rules = house_rules("text", [f'set X to "{role}"']).replace("secret text", "hidden text")
