@@ -19,6 +19,8 @@ MEASUREMENTS = {
     "players": "scaling:players",
     "polls": "volume:many_polls",
     "backlog": "backlog:measure",
+    "audit": "audit:speed",
+    "explaining": "audit:accuracy",
     "limits": "limits:measure",
 }
 

@@ -23,14 +23,18 @@ class WorkingFacts:
 
     def __init__(self, ledger: _Source) -> None:
         self._ledger = ledger
+        self._known: dict[str, Any] = {}  # by name: each that has been read or changed
         self._changed: dict[Fact[Any], Any] = {}
 
     def get(self, fact: Fact[T]) -> T | None:
-        changed: T | None = self._changed.get(fact)
-        return self._ledger.get(fact) if changed is None else changed
+        """The same object each time, so whoever changes it must `put` it."""
+        if fact.name not in self._known:
+            self._known[fact.name] = self._ledger.get(fact)
+        value: T | None = self._known[fact.name]
+        return value
 
     def put(self, fact: Fact[T], value: T) -> None:
-        self._changed[fact] = value
+        self._known[fact.name] = self._changed[fact] = value
 
     def take_changes(self) -> dict[Fact[Any], Any]:
         changed, self._changed = self._changed, {}

@@ -35,7 +35,12 @@ class Ledger(LedgerReader):
 
     def consolidate(self) -> None:
         """Empty the write-ahead log into the file, so that a copy of that alone is whole and may be put back."""
-        self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+        patience = self._run("PRAGMA busy_timeout")[0][0]
+        self._run("PRAGMA busy_timeout = 0")  # while something is reading, it is left to the next poll
+        try:
+            self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            self._run(f"PRAGMA busy_timeout = {patience}")
 
     # Single facts, by name
 

@@ -39,7 +39,8 @@ class Poll(GameView):
 
     def commit(self) -> None:
         """Make the work so far last. This comes before every write to a site."""
-        self.facts.put(NOW, self.now)
+        if self.facts.get(NOW) != self.now:
+            self.facts.put(NOW, self.now)
         for fact, value in self.facts.take_changes().items():
             self.ledger.put(fact, value)
         for account, player in self.accounts.take_changes().items():

@@ -137,6 +137,8 @@ def test_names_and_standing_posts(game):
         ("warn", "Admin, Cedar II", '"Cedar II" = "Cedar"'),
     )
     game.configure(game={"admins": [], "standing": []}, names={"Cedar II": "Cedar", "Admin": "Fern"})
+    expect(game, ("warn", "Fern shares a name with another member: #2, #9"))
+    game.configure(names={"#9": "Fern"})
     expect(game)
 
 
