@@ -77,7 +77,8 @@ def explain(view: GameView, entry: Entry, audience: Audience = PUBLIC) -> list[s
     else:
         lines += _working(view, ruling)
     lines += filter(None, [wording.describe_rolls(ruling)])
-    lines.append(f"Changes: {wording.describe_changes(ruling.changes) or 'none to the tracker.'}")
+    changes = wording.describe_changes(ruling.changes, ruling.table_titles)
+    lines.append(f"Changes: {changes or 'none to the tracker.'}")
     if ruling.revision and ruling.stage in ("done", "undone"):
         lines.append(f"Edit: {view.services.wiki.diff_url(ruling.revision)}")
     if ruling.stage in ("held", "disputed"):

@@ -34,6 +34,7 @@ class RulingView:
     changed_rules: list[str]  # the titles of those that it is held for
     revision: int | None
     changes: list[Change]  # to the tracker
+    table_titles: dict[str, str]  # what the page calls each table that gains or loses a row
     rolls: list[Roll]
     reported: bool
     is_withheld: bool  # it read a secret, so this audience gets none of its working, which is all that follows
@@ -75,6 +76,7 @@ def shown_to(audience: Audience, entry: Entry, view: GameView) -> RulingView:
         changed_rules=_changed_rules(entry, view),
         revision=entry.revision,
         changes=ruling.visible,
+        table_titles=_table_titles(ruling.visible, view),
         rolls=[roll for roll in ruling.rolls if not roll.die.secret or audience.may_see(EMPEROR)],
         reported=ruling.reported,
         is_withheld=not sees_working,
@@ -92,3 +94,8 @@ def _changed_rules(entry: Entry, view: GameView) -> list[str]:
     doubts, sections = view.rulebook.rules.untrusted, view.rulebook.amendments.sections
     holding = [sections[key] for key, doubt in doubts.items() if entry.stage == "held" and doubt in entry.ruling.lines]
     return [section.title for section in holding if section.changed]
+
+
+def _table_titles(changes: list[Change], view: GameView) -> dict[str, str]:
+    tables = {change.address.table for change in changes if not change.address.column}
+    return {table: next(iter(view.tracker.current.titles(table)), table) for table in tables}

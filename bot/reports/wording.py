@@ -1,6 +1,6 @@
 """The words of notices. A phrase is always in quotation marks, so that repeating a notice makes no move."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from bot.engine.ruling import Change, cell_name
@@ -27,16 +27,16 @@ def _shown(value: str | None) -> str:
     return " ".join(value.replace("\n", ", ").split()) if value else "-"
 
 
-def describe_changes(changes: Sequence[Change]) -> str:
+def describe_changes(changes: Sequence[Change], table_titles: Mapping[str, str] | None = None) -> str:
     """Such as "Alder: Time 50 → 5, Location Cabin → Forest."."""
     order = {row: index for index, row in enumerate(dict.fromkeys(change.address[:2] for change in changes))}
     ordered = sorted(changes, key=lambda change: order[change.address[:2]])
     sentences = []
     for (table, row), group in groupby(ordered, key=lambda change: change.address[:2]):
-        cells = list(group)
+        cells, title = list(group), (table_titles or {}).get(table, table)
         marker = next((change for change in cells if not change.address.column), None)
         if marker and marker.after is None:
-            sentences.append(f"{row}: taken out of the {table} table.")
+            sentences.append(f"{row}: taken out of the {title} table.")
             continue
         parts = [
             f"{change.address.column} {'' if marker else f'{_shown(change.before)} → '}{_shown(change.after)}"
@@ -44,7 +44,7 @@ def describe_changes(changes: Sequence[Change]) -> str:
             if change is not marker
         ]
         text = ("; " if any("," in part for part in parts) else ", ").join(parts)
-        added = f"added to the {table} table{' with ' if parts else ''}" if marker else ""
+        added = f"added to the {title} table{' with ' if parts else ''}" if marker else ""
         sentences.append(f"{row}: {added}{text}." if row else f"{text}.")
     return " ".join(sentences)
 
@@ -104,7 +104,7 @@ def _working(ruling: RulingView) -> list[str]:
 
 
 def accepted(ruling: RulingView) -> str:
-    changes = describe_changes(ruling.changes)
+    changes = describe_changes(ruling.changes, ruling.table_titles)
     if changes and ruling.by_hand:
         changes = f"Already done by hand: {changes}"
     elif changes and ruling.stage == "advised":
@@ -173,5 +173,7 @@ def disputed(ruling: RulingView, tracker: Tracker, bot: str, why: str) -> str:
 
 def settled(ruling: RulingView, replaced: Tracker | None = None) -> str:
     """`replaced` is the tracker that it was written onto."""
-    how = "The tracker now shows its values." if ruling.by_hand else describe_changes(ruling.changes)
+    how = (
+        "The tracker now shows its values." if ruling.by_hand else describe_changes(ruling.changes, ruling.table_titles)
+    )
     return _lines(_heading(ruling, "No longer held"), how, written_over(ruling.changes, replaced) if replaced else "")
