@@ -170,7 +170,7 @@ def detail_of(view: GameView, ruling: RulingView) -> str:
     if ruling.stage == "disputed":
         return wording.describe_differences(changes, view.tracker.current)
     if ruling.is_legal and changes:
-        return wording.describe_changes(changes)
+        return wording.describe_changes(changes, ruling.table_titles)
     return " ".join(ruling.lines)
 
 
