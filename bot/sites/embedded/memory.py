@@ -143,7 +143,10 @@ class MemoryBlog:
         with self._lock:
             new = self._by_time[bisect_left(self._by_time, since, key=self._time_of) :]
             activity = {post: self._activity[post] for post in (*new, *watched) if post in self.posts}
-            return Survey(self.clock.now, [self.posts[post] for post in new], activity, self.roster())
+            # As a front page does, it shows a resolution that drew no comment.
+            resolved = [post for post in activity if (time := self.posts[post].resolved) and time >= since]
+            posts = [self.posts[post] for post in dict.fromkeys([*resolved, *new])]
+            return Survey(self.clock.now, posts, activity, self.roster())
 
     def thread(self, post: str) -> Thread:
         with self._lock:
