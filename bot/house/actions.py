@@ -166,7 +166,9 @@ class HouseRule:
         return (*slots, *flags, *([Given(event.name, "row", event)] if event else []))
 
     def _resolve(self, spelling: bool) -> Body:
-        context = Context(self._world.players, self.given, is_move=True, checks_spelling=spelling)
+        verb = re.match(r"(?i)I ([a-z][a-z ]*)", self.row.title)
+        called = (self.row["Name"], *([verb[1], verb[1].split()[0]] if verb else []))
+        context = Context(self._world.players, self.given, True, spelling, tuple(filter(None, called)))
         return resolve_body(self.row, self._world, context)
 
     @cached_property

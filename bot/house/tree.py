@@ -419,6 +419,7 @@ class Change(Effect):
     by: Expr
     bound: Bound | None
     is_share: bool = False  # `by` is a fraction of what the cell has
+    is_strict: bool = False  # as for a Transfer
 
 
 class Clear(Effect):
@@ -453,11 +454,7 @@ class Transfer(Effect):
     giver: Expr | None
     taker: Expr | None
     bound: Bound | None
-
-    @property
-    def is_strict(self) -> bool:
-        """Whether a giver with too little rejects the move, and does not just lose what there is."""
-        return self.verb in ("spend", "give", "move")
+    is_strict: bool  # a giver with too little rejects the move, and does not just lose what there is
 
     @property
     def is_on_lists(self) -> bool:

@@ -99,6 +99,7 @@ class World:
             nouns=self.nouns,
             others=set(self.things.values()),
             traits=[*terms, *flags, *sorts],
+            amounts=[field.name for field in self.players.fields if field.holds == "number"],
             deeds=[term.name for term in deeds],
         )
 

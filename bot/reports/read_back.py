@@ -13,42 +13,47 @@ from bot.house.trust import Tracked
 from parsers.names import did_you_mean
 from parsers.wiki.text import escape
 
-_SECTIONS = {"action": "Moves", "when": "Rules that run by themselves", "term": "Terms"}
+SECTIONS = {"action": "Moves", "when": "Rules that run by themselves", "term": "Terms"}
 
 
-class _Item(NamedTuple):
+class Item(NamedTuple):
     depth: int
     label: str
     text: str
 
 
-def _readings(view: GameView) -> list[tuple[Tracked, ReadBack | None]]:
+def readings_of(view: GameView) -> list[tuple[Tracked, ReadBack | None]]:
     view.rulebook.bring_up_to_date()
     house = view.rulebook.house
     return list(read_back(house.rows, house.layout)) if house else []
 
 
-def _items(row: Tracked, rule: ReadBack | None) -> Iterator[_Item]:
+def items_of(row: Tracked, rule: ReadBack | None) -> Iterator[Item]:
     if row.mistake:
-        yield _Item(0, "Mistake", describe_mistake(row))
+        yield Item(0, "Mistake", describe_mistake(row))
     if row.awaiting:
-        yield _Item(0, "Changed", "An edit to this row does not count until the Emperor accepts it.")
+        yield Item(0, "Changed", "An edit to this row does not count until the Emperor accepts it.")
     if not rule:
         return
-    yield from (_Item(0, label, text) for label, text in rule.facts.items() if text)
+    yield from (Item(0, label, text) for label, text in rule.facts.items() if text)
     if rule.requires:
-        yield _Item(0, "Requires" if len(rule.requires) == 1 else "Requires all of", "")
-        yield from (_Item(1, "", f"{text[:1].upper()}{text[1:]}.") for text in rule.requires)
+        yield Item(0, "Requires" if len(rule.requires) == 1 else "Requires all of", "")
+        yield from (Item(1, "", f"{text[:1].upper()}{text[1:]}.") for text in rule.requires)
     if rule.effects:
-        yield _Item(0, "Effects, in order", "")
-        yield from (_Item(1 + line.depth, "", line.text) for line in rule.effects)
-    yield from (_Item(0, label, text) for label, text in rule.cells.items() if text)
-    yield from (_Item(0, "Check", warning) for warning in row.warnings)
+        yield Item(0, "Effects, in order", "")
+        yield from (Item(1 + line.depth, "", line.text) for line in rule.effects)
+    yield from (Item(0, label, text) for label, text in rule.cells.items() if text)
+    yield from (Item(0, "Check", warning) for warning in row.warnings)
+
+
+def rules_read_back(view: GameView) -> list[tuple[str, list[Item]]]:
+    """Each row's title, with what the bot makes of it."""
+    return [(rule.title if rule else row.title, list(items_of(row, rule))) for row, rule in readings_of(view)]
 
 
 def show_rules(view: GameView, name: str = "") -> list[str]:
     """All of them, or those that have this name or a part of it."""
-    readings, house = _readings(view), view.rulebook.house
+    readings, house = readings_of(view), view.rulebook.house
     if not house:
         raise Declined('The game has no House Rules: add "house" to `packs` in the config.')
     if name:
@@ -59,7 +64,7 @@ def show_rules(view: GameView, name: str = "") -> list[str]:
     lines = []
     for row, rule in readings:
         lines += ["", rule.title if rule else row.title]
-        for depth, label, text in _items(row, rule):
+        for depth, label, text in items_of(row, rule):
             indent = "  " * (depth + 1)
             whole = f"{label}: {text}".strip() if label else f"- {text}"
             lines.append(
@@ -73,18 +78,18 @@ def show_rules(view: GameView, name: str = "") -> list[str]:
 
 def rules_page(view: GameView) -> str:
     """Wikitext. It depends on nothing but the rules and the tracker's layout, so it seldom changes."""
-    readings, source = _readings(view), view.services.config.game.house_rules
+    readings, source = readings_of(view), view.services.config.game.house_rules
     lines = [
         f"This is how the bot understands [[{source}]]. It rewrites this page, so make any change there.",
         "",
         "To make a move, write its phrase in a post or a comment, with your own words in place of those in capitals.",
     ]
-    for kind, heading in _SECTIONS.items():
+    for kind, heading in SECTIONS.items():
         section = [(row, rule) for row, rule in readings if row.latest.kind == kind]
         lines += ["", f"== {heading} =="] if section else []
         for row, rule in section:
             lines += ["", f"=== {escape(rule.title if rule else row.title)} ==="]
-            for depth, label, text in _items(row, rule):
+            for depth, label, text in items_of(row, rule):
                 bold = f"'''{escape(label)}:''' " if label else ""
                 lines.append(f"{'*' * (depth + 1)} {bold}{escape(text)}".rstrip())
     return "\n".join(lines) + "\n"

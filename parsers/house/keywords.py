@@ -185,16 +185,26 @@ IF:if NAME:result IS:is             on|on roll of|on result of|if they roll|if i
 _THEN               after which|, after which|in which case
 _WHERE              where
 _BE                 equals|is equal to|being
+_OR_INSTEAD         or|, or
+_MULTIPLE_OF        multiple of|divisible by
+COMPARE:> NUMBER:0  positive
+COMPARE:< NUMBER:0  negative
 _INSTEAD            instead
 _FOR_A_PRICE        for|in exchange for|in return for|into
 _BY_SPENDING        by spending|by paying|at cost of|for cost of|at price of
 VERB:spend          cost(s) :|cost(s)|expend(s)|sacrifice(s)
-VERB:trade          trade(s)|convert(s)|exchange(s)|sell(s)|trade(s) in
+VERB:trade          trade(s)|convert(s)|exchange(s)|turn(s)|sell(s)|trade(s) in
 VERB:buy            buy(s)|purchase(s)
 VERB:gain           <is> given|<is> awarded|<is> granted|obtain(s)|acquire(s)|collect(s)|score(s)
 VERB:lose           forfeit(s)|lose(s) up to
 VERB:give           donate(s)|send(s)
+VERB:add            award(s)|grant(s)
 VERB:remove         deduct(s)
+ADJUST:+            increment(s)
+ADJUST:-            decrement(s)
+NUMBER:50 _PERCENT  half
+NAME:result         number rolled|value rolled|rolled number|result of that roll|result of this roll
+_ONLY               only|sole
 PASSIVE:add         <is> added
 PASSIVE:remove      <is> removed|<is> subtracted|<is> deducted|<is> destroyed|<is> discarded|<is> deleted
 PASSIVE:give        <is> transferred|<is> paid
@@ -202,8 +212,8 @@ PASSIVE:take        <is> taken|<is> stolen
 PASSIVE:gain        <is> awarded|<is> granted|<is> gained
 PASSIVE:lose        <is> lost
 PASSIVE:spend       <is> spent
-CHANGES:+           <is> increased by|<is> raised by|increased by|+|+ =
-CHANGES:-           <is> decreased by|<is> reduced by|<is> lowered by|reduced by|decreased by|drop(s) by|-|- =
+CHANGES:+           <is> increased by|<is> raised by|<is> incremented by|increased by|+|+ =
+CHANGES:-           <is> decreased by|<is> reduced by|<is> lowered by|<is> decremented by|reduced by|decreased by|drop(s) by|-|- =
 CHANGES:*           <is> multiplied by
 CHANGES:/           <is> divided by
 SCALED:*            <is> doubled
@@ -211,6 +221,7 @@ SCALED:/            <is> halved
 CLEARED:clear       <is> cleared|<is> emptied|<is> blanked
 CLEARED:reset       <is> reset
 _BECOMES            <is> set to|<is> reset to|<is> changed to|<is> restored to|set to|<is> set equal to
+_BECOMES _NOT       be no longer|no longer be|stop(s) being
 _SET                restore(s)
 _TO                 equal to|to be|back to
 _MOVE               <is> moved|<is> sent|travel(s)|go|goes|return(s)
@@ -219,6 +230,7 @@ _HAS_THEIR          has|have
 WINS                win(s)|win(s) game|win(s) dynasty|achieve(s) victory|has achieved victory|have achieved victory
 _OPEN               open(s)|start(s)|begin(s)
 _LASTING            for|lasting|that lasts|which lasts
+_CHOOSE             choose(s)|select(s)|pick(s)|nominate(s)
 _CLOSE              end(s)|close(s)
 BOUND:most          but not above|but never above|but not beyond|not exceeding|without exceeding|but cannot exceed
 BOUND:maximum       maximum|max|maximum of|with maximum of|up to limit of|to limit of
@@ -230,22 +242,28 @@ HAS:has             holding|having|carrying|carry|carries|possess|possesses|<is>
 HAS:has             am carrying|must hold|must own|must possess|must contain
 HAS:not             has neither|have neither|contain(s) neither|not holding|<is> not holding|am not holding
 HAS:not             not carrying|<is> not carrying|am not carrying|does not possess|do not possess|must not hold
+HAS:has _SAME       share(s)|share(s) their|share(s) my|share(s) your|share(s) same
+HAS:not _SAME       does not share|does not share their|does not share my|do not share|do not share their
+_AS                 with
+_THERE_IS           it has been
 IS:is               shall be|should be|equal to
 IS:is _IN           <is> located in|<is> located at|am located in|occupies|occupy
 COMPARE:>=          equal to or greater than|equal to or more than|equal to or higher than|not less than|on or after
 COMPARE:<=          equal to or less than|equal to or lower than|not more than|not greater than|on or before
 COMPARE:>           larger than|exceed|in excess of
 COMPARE:<           smaller than
-VOTED:for           voted for|vote(s) for
-VOTED:against       voted against|vote(s) against
+VOTED:for           voted for|vote(s) for|voted for it|voted for proposal|voted for that proposal|voted in favour
+VOTED:against       voted against|vote(s) against|voted against it|voted against proposal
 VOTED:deferential   voted deferential|vote(s) deferential
-VOTED:              voted|vote(s)
+VOTED:              voted|vote(s)|voted on it
+VOTED:not           did not vote|did not vote on it|didn't vote
 ROUNDED:down        rounding fractions down|rounded down to nearest whole number|rounded down to nearest integer
 ROUNDED:up          rounding fractions up|rounded up to nearest whole number|rounded up to nearest integer
 ROUNDED:nearest     rounded to nearest integer
 FRACTION:3/1        triple|thrice
 FUNCTION:a-z        alphabetically first|alphabetically first of|alphabetically earliest
 FUNCTION:z-a        alphabetically last|alphabetically last of|alphabetically latest
+FUNCTION:median     median|median of
 FUNCTION:hour       hour of
 _IN_ORDER           in alphabetical order
 _TIES               then|, then|and then|then by|, then by|then with|, then with|ties broken by|, ties broken by
@@ -259,7 +277,7 @@ _EXCEPT             except|except for|other than|apart from|excluding
 _S_ALONE            's
 _THAT_OF            that of
 PRONOUN:it _S_ALONE theirs
-PRONOUN:me          acting player|author|that author
+PRONOUN:me          author
 PRONOUN:it _S       his or her
 CONSTANT:hour       hour|hour of day|current hour
 CONSTANT:now        time of day|current date|time|date
@@ -281,13 +299,12 @@ _IS = ("is", "are", "be", "get", "gets", "shall be", "will be", "must be", "shou
 _UNITS = ("minute", "hour", "day", "week")
 _TIMES = "".join(
     f"UNIT:{unit}  {unit}(s)\nSINCE:{unit}  {unit}(s) since\n"
+    f"SINCE:{unit}  {unit}(s) have passed since|{unit}(s) has passed since|{unit}(s) have elapsed since\n"
     f"SINCE:{unit}-begun  {unit}(s) begun since|{unit}(s) that has begun since|{unit}(s) that have begun since\n"
     for unit in _UNITS
 )
-_NUMBERS = "".join(
-    f"NUMBER:{number}  {word}\n"
-    for number, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1)
-)
+NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = "".join(f"NUMBER:{number}  {word}\n" for number, word in enumerate(NUMBER_WORDS, 1))
 ARTICLES = frozenset(("the", "a", "an"))
 ADVERBS = frozenset(("then", "also", "immediately", "currently", "already", "automatically"))  # "is then halved"
 

@@ -73,16 +73,19 @@ class Vocabulary:
         others: Iterable[str] = (),
         traits: Iterable[str] = (),
         deeds: Iterable[str] = (),
+        amounts: Iterable[str] = (),
     ) -> None:
         """`nouns` are for tables' rows. `traits` can pick some rows, as Wizard does. `deeds` are terms for effects."""
         self.spelt = [*(headers := list(headers)), *(nouns := list(nouns)), *(deeds := list(deeds))]
         self.headers, self.nouns, self.traits = _index(headers), _index(nouns), _index(traits)
+        self.amounts = _index(amounts)  # the headers of numbers
         self.all = self.headers | self.nouns | self.traits | _index(others)
-        self.deeds = {key: deed for deed in deeds for key in _conjugated(without_articles(keys_of(deed)[0]))}
+        self.deeds = {key: deed for deed in deeds for key in conjugated(deed)}
 
 
-def _conjugated(key: Key) -> list[Key]:
+def conjugated(name: str) -> list[Key]:
     """As "pay Tax" may be "pays Tax" or "perform pay Tax"."""
+    key = without_articles(keys_of(name)[0])
     helpers = ("perform", "performs", "apply", "applies", "do", "does", "take", "takes")
     forms = [(verb, *key[1:]) for verb in inflections(key[0])] if key else []
     return [key, *forms, *((verb, *key) for verb in helpers), *((verb, *key, "action") for verb in helpers)]

@@ -8,14 +8,17 @@ from parsers.house.nodes import IS, IT, NOTHING, Mistake, Node, made, word
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
-_HOW_OFTEN = re.compile(
-    r"""(?ix) "[^"\n]*" | ,?\ *\b(?:
-        as\ an?\ ((?:daily|weekly)(?:\ communal)?|communal\ (?:daily|weekly))\ action
-        | ((?:(?:up\ to|at\ most|only)\ )?(?:once|twice|\w+\ times)\ (?:per|a|each|every)\ (?:\d+\ )?
-          (?:day|week|hour|minute|game|dynasty)s?)
-        | (?:^|(?<=[;.\n]))\ *(once\ per\ [\w\ ]+)(?=,)
-    )\b,?"""
+_TIMES = r"(?:(?:up to|at most|only) )?(?:once|twice|\w+ times)"
+_NOT_YET = r"(?:(?:if|provided|and) )?(?:they|i|you) (?:have not|haven't) (?:already )?done (?:so|this) "
+_LIMITS = (
+    r"as an? ((?:daily|weekly)(?: communal)?|communal (?:daily|weekly)) action",
+    rf"({_TIMES} (?:per|a|each|every) (?:\d+ )?(?:day|week|hour|minute|game|dynasty)s?)",
+    rf"{_NOT_YET}(?:in|within|during) the (?:past|last|previous|preceding) (?P<span>\d+ \w+)",
+    rf"{_NOT_YET}(?P<period>today|this week)",
+    r"(once per [\w ]+)(?=,)",
+    r"[\w ]+ is an? (?:((?:daily|weekly)(?: communal)?) )?(?:atomic )?action with the following steps(?=:)",
 )
+_HOW_OFTEN = re.compile(rf'(?i)"[^"\n]*"|,? *\b(?:{"|".join(_LIMITS)})\b[,:]?')
 
 
 def split_limits(text: str) -> tuple[list[str], str]:
@@ -23,9 +26,12 @@ def split_limits(text: str) -> tuple[list[str], str]:
     limits = []
 
     def take_out(found: re.Match[str]) -> str:
-        if not found.lastindex:  # a quotation
-            return found[0]
-        limits.append(found[found.lastindex])
+        if not found.lastindex:
+            return found[0] if found[0].startswith('"') else " "
+        if found["period"]:
+            limits.append("once a day" if fold(found["period"]) == "today" else "once a week")
+        else:
+            limits.append(f"once every {found['span']}" if found["span"] else found[found.lastindex])
         return " "
 
     return limits, _HOW_OFTEN.sub(take_out, text).strip()
@@ -56,6 +62,8 @@ def _transfer(verb: Node, amounts: Node, source: Node = NOTHING, target: Node = 
 
 
 def _passive(what: Node, verb: Node, source: Node, target: Node, bound: Node, count: Node = NOTHING) -> Node:
+    if what.kind == "owned" and verb.value not in ("add", "gain") and not source:  # "target's Gold is transferred"
+        source = what.parts[0]
     amount = made("amount", count, what, NOTHING) if count else made("amount", what)
     return _transfer(replace(verb, kind="VERB"), made("amounts", amount), source, target, bound)
 
@@ -180,6 +188,24 @@ def _sentences(*nodes: Node) -> Node:
     return made("sentences", *sentences)
 
 
+def _with_amounts(step: Node, amounts: Node) -> Node:
+    """The same effect, of another size."""
+    first = amounts.parts[0]
+    is_a_number = len(amounts.parts) == len(first.parts) == 1 and first.parts[0].kind != "NAME"
+    if step.kind == "adjust" and is_a_number:
+        return replace(step, parts=(*step.parts[:2], first.parts[0], *step.parts[3:]))
+    if step.kind != "transfer" or len(step.parts[1].parts) > 1:
+        raise Mistake(f'"or {amounts.text}" in place of what? Write "if ... then ...; otherwise ...".')
+    old = step.parts[1].parts[0]
+    if is_a_number and old.kind == "amount" and len(old.parts) > 1:  # "gain 1 Gold, or 2 if Cursed"
+        amounts = made("amounts", replace(old, parts=(first.parts[0], *old.parts[1:])))
+    return replace(step, parts=(step.parts[0], amounts, *step.parts[2:]))
+
+
+def _alternative(step: Node, amounts: Node, word_if: Node, condition: Node) -> Node:
+    return _alongside(step, lambda deed: made("branch", word_if, condition, _with_amounts(deed, amounts), deed))
+
+
 def _may(subject: Node, sentence: Node) -> Node:
     """An "if" that ends the sentence says when the move may be made at all."""
     *steps, last = _steps(sentence)
@@ -236,6 +262,28 @@ def _passive_counted(count: Node, what: Node, verb: Node, source: Node, target: 
     return _passive(what, verb, source, target, bound, count)
 
 
+def _passive_share(share: Node, whole: Node, verb: Node, source: Node, target: Node, bound: Node) -> Node:
+    owner = whole.parts[0] if whole.kind == "owned" and verb.value not in ("add", "gain") else NOTHING
+    return _passive(made("fraction", share, whole), verb, source or owner, target, bound)
+
+
+def _adjust_to(verb: Node, cell: Node, value: Node) -> Node:
+    """To reduce something to 5 is not to raise it to 5."""
+    if verb.value not in "+-":
+        raise Mistake(f'Write "{verb.text} {cell.text} by".')
+    if verb.value == "+" or value.value != "0":
+        value = made("pair", word("PAIR", "higher" if verb.value == "+" else "lower"), cell, value, text=value.text)
+    return made("settings", made("assignment", cell, value, NOTHING))
+
+
+def _only(subject: Node, verb: Node, rows: Node) -> Node:
+    """As in "I am the only player in Forest"."""
+    every = made("quantified", word("QUANTIFIER", "every"), rows)
+    count = made("function", word("FUNCTION", "count", "the number of"), every)
+    whole = made("both", made("equals", subject, IS, every), made("equals", count, IS, word("NUMBER", "1", "1")))
+    return made("negated", whole) if verb.value == "not" else whole
+
+
 def _verb_first(kind: str) -> Callable[..., Node]:
     """As "double Gold" is to "Gold is doubled"."""
     return lambda *parts: made(kind, parts[1], parts[0], *parts[2:])
@@ -250,11 +298,17 @@ _WORDINGS: dict[str, Callable[..., Node]] = {
     "requires": lambda *nodes: made("requires", *map(_defined, nodes)),
     "branch": _branch,
     "proviso_defined": _proviso_defined,
+    "alternative": _alternative,
+    "only": _only,
+    "others_likewise": lambda *parts: made("likewise", made("rows", *parts)),
+    "adjust_to": _adjust_to,
+    "passive_share": _passive_share,
     "may": _may,
     "permission": _permission,
     "scaled": _verb_first("scale"),
     "cleared": _verb_first("clear"),
     "changes": _verb_first("adjust"),
+    "has_set": lambda *parts: made("settings", made("assignment", *parts)),
     "passive": _passive,
     "passive_counted": _passive_counted,
     "costing": _costing,

@@ -7,11 +7,12 @@ from typing import Any, Literal
 
 from lark import Lark, Token, UnexpectedToken
 
+from parsers.house.cell import Cell
 from parsers.house.keywords import KEYWORDS
 from parsers.house.nodes import NOTHING, Mistake, Node
 from parsers.house.pieces import Vocabulary, plain
 from parsers.house.rewording import reworded
-from parsers.house.words import Words
+from parsers.house.words import readings
 from parsers.names import did_you_mean
 from parsers.phrases.slots import excerpt
 
@@ -51,22 +52,24 @@ def _parser() -> Lark:
 
 
 @lru_cache(maxsize=2048)
-def parse(text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...] = ()) -> Node:
-    """`given` are the names that the rule has bound already. Raises Mistake."""
+def parse(
+    text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...] = (), called: tuple[str, ...] = ()
+) -> Node:
+    """`given` are the names that the rule has bound already, and `called` its own. Raises Mistake."""
     if len(text) > MAX_CHARACTERS:
         raise Mistake(f"A cell may have {MAX_CHARACTERS:,} characters at most, and this has {len(text):,}.")
-    words = Words(plain(text), vocabulary, given)
-    if len(words.pieces) > MAX_PIECES:
+    cell = Cell(plain(text), vocabulary, given, called)
+    if len(cell.pieces) > MAX_PIECES:
         raise Mistake(f"A cell may have {MAX_PIECES} words and marks at most.")
     parser: Any = _parser().parse_interactive(start=start)
-    for token in _choose_tokens(words, start):
+    for token in _choose_tokens(cell, start):
         parser.feed_token(token)
-    return reworded(_node(parser.feed_eof(), words.text, 0))
+    return reworded(_node(parser.feed_eof(), cell.text, 0))
 
 
-def _choose_tokens(words: Words, start: Start) -> tuple[Token, ...]:
+def _choose_tokens(cell: Cell, start: Start) -> tuple[Token, ...]:
     """The first way of reading all the words that the grammar accepts, found depth first."""
-    pieces = words.pieces
+    pieces = cell.pieces
     stack: list[tuple[int, Any, tuple[Token, ...]]] = [(0, _parser().parse_interactive(start=start), ())]
     seen: set[tuple[int, tuple[int, ...]]] = set()
     furthest, tries = stack[0], 0
@@ -80,7 +83,7 @@ def _choose_tokens(words: Words, start: Start) -> tuple[Token, ...]:
             if _accepts(parser, "$END"):
                 return tokens
             continue
-        for meaning, end in reversed(words.readings(at, tokens[-1].type if tokens else "")):
+        for meaning, end in reversed(readings(cell, at, tokens[-1].type if tokens else "")):
             if (tries := tries + 1) > MAX_TRIES:
                 raise Mistake('The cell is too involved to read. Part it with ";", or with brackets.')
             first, last = pieces[at].start, pieces[end - 1].end
@@ -92,7 +95,7 @@ def _choose_tokens(words: Words, start: Start) -> tuple[Token, ...]:
             except UnexpectedToken:
                 continue
             stack.append((end, further, tokens + more))
-    raise Unparsed(_complaint(words, furthest[0], furthest[1]), furthest[0])
+    raise Unparsed(_complaint(cell, furthest[0], furthest[1]), furthest[0])
 
 
 def _accepts(parser: Any, terminal: str) -> bool:
@@ -103,15 +106,17 @@ def _accepts(parser: Any, terminal: str) -> bool:
     return True
 
 
-def _complaint(words: Words, at: int, parser: Any) -> str:
-    pieces = words.pieces
-    spellings = [*words.vocabulary.spelt, *words.given, *(key[0] for key in KEYWORDS if key[0].isalpha())]
+def _complaint(cell: Cell, at: int, parser: Any) -> str:
+    pieces = cell.pieces
+    spellings = [*cell.vocabulary.spelt, *cell.given, *(key[0] for key in KEYWORDS if key[0].isalpha())]
     # A misspelt word passes for a name, so the reading fails only after it.
     for near in range(min(at, len(pieces) - 1), max(at - 4, -1), -1):
-        is_odd = words.is_unknown(near) and not any(pieces[near].folded in key for key in KEYWORDS)
+        is_odd = cell.is_unknown(near) and not any(pieces[near].folded in key for key in KEYWORDS)
         if is_odd and (hint := did_you_mean(pieces[near].typed, spellings, 72)):
             return f"{excerpt(pieces[near].typed)} is not a word that the bot knows.{hint}"
-    before = " ".join(words.text[: pieces[at].start if at < len(pieces) else None].split()[-5:])
+    if at < len(pieces) and cell.is_unknown(at) and pieces[at].typed.islower():
+        return f"{excerpt(pieces[at].typed)} is not a word that the bot knows. Leave it out, or reword the sentence."
+    before = " ".join(cell.text[: pieces[at].start if at < len(pieces) else None].split()[-5:])
     wanted = next((f" The bot expects {name}." for each, name in _WANTED.items() if _accepts(parser, each)), "")
     if at < len(pieces) and _accepts(parser, "$END"):
         wanted = ' What comes before it is complete: reword the rest, or part it with ";".'

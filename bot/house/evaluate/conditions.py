@@ -25,6 +25,7 @@ from bot.house.values import (
 )
 
 _ORDER = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq, "!=": operator.ne}
+_NOBODY = "The rule lets nobody do this."
 _TRUTHS = {"flag": ("yes", "no"), "number": ("more than 0", "0")}
 
 
@@ -64,8 +65,8 @@ def _any_of(condition: tree.AnyOf, play: Play) -> list[str]:
     for part in condition.parts:
         if not (found := failures(part, play)):
             return []
-        reasons.append(" ".join(found))
-    return [" Or else: ".join(reasons) or "The rule lets nobody do this."]
+        reasons += [" ".join(found)] if found != [_NOBODY] else []
+    return [" Or else: ".join(reasons) or _NOBODY]
 
 
 @failures.register

@@ -137,7 +137,10 @@ def _change(effect: tree.Change, play: Play) -> None:
         if effect.sign in "*/":
             wanted = as_number(as_decimal(wanted, cell.field.places))
         way = -1 if effect.sign in "-/" else 1
-        cell.add(within_bound(play, way * limited(play, way * (wanted - had), effect.bound), had, effect.bound))
+        cell.add(
+            within_bound(play, way * limited(play, way * (wanted - had), effect.bound), had, effect.bound),
+            strictly=effect.is_strict,
+        )
 
 
 @perform.register

@@ -46,6 +46,11 @@ def _average(values: Value, exact: bool) -> Amount:
     return calculate(sum(numbers), "/", len(numbers) or 1, exact)
 
 
+def _median(values: Value, exact: bool) -> Amount:
+    numbers = sorted(_numbers(values))
+    return _average(numbers[(len(numbers) - 1) // 2 : len(numbers) // 2 + 1], exact)
+
+
 def _with_percent(sign: str) -> Callable[[Amount, Amount, bool], Amount]:
     return lambda whole, percent, exact: calculate(whole, sign, calculate(whole * percent, "/", 100, exact))
 
@@ -83,6 +88,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
 DIVIDING: dict[str, Callable[..., Value]] = {
     "root": _root,
     "average": _average,
+    "median": _median,
     "percent+": _with_percent("+"),
     "percent-": _with_percent("-"),
 }

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.house import tree
-from bot.house.readback.phrasing import Phrasing, is_idle, possessive
+from bot.house.readback.phrasing import Phrasing, each_of, is_idle, possessive
 from bot.house.tree import Expr
 from bot.house.values import listed, shown
+
+_STRICTLY = ". If there is too little, the move is rejected"
 
 
 class Line(NamedTuple):
@@ -38,8 +40,7 @@ def steps(effect: tree.Effect, words: Phrasing, depth: int = 0) -> Iterator[Line
             yield Line(depth, f"Repeat {words.value(count)} times:")
             yield from steps(body, words, depth + 1)
         case tree.ForAll(rows, key, body) | tree.Loop(rows, key, body):
-            among = say(rows)
-            among = among if among.startswith("every") else f"each of {among}"
+            among = each_of(say(rows))
             yield Line(
                 depth, f"For {among}, {'all at once' if isinstance(effect, tree.ForAll) else 'one after another'}:"
             )
@@ -78,7 +79,7 @@ def _sentence(effect: tree.Effect, words: Phrasing) -> str:
             return f"Set {say(target)} to {say(value)}."
         case tree.Change(target, sign, by, bound, is_share):
             verb = {"+": "Increase", "-": "Decrease", "*": "Multiply", "/": "Divide"}[sign]
-            ends = _bound(bound, words) or _floor(target) * (sign == "-")
+            ends = _STRICTLY if effect.is_strict else _bound(bound, words) or _floor(target) * (sign == "-")
             return f"{verb} {say(target)} by {say(by)}{' of itself' * is_share}{ends}."
         case tree.Clear(targets, to_default):
             cells = listed([say(target) for target in targets], "and")
@@ -152,6 +153,6 @@ def _transfer(effect: tree.Transfer, words: Phrasing) -> str:
     )
     ends = _bound(effect.bound, words)
     if giver and effect.is_strict:
-        return f"{said}{ends}. If there is too little, the move is rejected."
+        return f"{said}{ends}{_STRICTLY}."
     has_floor = not giver or not goods.count or (effect.bound and not effect.bound.is_top)
     return f"{said}{'' if has_floor else _floor(thing if column else effect.giver)}{ends}."

@@ -26,6 +26,7 @@ _FUNCTIONS = {
     "lowest": "the lowest of {}",
     "total": "the total of {}",
     "average": "the average of {}",
+    "median": "the median of {}",
     "count": "the count of {}",
     "different": "the different values of {}",
     "filled": "{}",
@@ -59,6 +60,10 @@ def unbracketed(text: str) -> str:
         if depth == 0:
             return text[1:-1] if at == len(text) - 1 > 0 else text
     return text
+
+
+def each_of(rows: str) -> str:
+    return rows if rows.startswith("every") else f"each of {rows}"
 
 
 def _is(subject: str, wanted: bool = True) -> str:
@@ -101,7 +106,7 @@ class Phrasing:
             case tree.Me():
                 return self.who
             case tree.Variable(key):
-                return self.names.get(key) or (f"the {expr.text}" if len(expr.text) > 2 else expr.text)
+                return self.names.get(key) or (f"the {key}" if len(key) > 2 else key.upper())
             case tree.Once(inner, key):
                 return self._once(inner, key)
             case tree.Known(what):
@@ -161,7 +166,7 @@ class Phrasing:
                 every = f"every {'open ' * bool(expr.table and expr.table.kept == 'event')}{self.noun(expr)}"
                 return f"({every} with a cell that names {say(naming)})" if naming else every
             case tree.Others(rows, than):
-                return f"({self.say(rows)} except {say(than)})"
+                return f"({self.say(rows)}{',' * isinstance(rows, tree.Where)} except {say(than)})"
             case tree.Where(rows, key, condition):
                 among = self.say(rows)
                 self.open(key, rows)
@@ -192,9 +197,17 @@ class Phrasing:
         say = self.value
         match test:
             case tree.AllOf(parts) | tree.AnyOf(parts):
-                said = [self.condition(part) for part in parts if not is_idle(part)]
+                said = [self.condition(part) for part in parts if not is_idle(part) and not _is_never(part)]
                 word = " and " if isinstance(test, tree.AllOf) else " or "
-                return f"({word.join(said)})" if len(said) > 1 else said[0] if said else "anybody makes the move"
+                return (
+                    f"({word.join(said)})"
+                    if len(said) > 1
+                    else said[0]
+                    if said
+                    else "nobody can"
+                    if _is_never(test)
+                    else "anybody can"
+                )
             case tree.Test(inner) | tree.Excused(inner):
                 return self.condition(inner)
             case tree.Unless(inner):
@@ -205,9 +218,9 @@ class Phrasing:
                 self.names[key] = say(owner)
                 return self.condition(inner)
             case tree.Quantified(word, group, key, check, wanted):
-                among = say(group)
+                among = f"at least one of {say(group)}" if word == "any" else each_of(self.say(group))
                 self.open(key, group)
-                whole = f"(for {'at least one' if word == 'any' else 'each'} of {among}, {self.condition(check)})"
+                whole = f"(for {among}, {self.condition(check)})"
                 self.close()
                 return whole if wanted else f"it is false that {whole}"
             case tree.IsTrue(value, wanted):
@@ -236,7 +249,7 @@ class Phrasing:
             case tree.Outdoes(own, sign, rivals, key, theirs, wanted):
                 mine, among = self._holding(own), say(rivals)
                 self.names[key] = "theirs" if rivals.many else among
-                other = f"that of each of {among}" if rivals.many else self._holding(theirs)
+                other = f"that of {each_of(unbracketed(among))}" if rivals.many else self._holding(theirs)
                 return f"{_is(mine, wanted)} {in_words(sign)} {other}"
         raise NotImplementedError(test)
 
@@ -248,6 +261,10 @@ class Phrasing:
         if holding.holder and holding.holder.kind in ("list", "counts"):
             return f"the number of {self.value(holding.what)} in {holder}"
         return possessive(holder, f"number of {self.value(holding.what)}")
+
+
+def _is_never(test: tree.Condition) -> bool:
+    return isinstance(test, tree.AnyOf) and not test.parts
 
 
 def is_idle(test: tree.Condition) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from bot.house import tree
 from bot.house.access import Access, cells_read, cells_written
@@ -25,9 +26,13 @@ def describe(
 ) -> ReadBack:
     """`who` is what to call the author, or the row that set the rule off."""
     words = Phrasing(world, who)
-    requires = [words.say(part) for part in _clauses(body.condition)]
+    in_turn = list(_in_turn(body.effects))
+    first = list(takewhile(lambda step: isinstance(step, tree.Require), in_turn))  # as good as in Requires
+    conditions = (body.condition, *(step.condition for step in first if isinstance(step, tree.Require)))
+    requires = [words.say(part) for part in _clauses(tree.AllOf(conditions))]
+    effects = list(steps(tree.InTurn(tuple(in_turn[len(first) :])), words))
     cells = _cells(world, *also_read, body.requires, body.effects)
-    return ReadBack(title, facts, requires, list(steps(body.effects, words)), cells)
+    return ReadBack(title, facts, requires, effects, cells)
 
 
 def describe_term(meaning: tree.Part, world: World) -> ReadBack:
@@ -46,6 +51,13 @@ def describe_term(meaning: tree.Part, world: World) -> ReadBack:
     if world.is_header(meaning.name):
         facts["Column"] = "the bot keeps it up after every change"
     return ReadBack(meaning.name, facts, cells=_cells(world, meaning))
+
+
+def _in_turn(effect: tree.Effect) -> Iterator[tree.Effect]:
+    if isinstance(effect, tree.InTurn):
+        yield from (step for part in effect.steps for step in _in_turn(part))
+    else:
+        yield effect
 
 
 def _clauses(condition: tree.Condition) -> Iterator[tree.Condition]:

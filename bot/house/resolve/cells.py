@@ -6,7 +6,7 @@ from bot.house import tree
 from bot.house.layout import PLACES, Field
 from bot.house.resolve.bounds import read_bound
 from bot.house.resolve.names import as_amount, owned, place
-from bot.house.resolve.numbers import value_into
+from bot.house.resolve.numbers import in_points, value_into
 from bot.house.resolve.persons import is_indefinite, slots_for, table_of
 from bot.house.resolve.scope import EFFECTS, Scope, reads
 from bot.house.resolve.spelling import check_spelling, unknown
@@ -14,7 +14,7 @@ from bot.house.resolve.subjects import done_by, party, with_subject
 from bot.house.resolve.transfers import transfer
 from bot.house.resolve.typechecks import check_fits, check_is_time
 from bot.house.tree import Effect, Expr, constant
-from parsers.house.nodes import NOTHING, Mistake, Node, made
+from parsers.house.nodes import IT, NOTHING, Mistake, Node, made
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
@@ -47,7 +47,7 @@ def value_for(scope: Scope, target: Expr, node: Node, bound: Node = NOTHING) -> 
     value = party(scope, node) if is_unspecified else value_into(scope, target.field, node)
     if target.kind == "time" and node.value != "blank":
         check_is_time(value)
-    if target.kind == "flag" and value.kind in ("row", "time", "span"):
+    if target.kind == "flag" and (value.kind in ("row", "time", "span") or _is_above_one(value)):
         raise Mistake(f"{target.text} is yes or no, not {excerpt(node.text)}.")
     if target.kind == "text" and isinstance(value, tree.Options):
         scope.warn(f'{target.text} is set to all of {excerpt(node.text)}. For just one, write "a random one of".')
@@ -58,6 +58,10 @@ def value_for(scope: Scope, target: Expr, node: Node, bound: Node = NOTHING) -> 
         raise Mistake(f"{target.text} is yes or no, not {excerpt(value.literal)}.")
     check_spelling(scope, value, target.field)
     return bounded(scope, value, bound)
+
+
+def _is_above_one(value: Expr) -> bool:
+    return isinstance(value, tree.Constant) and value.kind == "number" and value.value > 1
 
 
 @reads(EFFECTS, "assignment")
@@ -105,11 +109,16 @@ def _adjust(scope: Scope, verb: Node, cell: Node, by: Node, bound: Node) -> Effe
             Node("adjust", cell.text, parts=(verb, split[1], by, bound)),
         )
     target = _target(scope, cell)
+    if by.kind == "rounded" and in_points(by.parts[0]) is not by.parts[0]:  # "by 10%, rounded up"
+        whole = made("owned", IT, cell, text=cell.text) if scope.doer and cell.kind == "NAME" else cell
+        by = replace(by, parts=(made("percent", by.parts[0].parts[0], whole), by.parts[1]))
     is_share = by.kind == "percent" and not by.parts[1] and verb.value in "+-"  # "increase Gold by 10%"
     is_share &= not (target.field and target.field.is_percentage)
     amount = as_amount(scope, value_into(scope, target.field, by))
     scope.last_amount = amount
-    return replace(_change(scope, target, verb.value, amount, bound), is_share=is_share)
+    payer = target.owner if isinstance(target, tree.Cell) else None
+    is_price = verb.value == "-" and not bound and scope.is_price(payer, amount)
+    return replace(_change(scope, target, verb.value, amount, bound), is_share=is_share, is_strict=is_price)
 
 
 @reads(EFFECTS, "scale")

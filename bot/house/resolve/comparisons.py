@@ -8,6 +8,7 @@ from bot.house.layout import Table
 from bot.house.resolve.holdings import has_several
 from bot.house.resolve.names import all_rows, any_rows, as_amount, column, number, owned
 from bot.house.resolve.numbers import in_points
+from bot.house.resolve.rows import peer
 from bot.house.resolve.scope import Scope, reads
 from bot.house.resolve.spelling import check_spelling, unknown
 from bot.house.resolve.terms import first_that_fits, term_condition, term_value
@@ -15,7 +16,7 @@ from bot.house.resolve.typechecks import DAYS, check_alike, check_is_time, names
 from bot.house.signs import OPPOSITE
 from bot.house.tree import Condition, Expr, constant
 from bot.house.values import read_date, same
-from parsers.house.syntax import Mistake, Node
+from parsers.house.nodes import Mistake, Node, made
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
@@ -74,6 +75,8 @@ def _sort_of(scope: Scope, table: Table, node: Node) -> str:
 
 def _other_side(scope: Scope, left: Expr, node: Node) -> Expr:
     world = scope.world
+    if node.kind == "quantified" and node.parts[1].kind == "likewise":  # "any other player's"
+        node = made("likewise", made("quantified", node.parts[0], node.parts[1].parts[0]), text=node.text)
     if node.kind in ("counterpart", "likewise"):
         return _counterpart(scope, left, node)
     if left.field and left.field.is_percentage:
@@ -89,6 +92,9 @@ def _other_side(scope: Scope, left: Expr, node: Node) -> Expr:
         return owned(scope, scope.me, mine.name) if mine else scope.me
     if node.kind != "NAME" or scope.slot(node):
         return scope.value(node)
+    if world.term(node.value) and left.kind == "row":  # "players who are Allies" are not their own
+        with scope.outside(left):
+            return scope.value(node)
     if mine and scope.subject is not scope.me and fold(mine.name) == fold(node.value):
         return owned(scope, scope.viewpoint, node.value)  # "whose Location is Location"
     table = None if column(scope, node.value) or fold(node.value) in world.things else world.noun(node.value)
@@ -158,6 +164,8 @@ def _compares(scope: Scope, left: Expr, wanted: bool, comparison: Node, node: No
         left, (right,) = _as_times(scope, left, [node], by_days=sign not in ("<", ">="))
         return tree.Compares(left, sign, right)
     right = _other_side(scope, left, node)
+    if right.many and right.kind == "number" and node.kind == "quantified" and comparison.value != "=":
+        right = tree.Function("highest" if ">" in comparison.value else "lowest", (right,), text=right.text)
     return tree.Compares(as_amount(scope, left), sign, as_amount(scope, right))
 
 
@@ -176,7 +184,8 @@ def _ago(scope: Scope, left: Expr, wanted: bool, comparison: Node, span: Node) -
 
 @reads(PREDICATES, "shares")
 def _shares(scope: Scope, left: Expr, wanted: bool, name: Node, whom: Node) -> Condition:
-    other = scope.value(whom) if whom else scope.viewpoint
+    with scope.outside(left):
+        other = peer(scope, whom)
     return tree.Equals(owned(scope, left, name.value), (owned(scope, other, name.value),), wanted)
 
 
@@ -195,10 +204,11 @@ def _between(scope: Scope, left: Expr, wanted: bool, low: Node, high: Node) -> C
 
 @reads(PREDICATES, "is_in")
 def _is_in(scope: Scope, left: Expr, wanted: bool, *nodes: Node) -> Condition:
-    places = tuple(
-        scope.collection(node) if node.kind == "NAME" and not column(scope, node.value) else scope.value(node)
-        for node in nodes
-    )
+    with scope.outside(left):
+        places = tuple(
+            scope.collection(node) if node.kind == "NAME" and not column(scope, node.value) else scope.value(node)
+            for node in nodes
+        )
     for side in [left, *places]:
         check_spelling(scope, side)
     if left.kind in ("flag", "time", "span") or any(
@@ -225,8 +235,17 @@ def _has_any(scope: Scope, holder: Expr, wanted: bool, *holdings: Node) -> Condi
     return has_several(scope, holder, holdings, wanted, is_any=True)
 
 
+@reads(PREDICATES, "multiple")
+def _multiple(scope: Scope, left: Expr, wanted: bool, node: Node) -> Condition:
+    divisor = number(scope, node)
+    remainder = tree.Arithmetic(
+        as_amount(scope, left), "mod", divisor, text=f"what is left of {left.text} ÷ {node.text}"
+    )
+    return tree.Equals(remainder, (constant("number", 0),), wanted)
+
+
 @reads(PREDICATES, "voted")
 def _voted(scope: Scope, voter: Expr, wanted: bool, verb: Node) -> Condition:
-    if not (voters := scope.bound.get(f"voted {verb.value}".strip())):
+    if not (voters := scope.bound.get(f"voted {verb.value}".removesuffix("not").strip())):
         raise Mistake(f'{excerpt(verb.text)} has a meaning only where When is "a proposal is enacted" or "fails".')
     return tree.IsIn(voter, (voters,), wanted)

@@ -113,6 +113,8 @@ def _clause(scope: Scope, node: Node, wanted: bool) -> Condition:
     elif scope.slot(head) and _is_at_the_top(scope) and scope.antecedent is scope.slot(head):
         scope.topic = scope.antecedent
     subject = scope.last_subject = scope.once(found)
+    if isinstance(found, tree.Cell) and re.search(r"\b(?:has|have|and) ", first.text):  # "target has a Level of 2"
+        scope.last_subject = found.owner
     return tree.Test(_about(scope, subject, node, wanted), wanted, subject)
 
 

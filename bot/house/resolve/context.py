@@ -24,3 +24,4 @@ class Context:
     given: tuple[Given, ...] = ()
     is_move: bool = False
     checks_spelling: bool = False  # the text is new, so a name that is very like a known one is a slip
+    called: tuple[str, ...] = ()  # the move's own names, such as "forage"

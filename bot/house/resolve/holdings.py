@@ -32,12 +32,18 @@ def has(scope: Scope, holder: Expr | None, holding: Node, wanted: bool) -> Condi
     if holder and amount.parts == (first,) and first.kind == "function" and first.parts[0].value in _AS_FAR:
         end, what = first.parts  # "has the most Gold"
         rivals = all_rows(holder.table or scope.world.players, "")
+        if what.kind == "column_of" and (among := scope.value(what.parts[1])).many:  # "... of all players in Forest"
+            what, rivals = what.parts[0], among
         return _outdoes(scope, holder, wanted, _AS_FAR[end.value], what, rivals)
     count, what = amount.parts[:2] if len(amount.parts) > 1 else (NOTHING, first)
     if amount.kind == "amount_after":
         count, what = what, count
     if what.kind == "quantified":
         wanted, what = wanted != (what.parts[0].value == "no"), what.parts[1]
+    if what.kind == "since" and count:  # "it has been at least 2 days since"
+        with scope.having(is_exact=True):
+            sign = comparison.value or ">="
+            return tree.Compares(scope.value(what), sign if wanted else OPPOSITE[sign], number(scope, count))
     if holder:
         check_is_row(scope, holder)
     sign = comparison.value or ("=" if count.value == "0" else ">=")
@@ -73,7 +79,8 @@ def has_several(scope: Scope, holder: Expr, holdings: Sequence[Node], wanted: bo
 
 
 def _has_more(scope: Scope, holder: Expr, wanted: bool, comparison: Node, what: Node, than: Node) -> Condition:
-    other = scope.value(than)
+    with scope.outside(holder):
+        other = scope.value(than)
     if other.kind in ("row", "text") and other.literal is None:
         return _outdoes(scope, holder, wanted, comparison.value, what, other)
     if than.kind == "NAME" and (other.literal or scope.world.players.field(than.value)):  # "more Wood than Stone"

@@ -54,7 +54,7 @@ def named(scope: Scope, node: Node, every: bool = False, *, as_column: bool = Fa
 
 def _bare_term(scope: Scope, term: Term) -> Expr:
     rows = [scope.subject, scope.me, *(row for row in scope.rows_in_hand if row.table)]
-    value = first_that_fits(dict.fromkeys(rows), lambda row: term_value(scope, term, row, is_bare=True))
+    value = first_that_fits(dict.fromkeys(rows), lambda row: term_value(scope, term, row))
     if value.owner and value.owner.table is scope.world.players and not value.many:
         check_whose(scope, term.name)
     return value
@@ -147,6 +147,8 @@ def owned(scope: Scope, owner: Expr, name: str) -> Expr:
         return term_value(scope, term, owner)
     field = _field_of(scope, owner, name, is_slot=bool(bound))
     check_is_row(scope, owner)
+    if field and owner.kind in ("number", "flag", "time") and not owner.many and not _has_numbered_rows(scope, name):
+        raise Mistake(f"{excerpt(owner.text)} is {KINDS[owner.kind]}, and has no {name}.")
     if field:
         return tree.Cell(owner, name, kind=field.holds, text=name, many=owner.many, field=field, is_place=True)
     if fold(name) == "name":
@@ -158,6 +160,12 @@ def owned(scope: Scope, owner: Expr, name: str) -> Expr:
     if not bound and fold(name) not in world.things:
         unknown(scope, name, "a column")
     return tree.Cell(owner, bound or name, kind="any" if bound else "number", text=name, many=owner.many, is_place=True)
+
+
+def _has_numbered_rows(scope: Scope, column: str) -> bool:
+    """As a dice table has."""
+    tables = (table for table in scope.world.tables if table.field(column))
+    return any(not table.rows or any(map(str.isdigit, "".join(table.rows))) for table in tables)
 
 
 def _field_of(scope: Scope, owner: Expr, name: str, *, is_slot: bool) -> Field | None:

@@ -101,6 +101,8 @@ def _percent(scope: Scope, percent: Node, whole: Node) -> Expr:
 
 @reads(VALUES, "rounded")
 def _rounded(scope: Scope, node: Node, way: Node) -> Expr:
+    if in_points(node) is not node:
+        raise Mistake(f'{node.text} of what? Name it before "{way.text}".')
     with scope.having(is_exact=True):
         return tree.Function(way.value, (number(scope, node),))
 

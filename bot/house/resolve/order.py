@@ -7,6 +7,7 @@ from bot.house import tree
 from bot.house.resolve.cells import bounded
 from bot.house.resolve.names import as_amount, column, number
 from bot.house.resolve.numbers import counted_group
+from bot.house.resolve.persons import chosen, table_of
 from bot.house.resolve.scope import EFFECTS, Scope, reads
 from bot.house.resolve.spelling import check_spelling
 from bot.house.resolve.subjects import party, with_subject
@@ -60,7 +61,23 @@ def _may(scope: Scope, subject: Node, sentence: Node) -> Effect:
         advice = 'Give it a row of its own, or an optional part of the phrase, as in "I dig[deep: deeply]".'
         raise Mistake(f"The bot cannot tell whether a player wants to {excerpt(sentence.text)}. {advice}")
     allowed = _requirement(scope, made("author_is", subject), NOTHING)
-    return tree.InTurn((allowed, scope.effect(sentence)))
+    with scope.having(is_optional=True):
+        return tree.InTurn((allowed, scope.effect(sentence)))
+
+
+@reads(EFFECTS, "choose")
+def _choose(scope: Scope, node: Node) -> Effect:
+    """It only says whom the rest of the rule is about."""
+    if node.kind == "random" or (node.kind == "secretly" and node.parts[0].kind == "random"):
+        value, noun = scope.value(node), next(each.value for each in node.walk() if each.kind in ("NAME", "NOUN"))
+        scope.antecedent = scope.variable(value, noun)
+        scope.topic = scope.antecedent if value.table is scope.world.players else scope.topic
+        return tree.Let((scope.antecedent.key,), value)
+    slot = chosen(scope, node) if table_of(scope, node) else scope.slot(node)
+    if not slot:
+        raise Mistake(f"The player must say which {node.text}: put a slot for it in the phrase, and name that.")
+    scope.antecedent = slot
+    return tree.InTurn()
 
 
 @reads(EFFECTS, "chosen")
@@ -73,7 +90,8 @@ def _chosen(scope: Scope, name: Node, words: Node) -> Effect:
 def _branch(scope: Scope, word: Node, condition: Node, then: Node, otherwise: Node) -> Effect:
     with scope.having(in_doubt=scope.clause.names if scope.clause else frozenset()):  # "target loses 2 HP; if HP ..."
         test = scope.whole_condition(condition, wanted=word.value != "unless")
-    return tree.Branch(test, scope.effect(then), scope.effect(otherwise))
+    with scope.having(is_optional=False):
+        return tree.Branch(test, scope.effect(then), scope.effect(otherwise))
 
 
 @reads(EFFECTS, "proviso")
@@ -172,7 +190,9 @@ def _roll(scope: Scope, dice: Node, name: Node) -> Effect:
     if not name:
         scope.roll_names = ["result", "roll"]
     names = [name.value] if name else scope.roll_names
-    return tree.Let(tuple(scope.variable(value, each).key for each in names), value)
+    variables = [scope.variable(value, each) for each in names]
+    scope.last_amount = replace(variables[0], is_plain=True) if value.kind == "number" else scope.last_amount
+    return tree.Let(tuple(each.key for each in variables), value)
 
 
 @reads(EFFECTS, "say")

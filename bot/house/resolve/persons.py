@@ -5,7 +5,7 @@ from bot.house.layout import Table
 from bot.house.resolve.scope import Scope
 from bot.house.tree import Condition, Expr
 from bot.house.values import is_plural
-from parsers.house.nodes import Mistake, Node, made, word
+from parsers.house.nodes import NOTHING, Mistake, Node, made, word
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
@@ -28,11 +28,18 @@ def is_among(one: Expr, rows: Expr, wanted: bool = True) -> Condition:
 
 def table_of(scope: Scope, node: Node) -> Table | None:
     """Of "a Ship", "any Ship" or "a Ship whose ...", if the word is no slot and no column."""
-    node = node.parts[1] if node.kind == "quantified" else node
-    noun = node.parts[1] if node.kind == "rows" else node
-    if noun.kind not in ("NAME", "NOUN") or (scope.slot(noun) and node.article != "a" and not node.parts):
+    if scope.slot(node) and node.article != "a":
         return None
-    return scope.world.noun(noun.value)
+    node = node.parts[1] if node.kind == "quantified" else node
+    noun = node.parts[1] if node.kind == "rows" else node.parts[0] if node.kind == "within" else node
+    return scope.world.noun(noun.value) if noun.kind in ("NAME", "NOUN") else None
+
+
+def is_a_choice(scope: Scope, node: Node) -> bool:
+    """As "a Ship in Port" is, where the phrase has one slot for a Ship."""
+    is_ranked = any(part.kind == "ranked" for part in node.parts)
+    is_described = node.article == "a" and node.kind in ("rows", "within") and not is_ranked
+    return is_described and len(slots_for(scope, table_of(scope, node))) == 1
 
 
 def is_indefinite(scope: Scope, node: Node) -> bool:
@@ -57,6 +64,13 @@ def slots_for(scope: Scope, table: Table | None) -> list[Expr]:
     )
 
 
+def _as_rows(node: Node) -> Node:
+    if node.kind != "within":
+        return node
+    noun, place = node.parts
+    return made("rows", NOTHING, noun, made("located", place), text=node.text)
+
+
 def chosen(scope: Scope, node: Node) -> Expr:
     """The slot that "another player" or "a Ship in Port" stands for, which must then fit those words."""
     table, words = table_of(scope, node), f"a {node.text}" if node.kind != "quantified" else node.text
@@ -66,6 +80,6 @@ def chosen(scope: Scope, node: Node) -> Expr:
         advice = f'Put {{{slot}}} in the phrase and use that; or write "every" or "a random".'
         raise Mistake(f"{excerpt(words)}: which one? {advice}")
     with scope.having(focus=[], doer=None, me=scope.author, viewpoint=scope.author):
-        rows = scope.value(node.parts[1] if node.kind == "quantified" else node, every=True)
+        rows = scope.value(_as_rows(node.parts[1] if node.kind == "quantified" else node), every=True)
     scope.presumed.append(tree.Require(is_among(slots[0], rows), f"{slots[0].text} is {words}"))
     return slots[0]

@@ -1,5 +1,6 @@
 """Rows and their cells, ways of picking rows, lists and choices."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -17,14 +18,16 @@ from bot.house.resolve.names import (
     thing,
     where,
 )
+from bot.house.resolve.persons import chosen, is_a_choice
 from bot.house.resolve.scope import PATHS, VALUES, Scope, reads
 from bot.house.resolve.spelling import check_spelling, unknown
 from bot.house.tree import Expr, constant
-from bot.house.values import is_plural, same
+from bot.house.values import is_plural, same, spellings
 from parsers.house.syntax import NOTHING, Mistake, Node
 from parsers.names import did_you_mean, fold
 from parsers.phrases.slots import excerpt
 
+_IDLE_NOUNS = spellings(("item", "thing", "name", "copy", "member", "amount", "result", "roll", "outcome", "quantity"))
 _FILTERS: dict[str, Callable[..., Expr]] = {}  # each takes the scope, the rows so far and the filter's parts
 
 
@@ -35,6 +38,8 @@ def _owned(scope: Scope, node: Node, every: bool) -> Expr:
 
 
 def _owner(scope: Scope, node: Node, every: bool) -> Expr:
+    if not every and is_a_choice(scope, node):
+        return chosen(scope, node)
     return (group_named(scope, node) if every else None) or scope.value(node, every=every)
 
 
@@ -61,8 +66,24 @@ def _column_of(scope: Scope, node: Node, every: bool) -> Expr:
         hint = did_you_mean(node.text, world.things.values(), 82)
         raise Mistake(f"{excerpt(node.text)} is nowhere on the tracker.{hint} Put a new name in quotation marks.")
     if not is_header and is_any_thing(scope, name, owner):
-        return scope.value(owner)
+        return _after_idle_noun(scope, name, "of", owner)
     return owned(scope, _owner(scope, owner, every), name.value)
+
+
+def _after_idle_noun(scope: Scope, noun: Node, joining: str, node: Node) -> Expr:
+    """In "each card in Hand" the noun adds nothing. But in "the square of Level" or "the top card in Deck" it would."""
+    value, word = scope.value(node), fold(noun.value)
+    if word in _IDLE_NOUNS or same(word, [*node.walk()][-1].value):
+        return value
+    is_a_list = value.many or value.kind in ("list", "counts", "text", "any")
+    if not is_a_list or re.match(r"(?:top|bottom|rest|front|back|middle|end|start|next|\w+est)\b", word):
+        advice = (
+            'For one of a list, write "the first", "the last" or "a random".' if is_a_list else "Write it as a sum."
+        )
+        raise Mistake(f'The bot does not know what "the {noun.value} {joining}" means. {advice}')
+    if joining == "of" or " " in word:
+        scope.warn(f'"{noun.value} {joining}" is passed over, so this is all of {node.text}.')
+    return value
 
 
 def is_any_thing(scope: Scope, name: Node, place: Node) -> bool:
@@ -78,7 +99,7 @@ def is_any_thing(scope: Scope, name: Node, place: Node) -> bool:
 def _within(scope: Scope, node: Node, every: bool) -> Expr:
     name, place = node.parts
     if is_any_thing(scope, name, place):
-        return scope.value(place)
+        return _after_idle_noun(scope, name, "in", place)
     is_of_rows = every or is_plural(name.value) or scope.world.term(name.value)
     if is_of_rows and (group := group_named(scope, name)):
         if group.kind == "row" and scope.value(place).kind in ("text", "row"):  # "every Wizard in Forest"
@@ -88,6 +109,8 @@ def _within(scope: Scope, node: Node, every: bool) -> Expr:
     what, holder = thing(scope, name), scope.value(place)
     if holder.kind == "row" and not holder.many:
         return owned(scope, holder, name.value)
+    if holder.kind in ("number", "flag", "time") and not holder.many:
+        raise Mistake(f"{excerpt(place.text)} is not a list, so {name.text} cannot be in it.")
     check_spelling(scope, what)
     return tree.AmountIn(what, holder, is_place=holder.is_place)
 
@@ -157,9 +180,19 @@ def _located(scope: Scope, rows: Expr, node: Node) -> Expr:
     return where(rows, row, tree.IsIn(row, (place,)))
 
 
+def peer(scope: Scope, whom: Node) -> Expr:
+    """With whom something is "the same". "As a Monster" is as any of them."""
+    if not whom:
+        return scope.viewpoint
+    is_any = (
+        whom.article == "a" and not scope.slot(whom) and scope.world.noun(whom.value) not in (None, scope.world.players)
+    )
+    return scope.value(whom, every=is_any)
+
+
 @reads(_FILTERS, "same")
 def _same(scope: Scope, rows: Expr, name: Node, whom: Node) -> Expr:
-    other, row = scope.value(whom) if whom else scope.viewpoint, each_row(scope, rows)
+    other, row = peer(scope, whom), each_row(scope, rows)
     if rows.table and not rows.table.field(name.value):
         if not (scope.world.noun(name.value) or rows.table).is_grid:
             unknown(scope, name.value, f"a column of the {rows.table.name} table")

@@ -24,7 +24,18 @@ CONDITIONS: dict[str, Callable[..., tree.Condition]] = {}  # the node, and wheth
 EFFECTS: dict[str, Callable[..., tree.Effect]] = {}  # the node's parts
 
 _DEEDS = ("transfer", "gift", "move", "adjust", "scale", "clear", "swap", "settings", "win", "term_deed")
-_PREAMBLE = ("sentences", "block", "requires", "require", "requirement", "precondition", "chosen", "let", "may")
+_PREAMBLE = (
+    "sentences",
+    "block",
+    "requires",
+    "require",
+    "requirement",
+    "precondition",
+    "chosen",
+    "let",
+    "may",
+    "choose",
+)
 
 
 def reads(readers: dict[str, Any], *kinds: str) -> Callable[[Reader], Reader]:
@@ -76,6 +87,7 @@ class Scope:
         self.is_exact = False  # within a rounding, where division keeps its fraction
         self.is_secret = False  # within "secret", where dice are
         self.is_repeated = False  # within an effect that is done "for each"
+        self.is_optional = False  # within "may", where what the author gives up is a price that must be paid
         self.has_acted = False  # the rule has got past saying who may make the move
         self.last_amount: Expr | None = None  # for "that many"
         self.presumed: list[tree.Effect] = []  # requirements that the cell's words imply, to be tested before it
@@ -91,7 +103,8 @@ class Scope:
 
     def parse(self, text: str, start: Start) -> Node:
         rolled = ("result", "roll") if start == "effects" and re.search(r"(?i)\broll", text) else ()
-        return parse(text, start, self.world.vocabulary, (*(each.text for each in self.bound.values()), *rolled))
+        given = (*(each.text for each in self.bound.values()), *rolled)
+        return parse(text, start, self.world.vocabulary, given, self.context.called)
 
     def value(self, node: Node, *, every: bool = False) -> Expr:
         """With `every`, a table's noun at the start of the expression means all its rows."""
@@ -123,6 +136,18 @@ class Scope:
         if deed.kind in _DEEDS and self.clause and not self.doer:
             return EFFECTS["implied"](self, node, deed)
         return EFFECTS[node.kind](self, *node.parts)
+
+    def is_price(self, payer: Expr | None, amount: Expr | None) -> bool:
+        """Whether a loss is one that the author must be able to afford."""
+        is_certain = amount is not None and not any(isinstance(part, tree.Dice) for part in amount.walk())
+        return self.is_optional and isinstance(payer, tree.Me) and is_certain
+
+    def outside(self, row: Expr) -> AbstractContextManager[None]:
+        """No row is compared with itself: in "who is in their Location", "their" is not the filtered row's."""
+        row = row.inner if isinstance(row, tree.Once) else row
+        inner = self.focus[-1].row if self.focus else None
+        is_inner = isinstance(row, tree.Variable) and isinstance(inner, tree.Variable) and row.key == inner.key
+        return self.having(focus=self.focus[:-1]) if is_inner else nullcontext()
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:

@@ -14,6 +14,8 @@ from parsers.house.syntax import Mistake
 from parsers.names import did_you_mean, fold, nearest
 from parsers.phrases.slots import excerpt
 
+SLOT_LIKE = ("target", "victim", "recipient", "opponent")
+
 
 def _known_names(scope: Scope) -> list[str]:
     return [*scope.world.headers, *(each.text for each in scope.bound.values()), *scope.world.things.values()]
@@ -42,6 +44,8 @@ def check_spelling(scope: Scope, expr: Expr, field: Field | None = None) -> None
         raise Mistake(f"{field.name} cannot be {excerpt(name)}.{hint}")
     if not name or fold(name) in scope.world.things or is_quoted(expr):
         return
+    if name in SLOT_LIKE:
+        raise Mistake(f"The phrase has no slot {{{name}}}. Add it; or, for the word itself, use quotation marks.")
     known = _known_names(scope)
     like = nearest(name, known, 82) or _one_slip_from(name, field.things if field else known)
     is_numbered = like and any(len(word) < 3 or word.isdigit() for word in set(name.split()) ^ set(like.split()))

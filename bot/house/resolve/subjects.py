@@ -2,12 +2,13 @@
 
 from bot.house import tree
 from bot.house.resolve.names import check_is_row, group_named, place
-from bot.house.resolve.persons import chosen, is_indefinite, slots_for, table_of
+from bot.house.resolve.persons import as_protagonist, chosen, is_a_choice, is_indefinite, slots_for, table_of
 from bot.house.resolve.scope import EFFECTS, Clause, Scope, reads
 from bot.house.tree import Effect, Expr
 from bot.house.values import is_plural
 from parsers.house.syntax import Mistake, Node
 from parsers.names import fold
+from parsers.phrases.slots import excerpt
 
 
 def party(scope: Scope, node: Node, *, is_subject: bool = False) -> Expr:
@@ -19,6 +20,8 @@ def party(scope: Scope, node: Node, *, is_subject: bool = False) -> Expr:
     found = found or (group_named(scope, node) if is_group else None)
     found = found or (scope.value(node) if node.kind == "NAME" and scope.world.term(node.value) else place(scope, node))
     check_is_row(scope, found)
+    if isinstance(found, tree.Constant) and found.kind in ("number", "flag", "time"):
+        raise Mistake(f"{excerpt(node.text)} is not a player, a row or a cell.")
     return found
 
 
@@ -29,8 +32,12 @@ def _unspecified(scope: Scope, node: Node, is_subject: bool) -> Expr | None:
     if node.kind == "quantified":
         means_all = is_subject and filters and fold(node.parts[0].text) != "another"  # "anyone in Forest loses"
         return chosen(scope, node) if node.parts[0].value == "any" and table_of(scope, node) and not means_all else None
+    if is_subject and filters and node.article == "a" and not scope.context.subject and "ranked" not in filters:
+        return scope.value(node, every=True)  # with nobody else for it to be about, it is said of each
     if not is_indefinite(scope, node) or "ranked" in filters:
-        return None
+        return chosen(scope, node) if is_a_choice(scope, node) else None
+    if is_subject and filters and scope.is_third_person and is_a_choice(scope, node):
+        return chosen(scope, node)
     if is_subject and filters:
         raise Mistake(
             f'"a {node.text}": which one? Write "every {node.text}"; or, for the author, "a {node.text} may".'
@@ -56,13 +63,16 @@ def _after_a_subject(scope: Scope, node: Node, deed: Node) -> Effect:
     if _is_singular(deed) and not clause.is_open:
         raise Mistake(f'Who {deed.text}? Begin it with "I", or with a subject such as "{clause.subject.text}".')
     agrees = clause.is_open and not clause.is_singular and deed.kind in ("transfer", "move")
-    if _is_singular(deed) or agrees:
+    is_participle = fold(deed.text).partition(" ")[0].endswith("ing")
+    if _is_singular(deed) or agrees or (is_participle and clause.is_open):
         return done_by(scope, clause.subject, node)
     return EFFECTS[node.kind](scope, *node.parts)
 
 
 @reads(EFFECTS, "done_by")
 def with_subject(scope: Scope, subject: Node, deed: Node) -> Effect:
+    if deed.kind == "win" and is_indefinite(scope, subject):  # "a player with 100 Gold has achieved victory"
+        return tree.Branch(as_protagonist(scope, subject), tree.Win(scope.protagonist), tree.InTurn())
     found = party(scope, subject, is_subject=True)
     who = scope.once(found)
     scope.topic = who if found.table is scope.world.players and not found.many else scope.topic

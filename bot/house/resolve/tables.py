@@ -49,6 +49,8 @@ def _gift(scope: Scope, verb: Node, recipient: Node, amounts: Node, bound: Node)
     elif fold(article) == "another":
         others = made("rows", word("OTHER", ""), word("NOUN", noun), text=f"other {noun}")
         whom = made("quantified", word("QUANTIFIER", "any", article), others, text=recipient.text)
+    if scope.is_optional and verb.text.startswith("give"):
+        scope.warn(f'"give" takes {amounts.text} from the author. If it comes from nowhere, write "{whom.text} gains".')
     return transfer(scope, verb, amounts, NOTHING, whom, bound)
 
 

@@ -43,14 +43,14 @@ def first_that_fits(rows: Iterable[R], read: Callable[[R], T]) -> T:
     raise mistakes[0]
 
 
-def term_value(scope: Scope, term: Term, owner: Expr, *, is_bare: bool = False) -> tree.TermValue:
+def term_value(scope: Scope, term: Term, owner: Expr) -> tree.TermValue:
     def read() -> Expr:
         node = _means(scope, term)
         return _group(scope, node) or (
             tree.Truth(_condition(scope, node, True), kind="flag") if node.kind == "requires" else scope.value(node)
         )
 
-    about, key, inner = _about(scope, term, owner, read, keeps_groups=is_bare)
+    about, key, inner = _about(scope, term, owner, read)
     if inner.literal is not None and inner.text[:1] not in "\"'" and inner.literal not in scope.world.things.values():
         raise TermMistake(term, f'"{inner.literal}" is not a column, a term or a name on the tracker.')
     many = inner.many or bool(about and about.many)
@@ -114,13 +114,11 @@ def _refers_to(whole: tree.Part, row: Expr) -> bool:
     return any(isinstance(part, tree.Me) for part in whole.walk())
 
 
-def _about(
-    scope: Scope, term: Term, owner: Expr, read: Callable[[], P], *, keeps_groups: bool = False
-) -> tuple[Expr | None, str, P]:
+def _about(scope: Scope, term: Term, owner: Expr, read: Callable[[], P]) -> tuple[Expr | None, str, P]:
     """The owner, if the term is about anybody; the key for it; and what the term means.
 
-    As after "whose", a bare column is the owner's and "my" is the author's. But a term that says only "I" and "my"
-    is about the owner all the same.
+    As after "whose", a bare column is the owner's and "my" is the author's. But a group, or a term that says
+    only "I" and "my", is about the owner all the same.
     """
     row = replace(scope.variable(owner), many=False, is_plain=True, text=owner.text)
     is_author = isinstance(owner, tree.Me)
@@ -128,9 +126,11 @@ def _about(
         viewpoint = row if row.table is scope.world.players else scope.viewpoint
         with _inside(scope, term, focus=[Focus(row, True)], doer=row, protagonist=row, viewpoint=viewpoint):
             meaning = read()
-        if _refers_to(meaning, row):
+        says_my = _refers_to(meaning, scope.me)
+        is_a_group = isinstance(meaning, Expr) and meaning.many
+        if _refers_to(meaning, row) and not (says_my and is_a_group):
             return owner, row.key, meaning
-        if not _refers_to(meaning, scope.me) or (keeps_groups and isinstance(meaning, Expr) and meaning.many):
+        if not says_my:
             return None, "", meaning
     me = owner if is_author else row
     with _inside(scope, term, focus=[], doer=None, protagonist=me, viewpoint=me, me=me):

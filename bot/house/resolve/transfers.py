@@ -44,9 +44,17 @@ def transfer(scope: Scope, verb: Node, amounts: Node, source: Node, target: Node
             raise Mistake(f'{excerpt(f"{verb.text} {amounts.text}")} lacks "from" and a name.')
         if not end and word in ("give", "add", "move"):
             raise Mistake(f'{excerpt(f"{verb.text} {amounts.text}")} lacks "to" and a name.')
-        effects.append(
-            moving := tree.Transfer(word, goods, start, end, read_bound(scope, bound, _way(start, end), goods.count))
+        payer = start.inner if isinstance(start, tree.Once) else start
+        payer = payer.owner if isinstance(payer, tree.Cell) else payer
+        is_strict = word in ("spend", "give", "move") or (not bound and scope.is_price(payer, goods.count))
+        moving = tree.Transfer(
+            word, goods, start, end, read_bound(scope, bound, _way(start, end), goods.count), is_strict
         )
+        if start and isinstance(goods.count, tree.Constant) and goods.count.value < 0:
+            raise Mistake(
+                f'{excerpt(f"{verb.text} {node.text}")} would do nothing. Leave out the minus, or write "gain".'
+            )
+        effects.append(moving)
         _check_home(scope, moving, end or start or doer)
     scope.antecedent = last_named or scope.antecedent
     return tree.InTurn(tuple(effects))
@@ -64,6 +72,9 @@ def _check_all_counted(scope: Scope, amounts: Node) -> None:
             raise Mistake(
                 f'Is {node.text} one of the choices? Write "or {node.text}"; or, if it is not, "1 {node.text}".'
             )
+        is_bare = len(node.parts) == 1 and node.parts[0].kind == "NAME" and not node.article
+        if is_bare and len(before.parts) > 1 and before.parts[0].value != "1" and fold(node.text) in scope.world.things:
+            scope.warn(f"{excerpt(node.text)} has no amount of its own, so it is 1. Put an amount before it.")
         found = scope.world.field_anywhere(node.text) if len(before.parts) > 1 else None
         if found and found[1].holds == "number" and not re.search(rf"\ban? {re.escape(node.text)}", amounts.text):
             raise Mistake(f"How much {node.text}? Put an amount before it too.")
@@ -83,10 +94,21 @@ def _goods(scope: Scope, node: Node, giver: Expr | None, taker: Expr | None) -> 
     parties = [each for each in (giver, taker) if each]
     into_numbers = any(each.is_place and each.kind == "number" for each in parties)
     if first.kind in ("NAME", "within") and not into_numbers and thing(scope, first).kind != "number":
+        if thing(scope, first).field and thing(scope, first).is_plain and not first.article:
+            scope.warn(
+                f'{excerpt(first.text)} has no amount, so it is 1. Write "1 {first.text}" or "all my {first.text}".'
+            )
         return _of(scope, first, _ONE)
     is_share = first.kind in ("fraction", "percent", "rounded") and not into_numbers  # "target loses half HP"
     with scope.from_subject() if is_share else nullcontext():
         value = scope.value(first)
+    if (
+        first.kind == "PRONOUN"
+        and first.value == "it"
+        and isinstance(value, tree.Me)
+        and not (taker and taker.is_place)
+    ):
+        raise Mistake(f'{excerpt(first.text)}: what, and how many? Write it out, as in "2 Wood".')
     if isinstance(value, tree.TermValue) and value.many:
         raise Mistake(f'Which {value.name}? Write "a random {value.name}", or let a slot of the phrase choose.')
     if value.kind != "number" and not into_numbers:

@@ -72,8 +72,11 @@ def check_fits(scope: Scope, cell: Expr, value: Expr) -> None:
             f'No {field.name} has been a player\'s name, and {excerpt(value.text)} is one. Did you mean "{mend}"?'
         )
     name = fold(value.literal or "")
-    elsewhere = [each.name for each in scope.world.players.fields if name in each.known]
-    if elsewhere and name not in field.known and not is_quoted(value):
+    elsewhere = [each.name for each in scope.world.fields if name in each.known and each.name != field.name]
+    is_a_row = any(
+        name in map(fold, table.rows) for table in scope.world.tables if table is scope.world.noun(field.name)
+    )
+    if elsewhere and name not in field.known and not is_quoted(value) and not is_a_row:
         scope.warn(f"{value.literal} has been seen in {elsewhere[0]}, but never in {field.name}.")
 
 

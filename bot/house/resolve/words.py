@@ -43,7 +43,9 @@ def _in_braces(scope: Scope, text: str) -> Expr:
 @reads(VALUES, "PRONOUN")
 def _pronoun(scope: Scope, node: Node) -> Expr:
     """ "again" and "holder" stand for the subject that a condition has left out."""
-    last = scope.last_subject
+    last, clause = scope.last_subject, scope.clause
+    if node.value in ("doer", "same-doer"):  # of "become", and of "becomes"
+        return clause.subject if clause and (clause.is_singular == (node.value == "same-doer")) else scope.me
     if last and (node.value == "again" or (node.value == "holder" and last.kind in ("row", "list", "counts"))):
         return last
     if node.value in ("again", "holder"):
@@ -75,6 +77,8 @@ def _in_third_person(scope: Scope, pronoun: Node) -> Expr:
     """Where the author is "they" too, the word means the last subject, and that is said if another could be meant."""
     meant = scope.focus[-1].row if scope.focus and not pronoun.text.endswith(" own") else scope.topic or scope.me
     last_named = scope.antecedent
+    if last_named and fold(pronoun.text) == "them":  # an object is not the subject again
+        return last_named
     if last_named and last_named.text != (scope.topic or scope.me).text:
         who = "the author" if meant.text == scope.me.text else meant.text or last_named.text
         scope.warn(
