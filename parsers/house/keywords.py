@@ -213,7 +213,8 @@ PASSIVE:gain        <is> awarded|<is> granted|<is> gained
 PASSIVE:lose        <is> lost
 PASSIVE:spend       <is> spent
 CHANGES:+           <is> increased by|<is> raised by|<is> incremented by|increased by|+|+ =
-CHANGES:-           <is> decreased by|<is> reduced by|<is> lowered by|<is> decremented by|reduced by|decreased by|drop(s) by|-|- =
+CHANGES:-           <is> decreased by|<is> reduced by|<is> lowered by|<is> decremented by
+CHANGES:-           reduced by|decreased by|drop(s) by|-|- =
 CHANGES:*           <is> multiplied by
 CHANGES:/           <is> divided by
 SCALED:*            <is> doubled

@@ -96,6 +96,14 @@ def _exchange(step: Node, other: Node) -> Node:
     return _alongside(step, lambda _: made("block", spending, _transfer(word("VERB", "gain", "gain"), other)))
 
 
+def _traded(*parts: Node) -> Node:
+    """In "turn 2 Wood into a Pick", the Pick is not where the Wood goes."""
+    verb, amounts, source, target = parts[:4]
+    if verb.value != "trade" or not target or source:
+        return made("transfer", *parts)
+    return _exchange(_transfer(verb, amounts), made("amounts", made("amount", target)))
+
+
 # "Where X is"
 
 
@@ -311,6 +319,7 @@ _WORDINGS: dict[str, Callable[..., Node]] = {
     "has_set": lambda *parts: made("settings", made("assignment", *parts)),
     "passive": _passive,
     "passive_counted": _passive_counted,
+    "transfer": _traded,
     "costing": _costing,
     "exchange": _exchange,
     "rows_with_trait": _rows_with_trait,

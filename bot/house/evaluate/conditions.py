@@ -91,8 +91,10 @@ def _about(test: tree.About, play: Play) -> list[str]:
     found = []
     for owner in each_as(play, test.key, each_of(test.owner, play) if test.owner else ["It"]):
         reasons = failures(test.inner, play)
-        if reasons and test.term:
-            reasons[0] = f"{shown(owner)} is {'not ' * test.wanted}{test.term}: {reasons[0]}"
+        if reasons and test.term and test.wanted:
+            reasons[0] = f"{shown(owner)} is not {test.term}: {reasons[0]}"
+        elif reasons and test.term:
+            reasons = [f"{shown(owner)} is {test.term}, and must not be."]
         found += reasons
     return found
 

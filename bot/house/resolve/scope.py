@@ -102,7 +102,7 @@ class Scope:
             )
 
     def parse(self, text: str, start: Start) -> Node:
-        rolled = ("result", "roll") if start == "effects" and re.search(r"(?i)\broll", text) else ()
+        rolled = ("result", "roll") if start == "effects" and re.search(r"(?i)(?<!\d )\broll", text) else ()
         given = (*(each.text for each in self.bound.values()), *rolled)
         return parse(text, start, self.world.vocabulary, given, self.context.called)
 

@@ -4,6 +4,7 @@ from bot.house import tree
 from bot.house.resolve.names import check_is_row, group_named, place
 from bot.house.resolve.persons import as_protagonist, chosen, is_a_choice, is_indefinite, slots_for, table_of
 from bot.house.resolve.scope import EFFECTS, Clause, Scope, reads
+from bot.house.resolve.typechecks import names_players
 from bot.house.tree import Effect, Expr
 from bot.house.values import is_plural
 from parsers.house.syntax import Mistake, Node
@@ -93,8 +94,9 @@ def done_by(scope: Scope, who: Expr, deed: Node, *, is_doubtful: bool = False) -
         with scope.having(doer=who):
             return scope.effect(deed)
     are_players = who.table is scope.world.players
+    is_person = not who.many and (are_players or (who.kind == "text" and who.is_place and names_players(scope, who)))
     with (
-        scope.focused(who, is_doubtful=is_doubtful or who.many, is_person=are_players and not who.many) as each,
+        scope.focused(who, is_doubtful=is_doubtful or who.many, is_person=is_person) as each,
         scope.having(doer=each, viewpoint=each if are_players and who.many else scope.viewpoint),
     ):
         return tree.ForAll(who, each.key, scope.effect(deed))
