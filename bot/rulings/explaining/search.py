@@ -123,16 +123,13 @@ class Search:
             yield from self._fit(choices, PATIENCE)
 
     def _by_habit(self, habits: Habits) -> Found | None:
+        edit = self._own_actions, self._player, self._shift
+        for actions in (habits.suspects(*edit, 1), habits.changeable(*edit)):
+            if found := _agreed(self._plain_moves(actions)):
+                return found
         for length in _LENGTHS:
-            actions = habits.suspects(self._own_actions, self._player, self._shift, length)
-            if length == 1:
-                changeable = habits.changeable(self._own_actions, self._player, self._shift)
-                plain = [action for action in self._own_actions if action in actions or action in changeable]
-                if found := _agreed(self._plain_moves(plain)):
-                    return found
-            sequences = Sequences(
-                self.trials, Surveyor(self.trials, self._firsts(actions)), self._shift, self._unlikeliness
-            )
+            surveyor = Surveyor(self.trials, self._firsts(habits.suspects(*edit, length)))
+            sequences = Sequences(self.trials, surveyor, self._shift, self._unlikeliness)
             if found := _agreed(sequences.fitting(length, legal=True)):
                 return found
         return None
