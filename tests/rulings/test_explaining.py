@@ -162,6 +162,20 @@ def test_python_packs_are_explained_too(pack, player, cells, verdict, moves):
     assert (found.verdict, found.phrases) == (verdict, moves), found.reason
 
 
+@pytest.mark.parametrize(
+    ("square", "verdict", "moves"), [("B1", "legal", 1), ("B2", "legal", 2), ("B3", "legal", 3), ("D4", "illegal", 1)]
+)
+@pytest.mark.parametrize("cost", [0, 1])
+def test_a_journey_may_pass_through_squares_that_the_edit_does_not_show(square, verdict, moves, cost):
+    rows = "".join(f"|-\n! {number}\n| {'Ann' if number == 1 else '-'} || - || - || -\n" for number in range(1, 5))
+    tracker = f"{{|\n! Player !! Energy\n|-\n| Ann || 9\n|}}\n== Map ==\n{{|\n! !! A !! B !! C !! D\n{rows}|}}"
+    rule = f"I step to {{cell}} || cell is next to my Cell || spend {cost} Energy; move to cell"
+    rules = f"{{|\n! Phrase !! Requires !! Effects\n|-\n| {rule}\n|}}"
+    play = Play("house", pages={"Gamestate": tracker, "House Rules": rules}, players=["Ann", "Fern"])
+    found = explain(play, "Ann", {"A1": {"Map": "-"}, square: {"Map": "Ann"}, "Ann": {"Energy": str(9 - cost * moves)}})
+    assert (found.verdict, len(found.moves), found.phrases[-1:]) == (verdict, moves, [f"I step to {square}"])
+
+
 def test_only_the_moves_of_every_shortest_explanation_are_certain():
     play = camp(
         "I nap || daily || || gain 2 Energy", "I doze || daily || || gain 2 Energy", "I dig || daily || || gain 1 Gem"

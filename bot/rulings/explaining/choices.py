@@ -52,6 +52,9 @@ def choices_of(trials: Trials, action: Action, by: str = "") -> Iterator[Trial]:
             telling |= shown
         outcome = trial.is_legal, tuple(given), bool(shown & strangers) or (*trial.shift.items(), *trial.dice)
         alike[outcome] += 1
+        is_to_self = trial.move.message.author in fixed.values()
+        if is_to_self and trial.faults and not trial.shift:
+            continue
         if not strangers or not trial.shift or alike[outcome] <= _ALIKE:
             yield trial
 
@@ -96,7 +99,7 @@ def _candidates(trials: Trials, action: Action, kind: SlotType) -> list[object]:
         return [1]
     if kind is str:
         return [*islice(dict.fromkeys(_texts(difference.words)), _MAX_TEXTS)] or ["something"]
-    names = dict.fromkeys(_names(trials, action, kind))
+    names = dict.fromkeys(names_for(trials, action, kind))
     return [*sorted(names, key=lambda name: not difference.mentions(name))]
 
 
@@ -108,7 +111,7 @@ def _texts(wholes: Sequence[str]) -> Iterator[str]:
             yield from (" ".join(words[cut:]), " ".join(words[:cut]))
 
 
-def _names(trials: Trials, action: Action, kind: type | OneOf) -> list[str]:
+def names_for(trials: Trials, action: Action, kind: type | OneOf) -> list[str]:
     state = trials.start.state
     draft = Draft(state)
     if isinstance(kind, OneOf):

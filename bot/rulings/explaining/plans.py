@@ -8,6 +8,7 @@ from bot.rulings.explaining.amounts import Amount, Shift
 from bot.rulings.explaining.reach import Footprint, Reach, Span
 from bot.rulings.explaining.trials import Choice, TooLong
 
+MAX_MOVES = 3  # in one edit
 MAX_PARTIAL_PLANS = 100_000  # for one edit
 
 Plan = tuple[Reach, ...]

@@ -129,9 +129,7 @@ class Surveyor:
         reach = Reach(choice, list(samples), is_used_up=self._is_used_up(first))
         reach.may_begin = not reach.is_used_up and (bool(choice.open_slots) or any(each.is_legal for each in samples))
         groups = [samples]
-        read = {cell for trial in samples for cell in trial.cells_read}
-        is_touched = any(cell in read or not cell.column for cell in trials.difference.cells)
-        for position in (trials.end, self.plenty) if is_touched else (self.plenty,):
+        for position in self._telling_positions(samples):
             groups.append(self._again(groups, position))
         reach.samples = [trial for group in groups for trial in group]
         reach.needs_secret = any(map(_reads_secret, reach.samples))
@@ -147,6 +145,15 @@ class Surveyor:
         _widen_for_numbers(reach, [trial for trial in reach.samples if trial.went_through])
         _widen_for_positions(reach, passed)
         return reach
+
+    def _telling_positions(self, samples: Sequence[Trial]) -> Iterator[Position]:
+        """Those on which the move may do something new."""
+        read = {cell for trial in samples for cell in trial.cells_read}
+        if any(cell in read or not cell.column for cell in self._trials.difference.cells):
+            yield self._trials.end
+        written = {folded(change.address) for trial in samples for change in trial.ruling.changes}
+        if not samples[0].went_through or not samples[0].shift or not read <= written:
+            yield self.plenty
 
     def _is_used_up(self, first: Trial) -> bool:
         """Whether fewer conditions fail once its past uses are forgotten. A move may start a new period, though."""

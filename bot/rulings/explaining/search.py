@@ -4,22 +4,24 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from bot.engine.moves import Move
 from bot.engine.pack import Action
 from bot.rulings.explaining.amounts import Shift, cells_in
 from bot.rulings.explaining.choices import choices_of
+from bot.rulings.explaining.detours import detours
 from bot.rulings.explaining.fitting import Attempt, Fitter
 from bot.rulings.explaining.habits import Habits
-from bot.rulings.explaining.plans import Plan
+from bot.rulings.explaining.plans import MAX_MOVES, Plan
 from bot.rulings.explaining.reach import Reach, Surveyor
 from bot.rulings.explaining.sequences import PATIENCE, SHORT_PATIENCE, Sequences
 from bot.rulings.explaining.trials import Choice, Position, TooLong, Trial, Trials
 from parsers.names import fold
 from parsers.tracker import Address
 
-_LENGTHS = (1, 2, 3)
+_LENGTHS = range(1, MAX_MOVES + 1)
 
 
 class Found(NamedTuple):
@@ -57,12 +59,22 @@ class Search:
         for length in _LENGTHS:
             best: list[Trial] | None = None
             for steps in self._sequences.fitting(length, legal=False):
+                if _is_far_fetched(steps):
+                    continue
                 best = min(best or steps, steps, key=_faults)
                 if _faults(best) <= 1:
                     break
             if best:
                 return best
         return None
+
+    def in_stages(self, illegal: Sequence[Trial] | None) -> Found | None:
+        """A legal explanation in which a move that cannot be made at once is made in two or three."""
+        changed = cells_in(self.wanted)
+        firsts = (reach.samples[0] for reach in self.reaches)
+        guesses = [illegal] if illegal else [[first] for first in firsts if cells_in(first.shift) == changed]
+        ways = (steps for guess in guesses for steps in detours(self.trials, guess, self.wanted))
+        return _agreed(islice(ways, 2))  # they differ only in the places passed
 
     def closest(self, choice: Choice, start: Position) -> Attempt:
         """One move, legal or not, as near to the edit as it can come."""
@@ -179,6 +191,12 @@ def _column(cell: Address) -> tuple[str, str]:
 
 def _signatures(steps: Sequence[Trial]) -> Counter[str]:
     return Counter(trial.move.signature for trial in steps)
+
+
+def _is_far_fetched(steps: Sequence[Trial]) -> bool:
+    """With its conditions set aside, an action taken in two different ways can give almost anything."""
+    moves = [trial.move for trial in steps if not trial.is_legal]
+    return len({move.action for move in moves}) < len({move.signature for move in moves})
 
 
 def _faults(steps: Sequence[Trial]) -> int:

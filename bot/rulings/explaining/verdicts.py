@@ -64,9 +64,10 @@ def _verdict(search: Search, habits: Habits) -> Explanation:
             return explanation
     if excuse := _excuse(search):
         return _unchecked(excuse)
-    if steps := search.illegal():
-        return _judged(trials, steps, Counter())
-    return _without_moves(search)
+    steps = search.illegal()
+    if found := search.in_stages(steps):
+        return _judged(trials, *found)
+    return _judged(trials, steps, Counter()) if steps else _without_moves(search)
 
 
 def _unchecked(reason: str) -> Explanation:
@@ -131,7 +132,7 @@ def _without_moves(search: Search) -> Explanation:
             return overdrawn
     made = [each for each in attempts if not each.failures and cells_in(each.steps[0].shift) & wanted]
     if made:
-        best = min(made, key=lambda attempt: attempt.distance)
+        best = min(made, key=lambda each: (len(cells_in(each.miss)), each.steps[0].faults, each.distance))
         (trial,) = best.steps
         hint = (
             f"The nearest is {quoted(spoken(trial).found.text)}, by which {describe_miss(trials, [trial], best.miss)}"

@@ -67,7 +67,7 @@ def describe_dice(trials: Trials, trial: Trial, miss: Shift) -> str:
 
 
 def _point_alike(one: Shift, other: Shift) -> bool:
-    agreements = [by * other[amount] > 0 for amount, by in one.items() if amount in other]
+    agreements = [by * one.get(amount, 0) > 0 for amount, by in other.items() if amount.cell in cells_in(one)]
     return bool(agreements) and all(agreements)
 
 
