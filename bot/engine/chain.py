@@ -8,6 +8,7 @@ from typing import Any
 
 from bot.engine.draft import Draft, Runaway
 from bot.engine.game import Game
+from bot.engine.hidden import is_hidden
 from bot.engine.hooks import worded
 from bot.engine.rows import Event, Player, Row
 from bot.engine.ruling import Change, Rejected, Ruling, folded
@@ -43,7 +44,7 @@ class _Link:
 
 def keep_up(draft: Draft) -> None:
     """Bring up to date the columns that packs work out from other cells."""
-    rules = draft.state.rules
+    rules, before = draft.state.rules, draft.changes
     for pack in rules.packs:
         for upkeep in pack.upkeep:
             try:
@@ -52,6 +53,8 @@ def keep_up(draft: Draft) -> None:
             except RULE_ERRORS as error:
                 cause = describe_error(pack, error, secret=draft.ruling.secret)
                 draft.ruling.warnings.append(f"A column could not be kept up. {cause}")
+    written = {key: change for key, change in draft.changes.items() if change != before.get(key) and not is_hidden(key)}
+    draft.assume({key: replace(change, is_kept_up=True) for key, change in written.items()})
 
 
 def with_upkeep(ruling: Ruling, state: State) -> Ruling:

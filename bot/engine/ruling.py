@@ -43,6 +43,7 @@ class Change:
     # Wikitext, where a whole row goes or comes back and its markup should too.
     source_before: str | None = None
     source_after: str | None = None
+    is_kept_up: bool = False  # it follows from other cells, so an undo works it out again
 
 
 def tracker_edits(changes: Iterable[Change]) -> dict[Address, str | None]:

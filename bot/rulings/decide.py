@@ -105,8 +105,8 @@ def _ruling_on(cause: Cause, view: GameView, state: State, dice: Dice) -> Ruling
         case Undo(entry):
             # Values that never reached the tracker are not taken out of it.
             unwritten = [] if entry.stage == "done" else entry.ruling.visible
-            reversal = reverse([change for change in entry.ruling.changes if change not in unwritten], state)
-            return with_upkeep(reversal, state)
+            changes = [change for change in entry.ruling.changes if change not in unwritten and not change.is_kept_up]
+            return with_upkeep(reverse(changes, state), state)
 
 
 def _unless_unwritable(ruling: Ruling, state: State) -> Ruling:

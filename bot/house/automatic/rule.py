@@ -11,7 +11,7 @@ from bot.engine.limits import gap_for, period_label, use_limit
 from bot.engine.pack import PackSpec
 from bot.engine.triggers import Firing, Impossible, Trigger
 from bot.house import tree
-from bot.house.actions import check_markup
+from bot.house.actions import check_markup, sections_of
 from bot.house.automatic import news, watches
 from bot.house.automatic.cue import Cue, play_for
 from bot.house.evaluate import carry_out, holds
@@ -63,7 +63,7 @@ class WhenRule:
                     raise  # an Event ends only once, so it waits for the row or the rule to be put right
                 raise Impossible(str(error)) from None
 
-        sections = tuple(filter(None, (title.strip('" ') for title in re.split(r"[;\n]", self.row["Rule"]))))
+        sections = sections_of(self.row)
         pack.triggers.append(Trigger(pack, name, self.row["Name"] or self.row.title, self.cue.occasion, run, sections))
         pack.periods += filter(None, (period_label(each.limit) for each in self.allowances))
 

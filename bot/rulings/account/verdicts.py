@@ -65,7 +65,10 @@ def _explain(poll: Poll, edit: Edited, asked: Edit, announced: list[Entry]) -> E
         return None
     # Only the move can tell whether the edit has a rule's result already, which must then not be added again.
     explanation = explain_edit(poll, state, asked)
-    return explanation if any(found.ruling.set_off for found in explanation.certain) else None
+    if len(explanation.moves) != 1 or not explanation.certain:
+        return None  # several moves can be made to fit almost any edit, and so can dice
+    ruling = explanation.moves[0].ruling
+    return explanation if ruling.set_off and not ruling.rolls else None
 
 
 def _is_in_dispute(poll: Poll, edit: Edited, explanation: Explanation) -> bool:
