@@ -56,7 +56,20 @@ def _alarms_of(poll: Poll, trigger: Trigger, known: dict[str, Alarm]) -> Iterato
         if not known and not row and time and not is_secret:
             _report_if_past(poll, trigger, time)
         is_due = time is not None and time > alarm.since and time not in alarm.passed
+        if time and is_due and time != alarm.due and time <= poll.now and _has_just_undone(poll):
+            alarm, is_due = _past(alarm, time), False
+            if not is_secret:
+                poll.report(f'An undo has made the rule "{trigger.title}" due at {when(time)}, so it has not run.')
         yield replace(alarm, title=trigger.title, due=time if is_due else None, is_secret=is_secret)
+
+
+def _has_just_undone(poll: Poll) -> bool:
+    """An undo sets nothing off."""
+    return any(entry.kind == "undo" and entry.time == poll.now for entry in poll.ledger.recent_entries(1))
+
+
+def _past(alarm: Alarm, time: datetime) -> Alarm:
+    return replace(alarm, passed=[*alarm.passed, time][-_REMEMBERED:], due=None)
 
 
 def _read_times(poll: Poll, trigger: Trigger, moments: Moments) -> tuple[dict[str, datetime | None] | None, bool]:
@@ -89,8 +102,7 @@ def ring(poll: Poll, timer: Timer) -> None:
         if alarm.due and alarm.timer == timer:
             # A rule that sets its own next time gets no more often than any schedule.
             not_before = None if alarm.repeats else poll.now + SHORTEST
-            passed = [*alarm.passed, alarm.due][-_REMEMBERED:]
-            alarms.append(replace(alarm, passed=passed, due=None, not_before=not_before))
+            alarms.append(replace(_past(alarm, alarm.due), not_before=not_before))
         else:
             alarms.append(alarm)
     poll.facts.put(ALARMS, alarms)

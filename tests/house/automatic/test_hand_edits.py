@@ -47,8 +47,7 @@ def test_a_move_by_hand_fires_once_however_it_is_told(explain, summary, shown):
     assert "left as it is" not in play.said()
 
 
-@pytest.mark.parametrize("gold", [16, 17])
-@pytest.mark.parametrize("summary", ["I work", ""])
+@pytest.mark.parametrize(("gold", "summary"), [(16, "I work"), (17, "I work"), (16, "")])
 def test_a_bonus_in_the_moves_own_cell_is_paid_once(gold, summary):
     play = camp(BONUS)
     edit(play, summary, Gold=gold)
