@@ -17,6 +17,7 @@ from bot.house.trust import Tracked
 from bot.house.world import World, column_for
 from parsers.house.page import HouseRow, Kind
 from parsers.house.syntax import Mistake
+from parsers.names import fold
 
 
 class Text(NamedTuple):
@@ -52,12 +53,12 @@ def page_of(rows: Sequence[Tracked]) -> Page:
 
 
 def with_terms(layout: Layout, terms: Sequence[Text]) -> Layout:
-    """A term with a mistake stays, so that rules which use it are held; but it takes no column's place."""
+    """A term with a mistake stays, so that rules which use it are held; but it takes no known name's place."""
     world, kept = World(layout), list[tuple[str, str]]()
     for _, row, mistake in terms:
         with suppress(Mistake):
             check_name(row, world, (name for name, _ in kept))
-            if not (mistake and world.is_header(row.title)):
+            if not (mistake and (world.is_header(row.title) or fold(row.title) in world.things)):
                 kept.append((row.title, row["Means"]))
     return replace(layout, terms=tuple(kept))
 

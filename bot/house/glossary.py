@@ -55,7 +55,7 @@ def meaning_of(
         if world.is_header(term.name):  # its column is kept up outside any move
             return
         yield (Given("target", "row", world.players),)
-        for move in moves:
+        for move in (move for move in moves if fold(term.name) in fold(move["Requires"] + move["Effects"])):
             with suppress(Mistake):
                 yield HouseRule(move, world).given
 

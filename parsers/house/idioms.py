@@ -72,7 +72,7 @@ def idioms(cell: Cell, at: int, previous: str, keywords: list[Reading]) -> Itera
 def counting_rows(cell: Cell, lead: Reading, previous: str) -> Iterator[Reading]:
     """Reads "at least 2 players are in Forest" as "there are at least 2 players who are in Forest"."""
     if previous in _BEFORE_A_CONDITION and lead.terminal in ("COMPARE", "NUMBER"):
-        ends = cell.ends(lead.end + (lead.terminal == "COMPARE"), cell.vocabulary.nouns)
+        ends = [end for start in range(lead.end, lead.end + 4) for end in cell.ends(start, cell.vocabulary.nouns)]
         if any(cell.begins(end, "IS", "HAS") and _is_counted(cell, end) for end in ends):
             yield Reading((("_THERE_IS", ""), *lead.meaning), lead.end)
 
@@ -80,7 +80,8 @@ def counting_rows(cell: Cell, lead: Reading, previous: str) -> Iterator[Reading]
 def _is_counted(cell: Cell, end: int) -> bool:
     """Whether a number and a table's noun come just before."""
     starts = (at for at in range(1, end) if end in cell.ends(at, cell.vocabulary.nouns))
-    return any(cell.word(at - 1).isdecimal() or cell.word(at - 1) in NUMBER_WORDS for at in starts)
+    before = (re.sub(r"(?: or \w+)?(?: other)?$", "", " ".join(cell.words[:at]), count=1).split() for at in starts)
+    return any(words and (words[-1].isdecimal() or words[-1] in NUMBER_WORDS) for words in before)
 
 
 def _verbs_of(participle: str) -> list[Meaning]:

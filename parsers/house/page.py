@@ -29,7 +29,7 @@ _OF_ANY_RULE = {
 _HEADERS: dict[Kind, dict[str, tuple[str, ...]]] = {
     "action": {"Phrase": ("phrases",), **_OF_ANY_RULE, "Who": (), "Aliases": ("alias",), "Kind": (), "On": ()},
     "when": {"When": ("whenever", "trigger"), **_OF_ANY_RULE},
-    "term": {"Term": ("terms",), "Means": ("meaning",), "Rule": _OF_ANY_RULE["Rule"]},
+    "term": {"Term": ("terms",), "Means": ("meaning",)},
     "declaration": {"Column": ("columns", "value"), "Type": ("kind",), "Range": (), "Default": (), "Table": ()},
 }
 # A table has the first header of its kind, and one of these.
@@ -92,10 +92,6 @@ class HousePage(NamedTuple):
     rows: list[HouseRow]  # in order
     faults: list[str]  # of whole tables, and of rows that could not be read at all
     warnings: list[str]
-
-
-def read_page(wikitext: str) -> tuple[list[HouseRow], list[str]]:
-    return read_house_page(wikitext)[:2]
 
 
 def read_house_page(wikitext: str) -> HousePage:

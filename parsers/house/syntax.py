@@ -51,11 +51,28 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr", lexer="basic", start=["requires", "effects", "value"], propagate_positions=True)
 
 
-@lru_cache(maxsize=2048)
 def parse(
     text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...] = (), called: tuple[str, ...] = ()
 ) -> Node:
     """`given` are the names that the rule has bound already, and `called` its own. Raises Mistake."""
+    found = _parse(text, start, vocabulary, given, called)
+    if isinstance(found, Mistake):
+        raise found.with_traceback(None)
+    return found
+
+
+@lru_cache(maxsize=2048)
+def _parse(
+    text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...], called: tuple[str, ...]
+) -> Node | Mistake:
+    """A mistake is remembered too, since a term is tried in several ways."""
+    try:
+        return _tree(text, start, vocabulary, given, called)
+    except Mistake as mistake:
+        return mistake.with_traceback(None)
+
+
+def _tree(text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...], called: tuple[str, ...]) -> Node:
     if len(text) > MAX_CHARACTERS:
         raise Mistake(f"A cell may have {MAX_CHARACTERS:,} characters at most, and this has {len(text):,}.")
     cell = Cell(plain(text), vocabulary, given, called)

@@ -20,6 +20,9 @@ def readings(cell: Cell, at: int, previous: str) -> list[Reading]:
         return []
     if share := re.fullmatch(r"([0-9]{1,9}) / ([0-9]{1,9}) of", " ".join(cell.words[at : at + 4])):
         return [Reading((("FRACTION", f"{share[1]}/{share[2]}"),), at + 4)]
+    is_own_name = previous == "_TO" and any(_own_name(cell, at, "_THEN")) and cell.is_unknown(at)
+    if is_own_name:  # in "spend 1 Gold to Forage", Forage is nobody to pay
+        return []
     names = list(_names(cell, at, previous))
     if piece.kind not in ("word", "mark"):
         own = Reading(((piece.kind, piece.typed[1:-1] if piece.kind in ("STRING", "SLOT") else piece.typed),), at + 1)

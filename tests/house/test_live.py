@@ -22,6 +22,9 @@ def test_a_row_saved_a_moment_ago_is_tried_with_no_ledger_and_no_account(mediawi
             "Did you mean Birch?"
             in live.command("rules", "--config", "game.toml", "try", "Brch", "I nap", status=2).stderr
         )
+        shown = live.command("rules", "show", "nap", "--config", "game.toml").stdout
+        assert "Add a roll of DICE6 to your Time." in shown
+        assert "I run" not in shown
         assert [path.name for path in tmp_path.iterdir()] == ["game.toml"]
         assert live.text.strip() == TRACKER.strip()
 

@@ -1,6 +1,7 @@
 """Effects in English, a step to a line."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.house import tree
@@ -128,6 +129,9 @@ def _floor(cell: Expr | None) -> str:
 
 def _transfer(effect: tree.Transfer, words: Phrasing) -> str:
     goods, thing = effect.goods, effect.goods.thing
+    if isinstance(goods.count, tree.Constant) and goods.count.value < 0 and not effect.giver:  # "-2 Gold"
+        loss = replace(goods, count=tree.constant("number", -goods.count.value))
+        return _transfer(replace(effect, goods=loss, giver=effect.taker, taker=None), words)
     column = thing.field.name if isinstance(thing, tree.Constant) and thing.field else ""
     amount = words.value(goods.count) if goods.count else "all"
     if thing and thing.kind in ("list", "counts"):

@@ -10,6 +10,7 @@ YOU = "you"
 _ORDINALS = ("", "second ", "third ", "fourth ")
 _SIGNS = {"*": "×", "/": "÷"}
 _KNOWN = {"now": "now", "emperor": "the Emperor", "done": "the time when this was last done"}
+_OF_NOW = {"date": "today", "clock": "the time of day", "hour": "the hour (0 to 23, UTC)"}
 _FUNCTIONS = {
     "up": "({} rounded up)",
     "down": "({} rounded down)",
@@ -132,6 +133,8 @@ class Phrasing:
             case tree.Arithmetic(left, sign, right, is_exact):
                 rounding = ", any fraction of whole numbers dropped" * (sign == "/" and not is_exact)
                 return f"({say(left)} {_SIGNS.get(sign, sign)} {say(right)}{rounding})"
+            case tree.Function("date" | "clock" | "hour" as name, (tree.Known("now"),)):
+                return _OF_NOW[name]
             case tree.Function(name, arguments):
                 return _FUNCTIONS[name].format(*map(say, arguments))
             case tree.Dice(count, sides, is_secret):
@@ -229,8 +232,12 @@ class Phrasing:
                 return f"{_is(say(value), not wanted)} {'0' if value.kind == 'number' else 'blank'}"
             case tree.Parity(value, is_odd):
                 return f"{say(value)} is {'odd' if is_odd else 'even'}"
+            case tree.Equals(left, (tree.TermValue(name, None, many=True),), wanted):
+                return f"{_is(say(left), wanted)} in the group {name}"
             case tree.Equals(left, options, wanted):
-                subject, said = say(left), [f"{'among ' * option.many}{say(option)}" for option in options]
+                is_a_weekday = isinstance(left, tree.Once) and left.kind == "time" and options[0].kind == "text"
+                subject = f"the weekday of {say(left)}" if is_a_weekday else say(left)
+                said = [f"{'among ' * option.many}{say(option)}" for option in options]
                 if len(said) > 1:
                     return f"{_is(subject)} {'one' if wanted else 'none'} of {', '.join(said)}"
                 or_zero = " or 0" * (said[0] == "blank" and left.kind == "number")
@@ -244,14 +251,22 @@ class Phrasing:
             case tree.NextTo(left, right, wanted):
                 return f"{_is(say(left), wanted)} next to {say(right)}"
             case tree.Has(holding, sign, needed):
-                is_none = sign == "<" and isinstance(needed, tree.Constant) and needed.value == 1
-                return f"{self._holding(holding)} is {'0' if is_none else f'{in_words(sign)} {say(needed)}'}"
+                return self._has(holding, sign, needed)
             case tree.Outdoes(own, sign, rivals, key, theirs, wanted):
                 mine, among = self._holding(own), say(rivals)
                 self.names[key] = "theirs" if rivals.many else among
                 other = f"that of {each_of(unbracketed(among))}" if rivals.many else self._holding(theirs)
                 return f"{_is(mine, wanted)} {in_words(sign)} {other}"
         raise NotImplementedError(test)
+
+    def _has(self, holding: tree.Holding, sign: str, needed: Expr) -> str:
+        is_none = sign == "<" and isinstance(needed, tree.Constant) and needed.value == 1
+        amount = f"{in_words(sign)} {self.value(needed)}"
+        if holding.is_amount or not holding.holder:
+            return f"{self._holding(holding)} is {'0' if is_none else amount}"
+        holder, thing = self.value(holding.holder), self.value(holding.what)
+        thing = thing if isinstance(holding.what, tree.Constant) or is_none else f"of {thing}"
+        return f"{holder} {'have' if holder == YOU else 'has'} {'no' if is_none else amount} {thing}"
 
     def _holding(self, holding: tree.Holding) -> str:
         holder = self.value(holding.holder) if holding.holder else ""

@@ -91,8 +91,13 @@ def _is_at_the_top(scope: Scope) -> bool:
 
 
 def _say_it_is_the_author(scope: Scope, subject: Node) -> None:
-    if scope.context.is_move and not scope.terms and any(part.kind == "located" for part in subject.parts):
-        scope.warn(f'"a {subject.text}" is taken to be the author. For anybody, write "there is a {subject.text}".')
+    if not scope.context.is_move or scope.terms:
+        return
+    words = re.sub(r"(?i)^an? ", "", subject.text)
+    if scope.has_acted:
+        scope.warn(f'"a {words}" is taken to be the author alone. For them all, write "every {words} who ...".')
+    elif any(part.kind == "located" for part in subject.parts):
+        scope.warn(f'"a {words}" is taken to be the author. For anybody, write "there is a {words}".')
 
 
 @reads(CONDITIONS, *PREDICATES)
@@ -109,6 +114,7 @@ def _clause(scope: Scope, node: Node, wanted: bool) -> Condition:
         return tree.AllOf(parts) if wanted else tree.AnyOf(parts)
     found = _subject_of(scope, node)
     if is_new_person:
+        _say_it_is_the_author(scope, head)
         scope.is_third_person, scope.topic = True, scope.protagonist
     elif scope.slot(head) and _is_at_the_top(scope) and scope.antecedent is scope.slot(head):
         scope.topic = scope.antecedent

@@ -1,7 +1,7 @@
 """Terms, each of which is resolved afresh where it is used, about the row that it is used of."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
@@ -96,16 +96,25 @@ def _group(scope: Scope, node: Node) -> Expr | None:
     is_one_row = len(members) == 1 and node.article == "the"
     if is_one_row or not all(member.kind in ("NAME", "STRING", "rows", "within", "quantified") for member in members):
         return None
-    with suppress(Mistake):
-        names = tuple(scope.value(member) for member in members)
-        if len(names) > 1 and all(name.literal is not None for name in names):
-            return tree.Options(names, kind="text", many=True)
-    with suppress(Mistake):
-        groups = tuple(scope.value(member, every=True) for member in members)
-        if all(group.kind == "row" for group in groups) and (len(groups) > 1 or groups[0].many):
-            table = groups[0].table if all(group.table is groups[0].table for group in groups) else None
-            return groups[0] if len(groups) == 1 else tree.Together(groups, kind="row", many=True, table=table)
-    return None
+    names = _each_if_all_fit(members, scope.value)
+    if len(names) > 1 and all(name.literal is not None for name in names):
+        return tree.Options(names, kind="text", many=True)
+    groups = _each_if_all_fit(members, lambda member: scope.value(member, every=True))
+    if not groups or any(group.kind != "row" for group in groups):
+        return None
+    if len(groups) == 1:
+        return groups[0] if groups[0].many else None
+    table = groups[0].table if all(group.table is groups[0].table for group in groups) else None
+    return tree.Together(groups, kind="row", many=True, table=table)
+
+
+def _each_if_all_fit(nodes: list[Node], read: Callable[[Node], Expr]) -> tuple[Expr, ...]:
+    try:
+        return tuple(map(read, nodes))
+    except TermMistake:  # it is another term's
+        raise
+    except Mistake:
+        return ()
 
 
 def _refers_to(whole: tree.Part, row: Expr) -> bool:

@@ -1,0 +1,182 @@
+"""A rule does what its English says, or its author is told."""
+
+import pytest
+
+from tests.house.realm import game, problems, rules
+from tests.house.settlers import SETTLERS, Bench
+
+NO, MET = "rejected", ""
+
+MEANINGS = {
+    # A Ruleset's own sentences
+    "A Settler may spend 2 Energy to gain 1 Wood.": "Ann Energy=4; Ann Stockpile=4 Wood, 2 Stone",
+    "A Settler who is in the Cave may pay 3 Gold to gain 1 Gem.": NO,
+    "If a Settler has at least 5 Gold, they may spend 3 Gold to raise their Level by 1.": "Ann Gold=7; Ann Level=3",
+    "If a Settler has at least 50 Gold, they may gain 1 Gem.": NO,
+    "A Settler may spend 2 Gold to gain 1 Gem if they are in the Cave.": NO,
+    "A Settler may reduce their Energy by 9 to gain 1 Gem.": NO,
+    "A Settler may discard a Pick to gain 1 Gem.": NO,
+    "A Thief can gain 1 Gem.": NO,
+    "A Wizard may spend 1 Gem to double their Energy.": "Ann Energy=12; Ann Gems=1",
+    "A Settler may spend 1 Energy to Forage, gaining DICE6 Gold.": "Ann Energy=5; Ann Gold=11",
+    "A Settler may gain 1 HP. A Settler may not do this if they have fewer than 6 HP.": NO,
+    "A Settler may exchange 2 Wood for 1 Gold.": "Ann Gold=11; Ann Stockpile=1 Wood, 2 Stone",
+    "A Settler may turn 1 Gem into a Pick.": "Ann Gems=1; Ann Items=Mug, Rope, Pick",
+    "They may spend 1 Gem to become Cursed.": "Ann Cursed=yes; Ann Gems=1",
+    "{target} {n}: A Settler may transfer any amount of their Gold to another Settler.": "Ann Gold=8; Bob Gold=6",
+    "{target}: A Settler may steal 2 Gold from another Settler in the Cave.": NO,
+    "{target}: A Settler may cause another Settler who shares their Location to lose 1 HP.": "Bob HP=2",
+    "{target}: A Settler may choose another Settler and swap Gold with them.": "Ann Gold=4; Bob Gold=10",
+    "{monster}: A Settler may reduce the HP of a Monster in their Location by their Level.": "Grub HP=0",
+    "{place}: A Settler may move to any Place by spending 1 Energy.": "Ann Energy=5; Ann Location=Cave",
+    "{X}: A Settler may pay X Gold to gain 2X Energy, where X is a positive integer.": "Ann Energy=10; Ann Gold=8",
+    "{n}: A Settler can pay any number of Gems to gain twice that many Gold.": "Ann Gems=0; Ann Gold=14",
+    "The Settler gains X Gold, where X is the number of Settlers in their Location.": "Ann Gold=12",
+    "Each Settler gains X Gold and X HP, where X is their Gems.": "Ann Gold=12; Ann HP=7; Cy Gold=26; Cy HP=1",
+    "Each Settler's Energy is set to 5.": "Ann Energy=5; Cy Energy=5",
+    "The Gold of each Settler is increased by their Gems.": "Ann Gold=12; Cy Gold=26",
+    "Each Settler's Gold is increased by 10%, rounded up.": "Ann Gold=11; Bob Gold=5; Cy Gold=28",
+    "All Settlers shall lose 3 HP (to a minimum of 1).": "Ann HP=2; Bob HP=1",
+    "Their HP is halved (rounded up).": "Ann HP=3",
+    "2 Gold is added to the Pot and the Rope is removed from their Items.": "Ann Items=Mug; Pot=7",
+    "{target}: Half of the target's Gold is transferred to the acting Settler.": "Ann Gold=12; Bob Gold=2",
+    "Each Settler whose HP is 0 is moved to the Swamp and has their Gold set to 0.": "Cy Gold=0; Cy Location=Swamp",
+    "All Settlers in the Forest, except the acting Settler, lose 1 HP.": "Bob HP=2",
+    "Every Wizard gains 1 Gem, and each Cursed Settler loses 1 HP.": "Ann Gems=3; Bob HP=2; Cy Gems=2",
+    "Roll a DICE6. On a 5 or 6, gain 2 Gems; otherwise lose 1 HP.": "Ann HP=4",
+    "Roll DICE6. If the result is 1-3, they lose that much HP.": "Ann HP=4",
+    "Gain 1 Gold. If they are in the Forest, they gain 3 Gold instead.": "Ann Gold=13",
+    "Every Settler gains 1 Gold, or 2 if they are Cursed.": "Ann Gold=11; Bob Gold=6; Cy Gold=26",
+    "+1 Gold, -2 Energy": "Ann Energy=4; Ann Gold=11",
+    "-2 Energy, +1 Gold": "Ann Energy=4; Ann Gold=11",
+    "Reduce your Gold to 20; increase HP to 10": "Ann HP=10",
+    "? A Settler with 2 or more Gems and a Level of 2 or more": MET,
+    "? A Settler with 3 or more Gems": NO,
+    "? A Settler in the Forest may not take this action.": NO,
+    "{target}: ? target has a Level of 1 and a Class of Thief and has 5 Gold": NO,
+    "? It has been at least 48 hours since their Last Rest": MET,
+    "? two or more Settlers have a Rope; exactly one Settler is in the Cave": MET,
+    "? at least 2 other Settlers are in my Location": NO,
+    "? they are the only Wizard in the Forest": MET,
+    # Wordings that could pass for something else
+    "? I have no Pick or Mug": NO,
+    "? I have neither a Pick nor a Lamp in Items": MET,
+    "? Round is a multiple of 1; Gold is divisible by 5": MET,
+    "? Gold is 1-30": MET,
+    "? no Settler has more Gold than them": NO,
+    "? their Gold is higher than any other Settler's": NO,
+    "{target}: ? Team is the same as target; Gold is greater than target's": MET,
+    "? today is a weekend": NO,
+    "? now is before 18:00; today is 4 March 2024; now is before December 25th, 2030": MET,
+    "? today is after 04/03/24": NO,
+    "every Settler who is in their Location gains 1 Gem": "Ann Gems=3; Bob Gems=1",
+    "gain 1 Gold for each Wizard": "Ann Gold=12",
+    "gain 1 Gold for each Wood, by at most 2": "Ann Gold=12",
+    "gain 1 Gold for each Settler, by at most 2": "Ann Gold=12",
+    "decrease Gold by 5, to a maximum of 2": "Ann Gold=8",
+    "gain 1 Gold for each Pick, to a minimum of 1": "Ann Gold=11",
+    "the Settler with the highest Level, then the highest Gold, gains 1 Gem": "Cy Gems=2",
+    "the Settler with the highest Level (ties broken alphabetically) gains 1 Gem": "Ann Gems=3",
+    "the alphabetically last Settler gains 1 Gem": "Cy Gems=2",
+    "set Pot to the median Gold": "Pot=10",
+    # The language's newer words are still names where they fit nowhere else
+    "set Class to High Pick; set Team to closed": "Ann Class=High Pick; Ann Team=closed",
+    "add Extra Life to Items; set Team to end": "Ann Items=Mug, Rope, Extra Life; Ann Team=end",
+}
+
+MISTAKES = {
+    "? I have no Pick and Mug": 'Does "no" cover Mug too?',
+    "? Gold is Forest": '"Forest" is a Location, not a number',
+    "? Location is 3": "so one cannot be the other",
+    "? Cursed is Forest": "so one cannot be the other",
+    "? Items is 2": 'write "the number of Items"',
+    "? now is before 31/02/24": "There is no such date as 31/02/24",
+    "? now is before 25/12": "is a number, not a time",
+    "? today is not Mondey": "Did you mean Monday?",
+    "? Gold is between 20 and 5": "Nothing is from 20 to 5",
+    "? gain 1 Gold": "belongs in Effects",
+    "set Location to Cave immediatly": '"immediatly", after Cave, is not a word that the bot knows. Did you mean imm',
+    "set Location to target": "The phrase has no slot {target}",
+    "set Last Rest to tomorrow": '"tomorrow" is not a time',
+    "gain DICE Gold": 'as in "DICE6 Gold"',
+    "gain the square of Level Gold": 'does not know what "the square of" means',
+    "lose the top card of Items": 'write "the first"',
+    "lose no Gold": "how many?",
+    "spend -2 Gold": "would do nothing",
+    "give 2 Gold to another Settler": "which one? Put {target} in the phrase",
+    "a Settler in the Cave gains 1 Gem": 'Write "every Settler in the Cave"',
+    "gain a random one of Rope, Mug and Pick": "Is Pick one of the choices?",
+    "A Settler with 2 Wood may spend them to gain 1 Gem": "what, and how many?",
+    "gain 1 Gold. They may then spend 2 Gold to gain 1 Gem.": "cannot tell whether a player wants to",
+    "{target}: target may spend 1 Gold": "only a move's author has a choice",
+    "buy 1 Gem": "needs a price",
+    "gain 2 Gold instead": "instead of what?",
+    "every Settler who voted FOR gains 1 Gem": 'only where When is "a proposal is enacted"',
+}
+
+# Each keeps the reading that the manual has promised.
+WARNINGS = {
+    "gain 1 Gold for each Wood, up to 3": ("", 'write "by at most 3"'),
+    "? Gems is not blank": (MET, "0 counts as blank"),
+    "set Location to Tundra": ("Ann Location=Tundra", 'never seen "Tundra". The nearest name is'),
+    "? Items is Rope": (NO, 'write "Items contains Rope"'),
+    "? Team is Forest": (NO, "seen in Location, but never in Team"),
+    "? I have 9 Wood or Stone": (MET, "no amount of its own"),
+    "gain 1 Gold and lose 1 HP if Cursed": ("Ann Gold=11", 'covers only "lose 1 HP"'),
+    "the Settler with the highest Level gains 1 Gem": ("Ann Gems=3", "If there is a tie"),
+    "If a Settler has no Pick, they gain 1 Gem": ("Ann Gems=3", "the author alone"),
+}
+
+
+@pytest.fixture(scope="module")
+def bench():
+    return Bench([*MEANINGS, *MISTAKES, *WARNINGS])
+
+
+@pytest.mark.parametrize("text", MEANINGS)
+def test_a_rule_means_its_english(bench, text):
+    assert bench.outcome(text) == MEANINGS[text]
+
+
+@pytest.mark.parametrize("text", MISTAKES)
+def test_what_would_be_misread_is_a_mistake_that_gives_the_mend(bench, text):
+    assert MISTAKES[text] in bench.row(text).mistake
+
+
+@pytest.mark.parametrize("text", WARNINGS)
+def test_a_reading_that_may_surprise_is_kept_with_a_warning(bench, text):
+    outcome, warning = WARNINGS[text]
+    assert bench.outcome(text) == outcome
+    assert warning in " ".join(bench.row(text).warnings)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "As a Daily Action, a Settler may gain 1 Gem.",
+        "A Settler may, once per week, gain 1 Gem.",
+        "A Settler may gain 1 Gem if they have not done so in the past 24 hours.",
+    ],
+)
+def test_a_limit_in_the_sentence_is_enforced(sentence):
+    play = game(rules(("I act", "", sentence)), SETTLERS)
+    assert [play.verdict(play.do("Ann", "I act")) for _ in range(2)] == ["accepted", "rejected"]
+
+
+@pytest.mark.parametrize("phrase", ["Every week", "Each Monday at noon", "Daily", "When a Settler joins"])
+def test_a_phrase_that_is_really_a_schedule_is_a_mistake(phrase):
+    (problem,) = problems(game(rules((phrase, "", "gain 1 Gem")), SETTLERS))
+    assert 'a table headed "When"' in problem
+
+
+def test_text_of_several_sentences_is_kept_whole():
+    motto = "We dig. We dig all day! " + "Deep. " * 200 + "Done."
+    play = game(rules(("I declare {motto: long text}", "", 'say "Heard: {motto}"')), SETTLERS)
+    assert f"Heard: {motto}" in play.said(play.do("Ann", f'I declare "{motto}"'))
+
+
+def test_a_refusal_names_no_bare_slot_and_no_nothing():
+    play = game(rules(("I bid {n}", "n < Gold; Last Rest is not blank", "spend n Gold")), SETTLERS)
+    said = play.said(play.do("Bob", "I bid 40"))
+    assert "The number is 40, and must be less than 4 (Bob's Gold)." in said
+    assert "Bob's Last Rest must not be blank." in said
