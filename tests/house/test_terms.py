@@ -28,7 +28,7 @@ BROKEN = {
     ("Energy", "Energy + 1"): "It refers to itself.",
     ("Bad", "Golf + 1"): "Did you mean Gold?",
     ("Worse", "Bad + 1"): 'In the term "Bad"',
-    ("Rope", "Useful for climbing, mostly"): "is not a",
+    ("Rope", "Useful for climbing, mostly"): "cannot come after",
     ("Toll", "3"): "An earlier row has the same term.",
     ("pay {n}", "spend n Gold"): "with no slots",
 }
