@@ -1,11 +1,12 @@
 """The shape of a When cell. Its names, values and conditions are left as typed, for the game to resolve."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
-from parsers.house.schedules import SPAN, Schedule, read_schedule, read_span
+from parsers.house.schedules import SPAN, Once, Schedule, read_schedule, read_span
 from parsers.house.syntax import Mistake
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
@@ -90,6 +91,8 @@ _AS_CONDITIONS = {
     r"(?:rises|goes) above ": "is more than ",
     r"(?:enters|arrives (?:at|in)|moves (?:to|into)) ": "is in ",
     r"leaves ": "is not in ",
+    r"is no longer |stops being |ceases to be ": "is not ",
+    r"runs out of ": "has no ",
     r"(?:becomes|changes to|is changed to|(?:falls|drops|is reduced|rises) to(?= .* or (?:less|fewer|more))) ": "is ",
 }
 
@@ -100,20 +103,36 @@ def read_when(typed: str) -> When:
     if not text:
         raise Mistake('It is blank. Say what sets the rule off, such as "every day at 18:00".')
     try:
-        if timed := read_schedule(text) or _at_time(text):
+        if timed := read_schedule(text) or _from_date(text) or _at_time(text):
             return timed
     except ValueError as error:
         raise Mistake(str(error)) from None
-    text = re.sub(_OPENING, "", text)
-    text = re.sub(r"(?i)^(?:someone|somebody|anyone|anybody|a new player)\b", "a player", text)
-    return _news(text) or _move(text) or _change(text) or Becomes(_as_condition(text))
+    clause = _clause(text)
+    return _news(clause) or _move(clause) or _change(clause) or Becomes(as_condition(text))
+
+
+def _clause(text: str) -> str:
+    """Without its "whenever"."""
+    text = re.sub(_OPENING, "", " ".join(text.split()).strip(" .,:"))
+    return re.sub(r"(?i)^(?:someone|somebody|anyone|anybody|a new player)\b", "a player", text)
 
 
 def _match(pattern: str, text: str) -> re.Match[str] | None:
     return re.fullmatch(pattern, text, re.IGNORECASE)
 
 
-def _at_time(text: str) -> Schedule | AtTime | None:
+def _from_date(text: str) -> Once | None:
+    found = _match(r"(?:(?:on or )?after|from|(?:when )?it is) (.+)", text)
+    schedule = read_schedule(found[1]) if found else None
+    return schedule if isinstance(schedule, Once) else None
+
+
+def _at_time(text: str) -> AtTime | None:
+    since = rf"(?:when )?(?P<span>{SPAN}) (?:has|have) passed since (?P<value>.+)"
+    if found := _match(since, text) or _match(
+        rf"(?:when )?(?P<value>.+) is (?:more than|at least|over) (?P<span>{SPAN}) ago", text
+    ):
+        return AtTime(found["value"], read_span(found["span"]))
     if found := _match(rf"(?P<span>{SPAN}) (?P<way>after|before) (?P<value>.+)", text):
         span = read_span(found["span"])
         return AtTime(found["value"], span if fold(found["way"]) == "after" else -span)
@@ -134,9 +153,11 @@ def _news(text: str) -> When | None:
             return Resolved(fates, found["noun"] or "")
         raise Mistake(f'A proposal "is enacted", "fails" or "is resolved", not {excerpt(found["fate"])}.')
     found = _match(rf"(?:an?|any|the) (?P<noun>.+?) (?P<deeds>(?:{'|'.join(_DEEDS)})(?:,? or .+|, .+)?)", text)
+    if _match(r".+ or (?:when )?(?:an?|any) \w+ (?:joins|gains|loses|makes|goes)\b.*", text):
+        raise Mistake("A rule is set off by one thing. Write a row for each.")
     if found and (deeds := _deeds(found["deeds"], _DEEDS)):
         return Does(found["noun"], deeds)
-    found = _match(r"(?:an?|any) (?:new )?(?P<noun>.+?) is (?:added|created)", text)
+    found = _match(r"(?:an?|any) (?:new )?(?P<noun>[^']+?) (?:is (?:added|created|opened)|opens|begins|starts)", text)
     return Added(found["noun"]) if found else None
 
 
@@ -151,6 +172,16 @@ def _move(text: str) -> Makes | None:
 
 
 def _change(text: str) -> Changes | Gains | None:
+    if found := _match(
+        rf"{_ONE} (?:gains or loses|changes(?! to )|moves to (?:a new|another))(?: their| its)? (?P<thing>.+)", text
+    ):
+        return Gains(found["noun"], found["thing"], "changes")
+    if found := _match(rf"{_ONE} (?:moves|is moved)", text):
+        return Gains(found["noun"], "Location", "changes")
+    if found := _match(rf"{_ONE} (?:spends|pays) (?P<thing>.+)", text):
+        raise Mistake(
+            f'The bot cannot tell spending from any other loss. Write "a {found["noun"]} loses {found["thing"]}".'
+        )
     if found := _match(rf"{_ONE} (?P<verb>gains|receives|loses) (?:(?:an?|any|some) )?(?P<thing>.+)", text):
         if _match(r"(?:\d|at least |more than |at most ).*", found["thing"]):
             raise Mistake(f'Leave the number out of {excerpt(text)}, and put "the amount is at least ..." in Requires.')
@@ -161,7 +192,16 @@ def _change(text: str) -> Changes | Gains | None:
     return None
 
 
-def _as_condition(text: str) -> str:
+def as_phrases(text: str) -> Iterator[tuple[str, str]]:
+    """For "a player forages": the noun, with each way in which a move's phrase might begin, such as "i forage"."""
+    if found := _match(rf"{_ONE} (?P<verb>\w+s)(?P<rest>(?: .+)?)", text):
+        for ending, base in (("s", ""), ("es", ""), ("ies", "y")):
+            if found["verb"].endswith(ending):
+                yield found["noun"], fold(f"I {found['verb'].removesuffix(ending)}{base}{found['rest']}")
+
+
+def as_condition(text: str) -> str:
+    text = _clause(text)
     for pattern, words in _AS_CONDITIONS.items():
         text = re.sub(rf"(?<= )(?:{pattern})", words, text, count=1)
     return text

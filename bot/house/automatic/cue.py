@@ -25,6 +25,7 @@ class Cue:
     part: tree.Expr | tree.Condition | None = None
     given: tuple[Given, ...] = ()
     values: Callable[[Play, Firing], list[Value]] = field(default=lambda play, firing: [])  # of the given names
+    warnings: tuple[str, ...] = ()
 
 
 def play_for(game: Game, world: World, subject: Table | None, row: str, name: str = "") -> Play:

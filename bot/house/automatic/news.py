@@ -14,7 +14,7 @@ from bot.house.values import Ref, Value, listed, spellings
 from bot.house.world import World
 from parsers.house.page import HouseRow
 from parsers.house.syntax import Mistake
-from parsers.house.when import Does, Makes, Resolved
+from parsers.house.when import Does, Makes, Resolved, as_phrases
 from parsers.names import did_you_mean, fold
 from parsers.phrases.slots import excerpt
 
@@ -81,9 +81,18 @@ def makes(world: World, when: Makes, moves: Mapping[str, HouseRow]) -> Cue:
     return Cue(Heard(("move",), tuple(found)), f"after a player makes {which}", players)
 
 
+def makes_phrase(world: World, text: str, moves: Mapping[str, HouseRow]) -> Cue | None:
+    """Such as "a player buys", for the moves that begin "I buy"."""
+    for noun, start in as_phrases(text):
+        titles = tuple(row.title for row in moves.values() if re.match(rf"{re.escape(start)}\b", fold(row.title)))
+        if titles and world.noun(noun) is world.players:
+            return makes(world, Makes(noun, titles), moves)
+    return None
+
+
 def names_of(row: HouseRow) -> list[str]:
     """Its Kinds, its Name and its phrase."""
-    names = [*re.split(r"[,;\n]| and ", row["Kind"]), row["Name"], row.title.rstrip(".!")]
+    names = [*re.split(r"[,;\n]| and ", row["Kind"]), row["Name"], row.title, row.title.rstrip(".!")]
     return [name.strip() for name in names if name.strip()]
 
 

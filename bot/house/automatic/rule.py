@@ -1,6 +1,5 @@
 """From a row with a When cell to a trigger of the engine."""
 
-import re
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -12,25 +11,19 @@ from bot.engine.pack import PackSpec
 from bot.engine.triggers import Firing, Impossible, Trigger
 from bot.house import tree
 from bot.house.actions import check_markup, sections_of
-from bot.house.automatic import news, watches
+from bot.house.automatic import news
 from bot.house.automatic.cue import Cue, play_for
+from bot.house.automatic.reading import cue_of
 from bot.house.evaluate import carry_out, holds
 from bot.house.limits import Allowance, read_limits
 from bot.house.play import Play
 from bot.house.resolve import Body, Context, in_cell, resolve_body
 from bot.house.values import NoRow, RuleFault
 from bot.house.world import World
-from parsers.house import when
 from parsers.house.page import HouseRow
 from parsers.house.syntax import Mistake
 from parsers.names import fold
-from parsers.phrases.slots import excerpt
 from parsers.tracker import Address
-
-_LIKE_A_SCHEDULE = re.compile(
-    r"(?i)^on |\b(?:every|each)(?: \w+)? (?:minute|hour|\w*day|night|week|month|year)|^\w+ly\b"
-)
-_SCHEDULES = ' A schedule is like "every day at 18:00", "every 6 hours" or "on 2024-03-06 12:00", always in UTC.'
 
 
 class _NotMet(Exception):
@@ -49,10 +42,10 @@ class WhenRule:
     def check(self, *, spelling: bool) -> list[str]:
         """Its warnings."""
         check_markup(self.row)
-        self._cue(spelling)
+        cue = self._cue(spelling)
         if not self.row["Effects"]:
             raise Mistake("It has no Effects, so nothing would happen.")
-        return list(self._resolve(spelling).warnings)
+        return [*cue.warnings, *self._resolve(spelling).warnings]
 
     def join(self, pack: PackSpec, name: str) -> None:
         def run(game: Game, firing: Firing) -> None:
@@ -68,36 +61,8 @@ class WhenRule:
         pack.periods += filter(None, (period_label(each.limit) for each in self.allowances))
 
     def _cue(self, spelling: bool) -> Cue:
-        world, text = self._world, self.row["When"]
         with in_cell("When"):
-            match shape := when.read_when(text):
-                case when.Becomes(condition):
-                    return self._condition(condition, spelling)
-                case when.Changes(value, way):
-                    return watches.changes(world, value, way, spelling)
-                case when.Gains(noun, thing, way):
-                    return watches.gains(world, noun, thing, way, spelling)
-                case when.Added(noun):
-                    return watches.added(world, noun)
-                case when.AtTime(value, offset):
-                    return watches.at_time(world, value, offset, spelling)
-                case when.Makes():
-                    return news.makes(world, shape, self._moves)
-                case when.Does():
-                    return news.does(world, shape)
-                case when.Resolved():
-                    return news.resolved(world, shape)
-                case _:
-                    return Cue(shape, str(shape))
-
-    def _condition(self, text: str, spelling: bool) -> Cue:
-        """Whatever has no other shape is tried as a condition, so its mistake may be about one of those."""
-        try:
-            return watches.becomes(self._world, text, spelling)
-        except Mistake:
-            if _LIKE_A_SCHEDULE.search(text):
-                raise Mistake(f"{excerpt(text)} is not a schedule that the bot knows.{_SCHEDULES}") from None
-            raise
+            return cue_of(self.row["When"], self._world, self._moves, spelling=spelling)
 
     def _resolve(self, spelling: bool) -> Body:
         return resolve_body(self.row, self._world, Context(self.cue.subject, self.cue.given, checks_spelling=spelling))

@@ -15,9 +15,10 @@ from bot.house.automatic.cue import Cue, play_for, table_called, table_in
 from bot.house.evaluate import holds, value_of
 from bot.house.layout import Table
 from bot.house.play import Play
-from bot.house.resolve import Context, Given, resolve_condition, resolve_value
+from bot.house.resolve import Context, Given, resolve_body, resolve_condition, resolve_value
 from bot.house.values import Amount, NoRow, Value, as_list, as_number, as_time, shown
 from bot.house.world import World
+from parsers.house.page import HouseRow
 from parsers.house.schedules import write_span
 from parsers.house.syntax import Mistake
 from parsers.house.when import Way
@@ -39,8 +40,11 @@ def _resolved(
     """With the table of the row that it is about. A bare column is any player's."""
     table = table_in(world, text)
     if table is None or not re.match(r"(?i)(?:an?|any) ", text):
-        with suppress(Mistake):
+        try:
             return _is_steady(resolve(text, world, Context(None, checks_spelling=spelling))), None
+        except Mistake:
+            if table is None and any(world.noun(word) is world.players for word in text.split()):
+                raise  # it is about players together, and not about any one
     table = table or world.players
     return _is_steady(resolve(re.sub(r"(?i)^any ", "a ", text), world, Context(table, checks_spelling=spelling))), table
 
@@ -66,8 +70,23 @@ def _for_each(table: Table | None) -> str:
 
 def becomes(world: World, text: str, spelling: bool) -> Cue:
     condition, table = _resolved(resolve_condition, text, world, spelling)
+    if not any(
+        isinstance(part, tree.Cell | tree.Single | tree.Rows | tree.Square | tree.Me) for part in condition.walk()
+    ):
+        raise Mistake(f"{excerpt(text)} is about nothing on the tracker, so it could never become true.")
     watch = Watch(_kind_of(world, table), lambda game, row: holds(condition, play_for(game, world, table, row)))
-    return Cue(watch, f"each time that this goes from false to true{_for_each(table)}: {{}}", table, condition)
+    return Cue(
+        watch,
+        f"each time that this goes from false to true{_for_each(table)}: {{}}",
+        table,
+        condition,
+        warnings=_warnings(world, text, table),
+    )
+
+
+def _warnings(world: World, condition: str, table: Table | None) -> tuple[str, ...]:
+    row = HouseRow("when", (("Requires", re.sub(r"(?i)^any ", "a ", condition)),))
+    return resolve_body(row, world, Context(table)).warnings
 
 
 def added(world: World, noun: str) -> Cue:
@@ -76,12 +95,14 @@ def added(world: World, noun: str) -> Cue:
         raise Mistake('Write "a player joins".')
     kind = world.classes[table.name]
     return Cue(
-        Watch(kind, lambda game, row: bool(game.find(kind, row))), f"each time that a {table.name} is added", table
+        Watch(kind, lambda game, row: bool(game.find(kind, row))), f"each time that any {table.name} is added", table
     )
 
 
 def gains(world: World, noun: str, thing: str, way: Way, spelling: bool) -> Cue:
     table_called(world, noun)
+    if " or " in thing and not world.is_header(thing):
+        raise Mistake(f"{excerpt(thing)} is more than one thing. Write a row for each.")
     return changes(world, f"a {noun}'s {thing}", way, spelling)
 
 

@@ -93,6 +93,14 @@ def test_a_ban_flags_the_edit_and_leaves_it():
     assert "Mugs stay put." in warnings(play)
 
 
+def test_what_an_edit_sets_off_waits_for_a_cell_to_be_mended():
+    play = camp(RICH, start={"Ann": {"Gems": "??x"}})
+    edit(play, Gold=20)
+    assert "Held: what Ann's edit sets off." in play.said()
+    edit(play, Gems=3)
+    assert ann(play) == [20, 4, 1]
+
+
 def test_advice_that_is_followed_fires_nothing_more():
     play = camp(BONUS, mode="advise")
     play.do("Ann", "I work")

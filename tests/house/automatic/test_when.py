@@ -38,6 +38,11 @@ MOVES = [
         ("a player makes a Labour", "2 1 0"),
         ("after a player takes a Labour action or a Feasting", "2 1 1"),
         ('a player says "I feast"', "0 0 1"),
+        ("a player moves", "0 0 1"),
+        ("a player changes their Location", "0 0 1"),
+        ("a player gains or loses Gold", "2 1 1"),
+        ("a player is no longer in the Cave", "0 0 1"),
+        ("a player pushes", "0 2 0"),
         ("a player makes a move", "2 4 1"),
     ],
 )
@@ -69,6 +74,10 @@ def test_who_sets_it_off(when, gems):
         (("a Ware joins", "", "increase Pot by 1"), "Only a player"),
         (("DICE6 is 6", "", "increase Pot by 1"), "left to chance"),
         (("now is after Round Started", "", "increase Pot by 1"), "would not be noticed"),
+        (("every 1.5 hours", "", "increase Pot by 1"), "is not a schedule"),
+        (("3 > 2", "", "increase Pot by 1"), "could never become true"),
+        (("a player spends Gold", "", "gain 1 Gem"), "a player loses Gold"),
+        (("a player gains Gold or Gems", "", "gain 1 Gem"), "a row for each"),
         (("2 days after Pot", "", "increase Pot by 1"), "is not a time"),
     ],
 )
@@ -77,6 +86,14 @@ def test_a_mistake_is_named_and_stops_no_other_rule(row, words):
     assert words in mistakes(play)
     play.do("Bob", "I work")
     assert column(play, "Energy") == "1 6 9"
+
+
+def test_a_column_may_be_named_like_a_verb():
+    tracker = table("Player !! Gold !! Moves", ("Ann", "0", "1"), ("Bob", "0", "1"))
+    rows = table("Phrase !! Effects", ("I step", "spend 1 Moves"))
+    play = camp(("a player has no Moves", "", "gain 1 Gold"), more=rows, tracker=tracker)
+    play.do("Bob", "I step")
+    assert column(play, "Gold") == "0 1"
 
 
 def test_the_amount_and_the_old_value():
