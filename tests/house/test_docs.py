@@ -5,13 +5,16 @@ from pathlib import Path
 
 import pytest
 
+from bot.reports.read_back import show_rules
 from bot.service.snapshots import game_on_the_wiki
 from bot.service.trial import try_move
 from tests.house.realm import changes, game, problems
 from tests.play import page
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "house-rules.md").read_text()
-FIRST, DECLARATIONS, TRACKER, *EXAMPLES = re.findall(r"```wikitext\n(.*?)```", MANUAL, re.DOTALL)
+DOCS = Path(__file__).parents[2] / "docs"
+TUTORIAL, REFERENCE = ((DOCS / name).read_text() for name in ("house-rules.md", "house-rules-reference.md"))
+FIRST, *LESSONS = re.findall(r"```wikitext\n(.*?)```", TUTORIAL, re.DOTALL)
+DECLARATIONS, TRACKER, *EXAMPLES = re.findall(r"```wikitext\n(.*?)```", REFERENCE, re.DOTALL)
 YES, NO = "accepted", "rejected"
 
 # For each example: the dice, the steps with their verdicts, and all that changes.
@@ -113,4 +116,14 @@ def test_all_the_examples_work_on_one_page_with_the_declarations():
 
 def test_the_first_rule_is_tried_as_the_manual_shows():
     play = game(FIRST, page("grove.wiki"))
-    assert "\n".join(try_move(game_on_the_wiki(play.services), "moss", "I forage")) in MANUAL
+    assert "\n".join(try_move(game_on_the_wiki(play.services), "moss", "I forage")) in TUTORIAL
+    assert "\n".join(show_rules(play.view, "forage")) in TUTORIAL
+
+
+def test_the_tutorials_rows_are_played_together():
+    play = game("".join([FIRST, *LESSONS]), page("grove.wiki"), dice=[4])
+    assert not problems(play)
+    moves = ["I picnic", "I gather", "I picnic", "I give 2 Berries to Oak"]
+    assert [play.verdict(play.do("Moss", move)) for move in moves] == [YES, YES, NO, YES]
+    play.do(wait="9h")
+    assert (play.cell("Moss", "Energy"), play.cell("Moss", "Berries")) == ("7", "3")
