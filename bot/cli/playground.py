@@ -10,7 +10,12 @@ from bot.cli.app import app
 @app.command()
 def playground(
     game: Annotated[
-        str, typer.Argument(metavar="[PACK or CASE FILE]", help="A pack to start afresh, or a case to go on from.")
+        str,
+        typer.Argument(
+            metavar="[PACK or CASE FILE]",
+            help="A sample to start afresh (fights, challenges, raids, mines, votes, house or dynasty), "
+            "or a case to go on from.",
+        ),
     ] = "fights",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes any free one.")] = 8642,
 ) -> None:

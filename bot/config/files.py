@@ -17,8 +17,9 @@ MAX_FILE_BYTES = 20_000_000
 MAX_FILE_TABLES = 250_000  # tables and lists; once read, a step of a case takes over a kilobyte
 A_HUNDRED_YEARS = timedelta(days=36500)  # the longest duration, and the longest case
 _MAX_COMPLAINTS = 10
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-_SPAN = re.compile(r"(\d{1,9}(?:\.\d+)?)\s*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)\s*")
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_UNIT = r"s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:(?:ee)?ks?)?"
+_SPAN = re.compile(rf"(\d{{1,9}}(?:\.\d+)?)\s*({_UNIT})\s*")
 # A table's header, which is kept; else a comment, or a string that is not a key.
 _NOT_KEYS = re.compile(
     r"""(^[ \t]*\[[^\n#,]*\][ \t]*(?=#|$)|(?:"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')(?=[ \t]*[=.]))"""

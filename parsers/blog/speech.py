@@ -7,6 +7,8 @@ from enum import IntEnum
 from functools import lru_cache
 from html import unescape
 from html.parser import HTMLParser
+from itertools import groupby
+from typing import NamedTuple
 
 from parsers.names import straighten
 
@@ -30,6 +32,11 @@ class Speech:
     def to_search(self) -> str:
         """Where to look for moves, so that one beyond a limit is refused rather than overlooked."""
         return self.text + self.unread
+
+
+class Passage(NamedTuple):
+    voice: str  # "own", "struck" or "quoted"
+    text: str
 
 
 class _Voice(IntEnum):
@@ -86,6 +93,19 @@ def shortened(html: str) -> str:
 def read_speech(html: str) -> Speech:
     """Read the body of a post or comment. No markup, however broken, is an error."""
     return (_read_short if len(html) <= _USUAL_LENGTH else _read_long)(html)
+
+
+def read_passages(html: str) -> list[Passage]:
+    """A message as its readers see it, with the words that are not its author's own set apart."""
+    reader = _Reader()
+    with suppress(_TooDeepError):
+        reader.feed(_mend(html[:MAX_MARKUP]) + " ")
+    passages = []
+    for voice, pieces in groupby(reader.pieces, key=lambda piece: piece[0]):
+        words = "".join(text for _, text in pieces)
+        if text := _tidy(words if reader.has_breaks else _NEWLINES.sub(_BREAK, words)):
+            passages.append(Passage(voice.name.lower(), text))
+    return passages
 
 
 def _within_limits(html: str) -> Speech:
@@ -173,6 +193,7 @@ class _Reader(HTMLParser):
         super().__init__()
         self.own: list[str] = []
         self.visible: list[str] = []
+        self.pieces: list[tuple[_Voice, str]] = []  # the visible words and the breaks, with whose they are
         self.icons: list[str] = []
         self.has_breaks = False
         self.open: list[tuple[str, _Voice]] = []
@@ -206,6 +227,7 @@ class _Reader(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._voice != _Voice.HIDDEN:
             self.visible.append(data)
+            self.pieces.append((self._voice, data))
         if self._voice == _Voice.OWN:
             self.own.append(data)
             self.icons += _markers(data)
@@ -228,5 +250,7 @@ class _Reader(HTMLParser):
         if tag in _BLOCKS or tag in ("br", "img"):
             self.has_breaks |= tag != "img"
             self.visible.append(" ")
+            gap = {"img": " ", "br": _BREAK}.get(tag, _BREAK * 2)
+            self.pieces.append((self._voice, gap))
             if self._voice <= _Voice.STRUCK:
-                self.own.append({"img": " ", "br": _BREAK}.get(tag, _BREAK * 2))
+                self.own.append(gap)

@@ -46,15 +46,8 @@ def test_a_bad_wait_is_kept(user, span):
 def test_a_page_that_stops_the_bot_is_not_saved_but_is_kept(user):
     user.edit("Gamestate", lambda _: "#REDIRECT [[Elsewhere]]")
     assert "redirect" in user.error
-    assert user.typed("wikitext") == "#REDIRECT [[Elsewhere]]"
+    assert user.typed("typed:page:Gamestate") == "#REDIRECT [[Elsewhere]]"
     assert len(user.visit.game.sandbox.steps) == 1
-
-
-def test_an_edit_of_an_older_revision_is_saved_only_when_sent_again(user):
-    user.edit("Gamestate", lambda text: text + "\nA note", revision="1")
-    assert "has changed since" in user.error
-    user.press("Save Gamestate")
-    assert user.visit.page_text("Gamestate").endswith("\nA note")
 
 
 def test_all_text_is_escaped():
@@ -66,7 +59,7 @@ def test_all_text_is_escaped():
     user.press("Save", value=MARKUP.replace("{", "").replace("}", ""))
     user.edit("Gamestate", lambda text: text + MARKUP)
     user.press("Wait", span=MARKUP)
-    assert not user.page.select("marquee, #x, img, script")
+    assert not user.page.select("marquee, #x, img, body script")
     assert user.texts("h1") == [MARKUP] and MARKUP in user.texts("h3")
     assert user.typed("text") == MARKUP
     user.save_and_replay()

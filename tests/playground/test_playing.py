@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.config.files import read_duration
-from bot.config.packs import BUILT_IN
-from bot.demo.samples import GAMES
+from bot.demo.samples import GAMES, SAMPLES
+from bot.web.playground.clock import spelt_duration
 from bot.web.playground.edits import replacement
-from bot.web.playground.saving import spelt_duration
+from bot.web.playground.examples import examples_for
 from tests.playground.user import CASES, User, words
 
 FIGHT = "I pick a fight to move Birch to Forest"
@@ -23,7 +23,7 @@ def load(name, title):
     return user
 
 
-@pytest.mark.parametrize("pack", BUILT_IN)
+@pytest.mark.parametrize("pack", SAMPLES)
 def test_each_packs_examples_do_as_they_say_and_the_game_replays(pack):
     user = User()
     user.open("/games")
@@ -31,7 +31,7 @@ def test_each_packs_examples_do_as_they_say_and_the_game_replays(pack):
     assert not user.visit.game.sandbox.steps
     for actor in list(user.visit.game.cast)[-4:]:
         user.press(actor)
-        for example in user.visit.examples()[:1]:
+        for example in examples_for(user.visit.game, actor, user.visit.thread)[:1]:
             user.press(example.title if pack == "votes" else example.text)
             assert user.typed("text") == example.text
             numbers = {post: str(number) for number, post in user.visit.game.threads.items()}
@@ -45,7 +45,7 @@ def test_each_packs_examples_do_as_they_say_and_the_game_replays(pack):
     assert pack == "votes" or "accepted" in [step.get("is") for step in saved["steps"]]
 
 
-@pytest.mark.parametrize("pack", BUILT_IN)
+@pytest.mark.parametrize("pack", SAMPLES)
 def test_a_loaded_case_is_played_and_can_go_on(pack):
     user = User(GAMES / f"{pack}.toml")
     case = user.visit.game.loaded.case
@@ -66,7 +66,7 @@ def test_the_notice_has_its_verdict_and_the_focus_and_changed_cells_say_what_the
     user.press("To the deadline")
     assert "Accepted" in words(user.focused) and "Alder wins the Fight" in words(user.focused)
     assert "Edit Birch's Location: Forest changed from Cabin" in user.texts(".changed")
-    assert user.save_and_replay()["steps"][-1] == {"wait": "23h 59m"}
+    assert user.save_and_replay()["steps"][2:] == [{"wait": "19h 59m"}, {"wait": "4h"}]
     user.say("Cedar", "Well fought")
     assert not user.texts(".changed")
     assert "no move here" in words(user.focused)
@@ -135,7 +135,7 @@ def test_private_values_and_secret_rolls_are_saved():
     user.press("Tell", secret="-2 Wood")
     assert "no value for Bribe" in user.error and user.typed("secret") == "-2 Wood"
     for player in user.visit.game.view.state().players():
-        user.press("Tell", by=player, secret="999 Gold")
+        user.press("Tell", teller=player, secret="999 Gold")
     user.say("Fern", "I produce Resources")
     saved = user.save_and_replay()
     rolls = user.visit.game.view.ledger.rolls()
@@ -174,7 +174,7 @@ def test_free_edits_of_the_tracker_replay(old, new, end):
 
 def test_a_blanked_tracker_can_be_put_back():
     user = User()
-    text = user.visit.page_text("Gamestate")
+    text = user.visit.game.page_text("Gamestate")
     user.edit("Gamestate", lambda _: "")
     assert "no table" in user.texts(".problem")[-1]
     user.say("Alder", "I travel to Forest")
@@ -211,6 +211,6 @@ def test_a_replacement_leaves_out_distant_lines():
     assert replacement("a\nb\nx\nc\nx\nd\ne", "a\nb\nx\nc\ny\nd\ne") == ("c\nx\nd\n", "c\ny\nd\n")
 
 
-@pytest.mark.parametrize("span", ["0s", "90m", "1.5s", "36500d", "2d 3h 4m 5s"])
+@pytest.mark.parametrize("span", ["0s", "90m", "1.5s", "36500d", "2d 3h 4m 5s", "2 weeks"])
 def test_a_wait_reads_back(span):
     assert read_duration(spelt_duration(read_duration(span))) == read_duration(span)

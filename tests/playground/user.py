@@ -1,5 +1,6 @@
 """Someone at the playground through Flask's test client, sending forms as a browser would."""
 
+import copy
 import io
 import tomllib
 from pathlib import Path
@@ -12,6 +13,7 @@ from bot.web.playground.app import create_app
 from bot.web.playground.server import first_visit
 
 CASES = Path(__file__).parent.parent / "cases"
+HARBOURS = (Path(__file__).parent / "harbours.wiki").read_text()  # a tracker that no sample has
 
 
 def words(element):
@@ -51,10 +53,17 @@ class User:
         button = buttons[min((name for name in buttons if name.startswith(label)), key=len)]
         form = self._form_of(button)
         fields = [field for field in self.page(["input", "select", "textarea"]) if self._form_of(field) is form]
+        assert not button.has_attr("disabled")
         data = {field["name"]: _value(field) for field in fields}
+        if "value" in typed:
+            typed[self.page.find(id="value")["name"]] = typed.pop("value")
         data |= ({button["name"]: button["value"]} if button.has_attr("name") else {}) | typed
         data = {name: value.replace("\n", "\r\n") if isinstance(value, str) else value for name, value in data.items()}
-        self._see(self.client.post(button.get("formaction", form["action"]), data=data, follow_redirects=True))
+        self._see(self.client.post(button.get("formaction") or form["action"], data=data, follow_redirects=True))
+
+    def other_tab(self):
+        """It goes on showing the page as it is now."""
+        return copy.copy(self)
 
     def say(self, by, text, thread=0):
         self.press("Post" if self.visit.thread is None else "Comment", by=by, text=text, thread=str(thread))
@@ -62,8 +71,12 @@ class User:
     def post(self, by, title, text):
         self.press("Post" if self.visit.thread is None else "Comment", by=by, title=title, text=text, thread="new")
 
-    def edit(self, title, change, **typed):
-        self.press(f"Save {title}", wikitext=change(self.visit.page_text(title)), **typed)
+    def edit(self, title, change):
+        self.press(f"Save {title}", **{f"typed:page:{title}": change(self.typed(f"typed:page:{title}"))})
+
+    def set_cell(self, name, value):
+        self.press(f"Edit {name}:")
+        self.press("Save", value=value)
 
     def upload(self, files):
         self.open("/games")
@@ -73,7 +86,15 @@ class User:
         return [words(element) for element in self.page.select(selector)]
 
     def typed(self, name):
-        return _value(self.page.select_one(f"[name={name}]:not([type=hidden])"))
+        return _value(self.page.select_one(f'[name="{name}"]:not([type=hidden])'))
+
+    @property
+    def steps(self):
+        return self.visit.game.sandbox.steps
+
+    @property
+    def note(self):
+        return " ".join(self.texts("[role=status]"))
 
     @property
     def error(self):

@@ -1,11 +1,11 @@
 """Hand edits of the wiki, as steps."""
 
-import unicodedata
 from contextlib import suppress
 
 from bot.errors import UsageError
 from bot.replay.case import TRACKER, Step
-from bot.replay.cells import resolve
+from bot.replay.cells import resolve, with_cells
+from bot.web.playground.drafts import as_saved
 from parsers.tracker import Address, Markup, Tracker, Unreadable
 
 
@@ -32,20 +32,20 @@ def _alike(these: list[str], those: list[str]) -> int:
 
 def page_edit(by: str, title: str, old: str, typed: str) -> Step | None:
     """None if the wiki would save nothing new."""
-    new = unicodedata.normalize("NFC", typed).rstrip(" \n\t\v\0")
+    new = as_saved(typed)
     return None if new == old else Step(by=by, page=title, replace=replacement(old, new))
 
 
 def cell_edit(by: str, tracker: Tracker, address: Address, typed: str) -> Step | None:
-    """A `set` step, unless a case could not tell that cell from another."""
+    """A `set` step, unless a case could not tell that cell from another. None if it changes nothing."""
     text = typed.strip() or "-"
     try:
-        if text == tracker.source(address):
+        if text == (tracker.source(address) or "-"):
             return None
         cells = {address.row: {address.column: text}} if address.table else {address.column: text}
         with suppress(UsageError):
             if list(resolve([tracker], cells)) == [address]:
-                return Step(by=by, set=cells)
+                return None if with_cells(tracker, cells).text == tracker.text else Step(by=by, set=cells)
         return page_edit(by, TRACKER, tracker.text, tracker.edit({address: Markup(text)}).text)
     except Unreadable as error:
         raise UsageError(str(error)) from None

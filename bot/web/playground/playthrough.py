@@ -2,9 +2,11 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from bot.config.files import A_HUNDRED_YEARS
+from bot.config.packs import BUILT_IN
 from bot.engine.audience import PUBLIC
 from bot.engine.dice import face_named
 from bot.engine.ruling import Die
@@ -15,8 +17,15 @@ from bot.replay.case import LoadedCase, Step
 from bot.replay.sandbox import BOT, Sandbox
 from bot.reports.ruling_view import shown_to
 from bot.reports.tables import ShownTable, shown_tables
+from bot.web.playground.clock import next_stop
 from parsers.blog.messages import Post
 from parsers.names import fold
+
+_MAX_STOPS = 60  # in one wait. What falls due after them is caught up with at its end, as after downtime.
+
+
+def amended(loaded: LoadedCase, **keys: object) -> LoadedCase:
+    return replace(loaded, case=loaded.case.model_copy(update=keys))
 
 
 class RecordedDice:
@@ -38,7 +47,9 @@ class RecordedDice:
 
 class Playthrough:
     def __init__(self, loaded: LoadedCase, *, with_steps: bool = True) -> None:
-        self.loaded = loaded
+        self.loaded, self.id = loaded, secrets.token_hex(8)
+        self.taken_back: list[tuple[Step, list[str]]] = []  # each with its faces, the latest last
+        self._stops: set[int] = set()  # the steps at which a longer wait paused for the bot, by number
         self._restart(loaded.case.steps if with_steps else (), loaded.case.dice if with_steps else ())
 
     def _restart(self, steps: Sequence[Step], faces: Sequence[str]) -> None:
@@ -60,6 +71,7 @@ class Playthrough:
 
     def _mark(self) -> None:
         """Whatever happens from here on is news."""
+        self.version = secrets.token_hex(8)
         self.tracker_before = self.sandbox.tracker
         self._notices_before = len(self.sandbox.notices())
         self._accepted_before = {entry.ref for entry in self.view.ledger.entries("done", "advised")}
@@ -71,24 +83,89 @@ class Playthrough:
         steps, faces = list(self.sandbox.steps), self.dice.rolled + self.dice.listed
         self._mark()
         try:
-            self._take(step)
+            self._take(step if step.by else self._wait_until_last_stop(step.wait))
         except Exception:
             if len(self.sandbox.steps) > len(steps):
                 self._rewind(steps, faces)
             raise
+        self.taken_back = []
 
-    def take_back(self) -> None:
-        """Forget the last step, and its rolls."""
-        if not self.sandbox.steps:
+    def _wait_until_last_stop(self, span: timedelta) -> Step:
+        """Let the bot look whenever something falls due, as a running one would. Gives the rest of the wait."""
+        clock = self.sandbox.clock
+        end = clock.now + span
+        for _ in range(_MAX_STOPS):
+            if (stop := next_stop(self.view)) >= end:
+                break
+            self._take(Step(wait=stop - clock.now))
+            self._stops.add(len(self.sandbox.steps))
+        return Step(wait=end - clock.now)
+
+    @property
+    def last_step(self) -> Step | None:
+        """A wait counts as one, however often it paused."""
+        steps = self.sandbox.steps[self._before_last_step :]
+        if len(steps) > 1:
+            return Step(wait=sum((step.wait for step in steps), timedelta()))
+        return next(iter(steps), None)
+
+    @property
+    def _before_last_step(self) -> int:
+        count = max(len(self.sandbox.steps) - 1, 0)
+        while count in self._stops:
+            count -= 1
+        return count
+
+    def take_back(self) -> Step:
+        """Forget the last step. Only `put_back` has its rolls."""
+        if (step := self.last_step) is None:
             raise UsageError("There is no step to take back.")
         unused = self.dice.listed
-        self._rewind(self.sandbox.steps[:-1], self.dice.rolled)
+        self._rewind(self.sandbox.steps[: self._before_last_step], self.dice.rolled)
+        self.taken_back.append((step.model_copy(update={"down": False}), self.dice.listed))
         self.dice.listed = unused
+        return step
+
+    def put_back(self) -> Step:
+        if not self.taken_back:
+            raise UsageError("There is no step to put back.")
+        *earlier, (step, faces) = self.taken_back
+        self.dice.listed = faces + self.dice.listed
+        self.play(step)
+        self.taken_back = earlier
+        return step
+
+    def amend(self, **keys: object) -> None:
+        """Play the same steps again with these keys in the case. If they cannot be, the game is as it was."""
+        loaded, steps, faces = self.loaded, list(self.sandbox.steps), self.dice.rolled + self.dice.listed
+        self.loaded = amended(loaded, **keys)
+        try:
+            self._rewind(steps, faces)
+        except Exception:
+            self.loaded = loaded
+            self._rewind(steps, faces)
+            raise
 
     def _rewind(self, steps: Sequence[Step], faces: Sequence[str]) -> None:
         self.sandbox.services.ledger.close()
+        self._stops = {number for number in self._stops if number < len(steps)}
         self._restart(steps, faces)
         self._mark()
+
+    def page_text(self, title: str) -> str:
+        wiki = self.sandbox.wiki
+        return wiki.text(title) if wiki.redirect(title) or wiki.latest([title]).ids else ""
+
+    @property
+    def house_rules(self) -> str | None:
+        """The page's title, if the game has one."""
+        return self.view.config.game.house_rules if self.view.config.game.uses("house") else None
+
+    @property
+    def pack_names(self) -> list[str]:
+        """As a case file in any folder can give them."""
+        folder = self.loaded.path.parent
+        return [name if name.lower() in BUILT_IN else str((folder / name).resolve()) for name in self.loaded.case.packs]
 
     @property
     def new_notices(self) -> list[str]:

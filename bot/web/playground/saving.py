@@ -1,34 +1,33 @@
 """The game so far as a case file, which expects just what happened."""
 
-from datetime import timedelta
 from typing import Any
 
 import tomli_w
 
-from bot.config.packs import BUILT_IN
 from bot.errors import UsageError
 from bot.game.cells import value_in
 from bot.replay.case import ExpectedTally
 from bot.replay.cells import changed_cells, differences
 from bot.replay.sandbox import Sandbox
+from bot.reports.tables import is_grid
 from bot.reports.tallies import tally_of
+from bot.web.playground.clock import spelt_duration
 from bot.web.playground.playthrough import Playthrough
 from parsers.blog.messages import VOTABLE
 from parsers.names import fold
 from parsers.tracker import Unreadable
 
+_SET_UP = {"emperor", "admins", "mode", "explain_edits", "settings", "begins", "start", "reported"}
 _NO_END = "# There is no `end`: the tracker's layout changed in a way that a list of cells cannot describe.\n"
 
 
 def case_file(game: Playthrough) -> str:
     sandbox, case = game.sandbox, game.loaded.case
-    folder, end = game.loaded.path.parent, _end(sandbox)
+    end = _end(sandbox)
     data: dict[str, Any] = {
         "title": case.title,
-        "packs": [name if name.lower() in BUILT_IN else str((folder / name).resolve()) for name in case.packs],
-        **case.model_dump(
-            include={"emperor", "admins", "mode", "settings", "begins", "start", "reported"}, exclude_defaults=True
-        ),
+        "packs": game.pack_names,
+        **case.model_dump(include=_SET_UP, exclude_defaults=True),
         "players": sandbox.blog.players,
         "dice": [int(face) if _is_number(face) else face for face in game.dice.rolled],
         "steps": [_step(sandbox, number) for number in range(1, len(sandbox.steps) + 1)],
@@ -46,29 +45,22 @@ def _is_number(face: str) -> bool:
 
 def _step(sandbox: Sandbox, number: int) -> dict[str, Any]:
     step = sandbox.steps[number - 1]
-    written = step.model_dump(exclude_defaults=True, exclude={"verdict", "says"})
+    written = step.model_dump(exclude_defaults=True, exclude={"verdict", "moves", "says"})
     if "wait" in written or not written:
         written["wait"] = spelt_duration(step.wait)
     if step.is_message:
         written["is"] = sandbox.verdict(number)
+    elif sandbox.case.explain_edits and (found := sandbox.edit_verdict(number)):
+        written |= {"is": found.verdict, "moves": list(found.moves)}
     if step.says:
         said = sandbox.said(number)
         written["says"] = [text for text in step.says if text in said]
     return written
 
 
-def spelt_duration(span: timedelta) -> str:
-    minutes, seconds = divmod(span.seconds, 60)
-    parts = {"d": span.days, "h": minutes // 60, "m": minutes % 60}
-    words = [f"{count}{unit}" for unit, count in parts.items() if count]
-    if seconds or span.microseconds or not words:
-        words.append(f"{seconds}.{span.microseconds:06}s" if span.microseconds else f"{seconds}s")
-    return " ".join(words)
-
-
 def _end(sandbox: Sandbox) -> dict[str, Any] | None:
     start, final = sandbox.start, sandbox.tracker
-    grids = {fold(shape.name) for shape in sandbox.shapes if shape.grid}
+    grids = {fold(table) for table in final.tables if is_grid(final, table)}
     end: dict[str, Any] = {}
     try:
         for address in changed_cells(start, final):

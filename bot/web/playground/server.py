@@ -8,12 +8,11 @@ from pathlib import Path
 
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from bot.config.packs import BUILT_IN
-from bot.demo.samples import sample_game
+from bot.demo.samples import SAMPLES
 from bot.errors import UsageError
 from bot.replay.case import read_cases
 from bot.web.playground.app import create_app
-from bot.web.playground.playthrough import Playthrough
+from bot.web.playground.new_games import fresh_game, loaded_game
 from bot.web.playground.visit import Visit
 
 HOST = "127.0.0.1"
@@ -21,10 +20,10 @@ HOST = "127.0.0.1"
 
 def first_visit(pack_or_file: str) -> Visit:
     path = Path(pack_or_file)
-    if pack_or_file.lower() in BUILT_IN or not (path.suffix or len(path.parts) > 1 or os.path.lexists(path)):
-        return Visit(Playthrough(sample_game(pack_or_file), with_steps=False))
+    if pack_or_file.lower() in SAMPLES or not (path.suffix or len(path.parts) > 1 or os.path.lexists(path)):
+        return Visit(fresh_game(pack_or_file))
     cases = read_cases(path)
-    return Visit(Playthrough(cases[0]), cases)
+    return Visit(loaded_game(cases[0]), cases)
 
 
 def open_server(visit: Visit, port: int) -> BaseWSGIServer:
