@@ -12,6 +12,15 @@ from bot.ledger.facts import Fact, WorkingFacts
 
 
 @dataclass(frozen=True, slots=True)
+class TaskEdit:
+    """The hand edit behind a task."""
+
+    revision: int
+    player: str
+    unexplained: tuple[Change, ...]  # the changes that no move accounts for, and so may be a rule's results
+
+
+@dataclass(frozen=True, slots=True)
 class Task:
     """A happening that the rules have yet to hear of."""
 
@@ -19,9 +28,7 @@ class Task:
     title: str
     happening: Happening
     rule: str = ""  # the trigger whose time has come, if that is what happened
-    revision: int | None = None  # the hand edit, if that is
-    editor: str = ""
-    unexplained: tuple[Change, ...] = ()  # the changes in that edit which may be a rule's results
+    edit: TaskEdit | None = None
 
 
 @dataclass(slots=True)

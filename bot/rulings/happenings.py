@@ -10,7 +10,7 @@ from bot.engine.hidden import PRESENCE, is_hidden
 from bot.engine.news import News, NewsKind, Proposal
 from bot.engine.ruling import Change, Ruling, folded
 from bot.engine.triggers import Happening, Heard
-from bot.game.agenda import TASKS, Task
+from bot.game.agenda import TASKS, Task, TaskEdit
 from bot.game.cells import has_result, has_value, value_in
 from bot.ledger.entry import Entry
 from bot.ledger.reader import AT_ONCE
@@ -52,10 +52,11 @@ def note_edit(
 ) -> None:
     """Call this once the moves in a hand edit have their entries."""
     if not poll.rulebook.rules.has_automatic or poll.retired or not (changes := _changes(before, after)):
-        return None
+        return
     key, entries = f"edit|{revision.id}", poll.ledger.entries_in(revision.id)
     if is_illegal or _is_correction(revision.summary, entries) or poll.tracker.ref_in(revision):
-        return note_upkeep(poll, key)
+        note_upkeep(poll, key)
+        return
     alone = [entry.ruling for entry in entries if entry.ruling.unheard]
     # A ruling that has been through the rules already may be written by hand, in whole or in part.
     ruled = [entry for entry in entries if not entry.ruling.unheard] + poll.ledger.entries("advised", "disputed")
@@ -63,13 +64,9 @@ def note_edit(
     fresh = _without(changes, (change for change in written if has_result(after, change)))
     hidden = [change for ruling in alone for change in ruling.changes if is_hidden(change.address)]
     news = [each for ruling in alone for each in ruling.unheard] + _comings_and_goings(poll, fresh, before, after)
-    unexplained = _without(fresh, (change for ruling in alone for change in ruling.visible))
+    edit = TaskEdit(revision.id, player, tuple(_without(fresh, (each for ruling in alone for each in ruling.visible))))
     happening = Happening(tuple(news), (*fresh, *hidden))
-    add_task(
-        poll,
-        Task(f"{key}|rules", f"what {player}'s edit sets off", happening, "", revision.id, player, tuple(unexplained)),
-    )
-    return None
+    add_task(poll, Task(f"{key}|rules", f"what {player}'s edit sets off", happening, edit=edit))
 
 
 def _is_correction(summary: str, entries: list[Entry]) -> bool:
@@ -85,20 +82,9 @@ def note_announced(poll: Poll, entry: Entry) -> None:
     edit = next((each for each in poll.ledger.edits(AT_ONCE) if each.revision == entry.revision), None)
     if edit and entry.ruling.unheard:
         changes = _changes(poll.tracker.parse(edit.before), poll.tracker.parse(edit.after))
-        unexplained = tuple(_without(changes, entry.ruling.visible))
+        behind = TaskEdit(edit.revision, edit.player, tuple(_without(changes, entry.ruling.visible)))
         happening = Happening(tuple(entry.ruling.unheard))
-        add_task(
-            poll,
-            Task(
-                f"{entry.key}|rules",
-                f"what {entry.ref} sets off",
-                happening,
-                "",
-                edit.revision,
-                edit.player,
-                unexplained,
-            ),
-        )
+        add_task(poll, Task(f"{entry.key}|rules", f"what {entry.ref} sets off", happening, edit=behind))
 
 
 def _changes(before: Tracker, after: Tracker) -> list[Change]:

@@ -73,7 +73,7 @@ class _Trials:
     def cells_shown(self) -> list[Change]:
         edited = [
             change
-            for change in self._task.unexplained
+            for change in (self._task.edit.unexplained if self._task.edit else ())
             if None not in (change.before, change.after) and has_value(self._tracker, change.address, change.after)
         ]
         rulings = self.extremes([]) if edited else []

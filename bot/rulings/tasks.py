@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.engine.audience import PUBLIC
 from bot.engine.ruling import Ruling
-from bot.game.agenda import HELD_TASKS, TASKS, Task
+from bot.game.agenda import HELD_TASKS, TASKS, Task, TaskEdit
 from bot.ledger.entry import Entry
 from bot.polling.poll import Poll
 from bot.reports.ruling_view import shown_to
@@ -12,6 +12,7 @@ from bot.rulings.account.verdicts import mark_illegal
 from bot.rulings.apply import apply, apply_hidden
 from bot.rulings.decide import Wait
 from bot.rulings.dice import dice_for
+from bot.rulings.happenings import note_upkeep
 from bot.rulings.moves import refuse
 from bot.rulings.shown_results import decide_what_is_owed
 
@@ -64,19 +65,20 @@ def _act_on(poll: Poll, entry: Entry, task: Task, ruling: Ruling) -> None:
     if ruling.verdict == "accepted":
         entry.ruling = ruling
         apply(poll, entry)
-    elif ruling.verdict == "rejected" and task.revision:
-        _flag_edit(poll, entry, ruling, task.revision, task.editor)
+    elif ruling.verdict == "rejected" and task.edit:
+        _flag_edit(poll, entry, ruling, task.edit)
     else:
         refuse(poll, entry, ruling)
 
 
-def _flag_edit(poll: Poll, entry: Entry, ruling: Ruling, revision: int, editor: str) -> None:
+def _flag_edit(poll: Poll, entry: Entry, ruling: Ruling, edit: TaskEdit) -> None:
     entry.refuse(ruling)
     poll.record(entry)
     reasons = " ".join(shown_to(PUBLIC, entry, poll).lines)
-    finding = f"{editor} made an edit of the tracker that the rules forbid. {reasons}"
-    mark_illegal(poll, revision, reasons)
+    finding = f"{edit.player} made an edit of the tracker that the rules forbid. {reasons}"
+    mark_illegal(poll, edit.revision, reasons)
     if not poll.config.upkeep.explain_edits:  # otherwise the status lists it by its verdict
-        poll.report(finding, revision)
-    link = poll.services.wiki.diff_url(revision)
-    poll.notify(entry.ref, entry.post, f"{finding} The edit is left as it is: {link}", by=editor)
+        poll.report(finding, edit.revision)
+    link = poll.services.wiki.diff_url(edit.revision)
+    poll.notify(entry.ref, entry.post, f"{finding} The edit is left as it is: {link}", by=edit.player)
+    note_upkeep(poll, entry.key)

@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 from bot.config.packs import load_packs
-from bot.demo.samples import sample_game
+from bot.demo.samples import GAMES, sample_game
 from bot.replay.case import read_cases
 from bot.replay.runner import run_case
 from tests.house.automatic.camp import mistakes
 from tests.play import CASES, Play, page
+from tests.playground.user import User
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "house-rules-automatic.md").read_text()
 FIRST, FIGHT, DIVERS, DYNASTY = re.findall(r"```wikitext\n(.*?)```", MANUAL, re.DOTALL)
@@ -44,12 +45,20 @@ def test_the_dynasty_is_the_sample_game():
     assert sample_game("dynasty").pages == {"Gamestate": DIVERS, "House Rules": DYNASTY}
 
 
+def test_the_playground_plays_the_dynasty():
+    user = User(GAMES / "dynasty.toml")
+    assert "Coral has achieved victory" in user.page.text
+    user.say("Dab", "I scavenge")
+    assert user.save_and_replay()["steps"][-1]["is"] == "accepted"
+
+
 def test_the_dynastys_rules_that_the_sample_game_does_not_reach():
     play = Play("house", pages={"Gamestate": DIVERS, "House Rules": DYNASTY})
     auction = play.do("Coral", "I auction my Knife", post="Knife")
     play.do("Dab", "I bid 10", on=auction)
     play.do("Dab", set={"Dab": {"Coins": "9"}})
     assert "Those Coins are bid" in play.said()
+    assert play.cell("Dab", "Wealth") == "9"
     play.do("Fern", on=play.do("Eel", "Nets.", post="Proposal: Nets"), status="enacted")
     play.blog.players.append("Fry")
     play.do(wait="1m")

@@ -189,6 +189,22 @@ def test_a_players_row_waits_to_be_accepted():
     assert column(play, "Gems") == "9 1 0"
 
 
+def test_an_event_ends_early_and_a_move_counts_only_on_its_posts():
+    rows = table(
+        "Phrase !! On !! Effects",
+        ("I raffle", "", "open a Raffle for 2 days"),
+        ("I draw", "Raffle", "end the Raffle"),
+        ("I sell", 'posts titled "Market"', "gain 1 Gold"),
+    )
+    play = camp(("a Raffle opens", "", "increase Round by 1"), ("a Raffle ends", "", "increase Pot by 1"), more=rows)
+    raffle = play.do("Ann", "I raffle", post="Market day")
+    moves = [("I sell", None), ("I sell", raffle), ("I draw", None), ("I draw", raffle), ("I draw", raffle)]
+    verdicts = [play.verdict(play.do("Bob", text, on=post)) for text, post in moves]
+    play.do(wait="3d")
+    assert verdicts == ["ignored", "accepted", "ignored", "accepted", "rejected"]
+    assert [play.cell("Round"), play.cell("Pot")] == ["2", "1"]
+
+
 def test_a_victory_is_announced_once_and_ends_nothing():
     play = camp(("a player's Gold is at least 16", "", "they win"))
     for text in ("I work", "I feast", "I work. I work"):
