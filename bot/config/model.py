@@ -4,8 +4,9 @@ import os
 import re
 from dataclasses import fields
 from datetime import date, timedelta
+from ipaddress import ip_address
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
@@ -34,6 +35,20 @@ def web_address(url: str) -> str:
     if "@" in parts.netloc:
         raise ValueError("must not hold a user name or password")
     return parts._replace(query="", fragment="").geturl().rstrip("/")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _secure_address(url: str) -> str:
+    parts = urlsplit(url := web_address(url))
+    if parts.scheme != "https" and not _is_loopback(parts.hostname or ""):
+        raise ValueError('must begin with "https://", since sign-ins and secrets go through it')
+    return url
 
 
 def blog_url(url: str) -> str:
@@ -132,6 +147,7 @@ def _at_least_a_second(span: timedelta) -> timedelta:
 
 
 Title = Annotated[Name, AfterValidator(wiki_title)]
+PostId = Annotated[Name, AfterValidator(_post_id)]
 Period = Annotated[Duration, AfterValidator(_at_least_a_second)]
 Mode = Annotated[Literal["referee", "advise"], AnyCase]
 
@@ -153,7 +169,7 @@ class GameConfig(_ConfigSection):
     dice: Annotated[Literal["bot", "beacon", "reported"], AnyCase] = "bot"
     since: Instant | None = None
     admins: Annotated[tuple[Name, ...], OneOrMore] = ()
-    standing: Annotated[tuple[Annotated[Name, AfterValidator(_post_id)], ...], OneOrMore] = ()
+    standing: Annotated[tuple[PostId, ...], OneOrMore] = ()
     ruleset: Title = "Ruleset"
     house_rules: Title = "House Rules"
     hiatus: Annotated[tuple[Annotated[str, BeforeValidator(_hiatus)], ...], OneOrMore] = ()
@@ -207,6 +223,24 @@ class BeaconConfig(_ConfigSection):
     margin: Period = timedelta(seconds=10)
 
 
+class ConsoleConfig(_ConfigSection):
+    post: PostId  # where sign-in codes count
+    host: Name = "127.0.0.1"
+    port: Annotated[int, Field(ge=1, le=65535)] = 8770
+    url: Annotated[str, AfterValidator(_secure_address)] | None = None
+
+    @model_validator(mode="after")
+    def _is_private_or_secure(self) -> Self:
+        if not _is_loopback(self.host) and not (self.url or "").startswith("https:"):
+            raise BadKey("host", 'is not this machine alone, so `url` must give the console\'s "https://" address')
+        return self
+
+    @property
+    def address(self) -> str:
+        """Where people open the console."""
+        return self.url or f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
+
+
 class Config(_ConfigSection):
     game: GameConfig
     blog: BlogConfig
@@ -214,6 +248,7 @@ class Config(_ConfigSection):
     bot: BotConfig = BotConfig.model_construct()
     upkeep: UpkeepConfig = UpkeepConfig.model_construct()
     beacon: BeaconConfig = BeaconConfig.model_construct()
+    console: ConsoleConfig | None = None
     packs: dict[str, dict[str, Any]] = Field(default_factory=dict)
     names: dict[str, Name] = Field(default_factory=dict)
     terms: Annotated[dict[str, str], AfterValidator(_terms)] = Field(default_factory=dict)
@@ -228,9 +263,10 @@ class Config(_ConfigSection):
 
 
 SECTIONS: dict[str, type[Section]] = {
-    name: field.annotation
+    name: kind
     for name, field in Config.model_fields.items()
-    if isinstance(field.annotation, type) and issubclass(field.annotation, Section)
+    for kind in (field.annotation, *get_args(field.annotation))
+    if isinstance(kind, type) and issubclass(kind, Section)
 }
 
 

@@ -21,11 +21,12 @@ def toml_blocks(page):
 
 def test_the_example_loads_and_names_only_example_hosts():
     assert load_config(ROOT / "config.example.toml")[0].game.mode == "advise"
-    assert set(re.findall(r"://([^/\"]+)", EXAMPLE)) == {f"{site}.example.org" for site in ("blog", "wiki", "beacon")}
+    sites = ("blog", "wiki", "beacon", "console")
+    assert set(re.findall(r"://([^/\"]+)", EXAMPLE)) == {f"{site}.example.org" for site in sites}
 
 
 def test_the_example_has_every_key_and_loads_with_all_of_them_on(tmp_path):
-    text = re.sub(r"(?m)^# (?=(\w+|\".*?\") = )", "", EXAMPLE)
+    text = re.sub(r"(?m)^# (?=(\w+|\".*?\") = |\[console\])", "", EXAMPLE)
     (tmp_path / "all.toml").write_text(text)
     assert load_config(tmp_path / "all.toml")[0].names["#17"] == "Alder"
     data = tomllib.loads(text)
@@ -42,7 +43,7 @@ def test_the_reference_has_every_key_with_its_default(name):
     section, table = REFERENCE.partition(f"## [{name}]")[2].partition("\n## ")[0], SECTIONS[name]
     documented = dict(re.findall(r"(?m)^\| `(\w+)` \| (.*?) \|", section))
     assert list(documented) == list(table.model_fields)
-    least = toml_blocks(REFERENCE)[0].get(name, {})
+    least = (toml_blocks(REFERENCE)[0] | {"console": {"post": "7"}}).get(name, {})
     for key, default in documented.items():
         assert (default == "required") == table.model_fields[key].is_required(), key
         if default.startswith("`"):
