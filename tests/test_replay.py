@@ -37,7 +37,10 @@ def replay(tmp_path, capsys, monkeypatch):
 def test_json_has_each_steps_verdict_the_notices_and_the_pages(replay):
     status, printed = replay(f"dice = [2]\n{RAID}", "--json")
     (case,) = json.loads(printed)
-    assert (status, list(case)) == (0, ["title", "passed", "verdicts", "notices", "pages", "tallies", "edits"])
+    assert (status, list(case)) == (
+        0,
+        ["title", "passed", "verdicts", "notices", "pages", "tallies", "edits", "private"],
+    )
     assert (case["title"], case["passed"], case["verdicts"]) == ("Loot", True, ["accepted", None])
     assert "DICE6" in case["notices"][0]
     assert "6 Wood, 4 Stone" in case["pages"]["Gamestate"]

@@ -203,7 +203,7 @@ def _read(watch: Watch, row: str, game: Game) -> Any:
 
 def _work_done(draft: Draft) -> tuple[object, ...]:
     ruling = draft.ruling
-    return draft.changes, len(ruling.lines), len(ruling.announcements), len(ruling.rolls)
+    return draft.changes, len(ruling.lines), len(ruling.announcements), len(ruling.told), len(ruling.rolls)
 
 
 def _listed(rows: list[str]) -> str:

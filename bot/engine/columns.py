@@ -78,7 +78,7 @@ class Column(Generic[T]):
         return KnownNames(owner._draft.state.holder_of(address.table), address, self._remembered)
 
     def _load(self, owner: Owner) -> T:
-        owner._draft.ruling.secret |= self._secret
+        owner._draft.note_secret(self._secret)
         text = self._text(owner)
         try:
             return self._parse(text, owner)

@@ -61,6 +61,10 @@ class Draft:
         return self.ruling.secret or (self._binding and bool(self.ruling.rolls))
 
     @property
+    def is_private(self) -> bool:
+        return self.message is not None and self.message.is_private
+
+    @property
     def is_exhausted(self) -> bool:
         return self._steps > MAX_STEPS
 
@@ -83,13 +87,13 @@ class Draft:
     def all_or_nothing(self) -> Iterator[None]:
         """If the block raises, forget all that it wrote and said. Its rolls, and that it read a secret, stand."""
         ruling = self.ruling
-        changes, news = copy(self._changes), copy(self.news)
+        changes, news, told = copy(self._changes), copy(self.news), copy(ruling.told)
         said = copy(ruling.lines), copy(ruling.announcements), copy(ruling.path), ruling.ends_event
         failed = copy(self.failures), self._failed_a_condition, self._wrote_after_failure
         try:
             yield
         except BaseException:
-            self._changes, self.news = changes, news
+            self._changes, self.news, ruling.told = changes, news, told
             ruling.lines, ruling.announcements, ruling.path, ruling.ends_event = said
             self.failures, self._failed_a_condition, self._wrote_after_failure = failed
             raise
@@ -125,6 +129,13 @@ class Draft:
             self.ruling.checks.append((False, complaint))
             self.failures.append(complaint)
 
+    def note_secret(self, is_secret: bool) -> None:
+        """Call this before reading what may be a secret. A move that has failed already is rejected without it."""
+        if is_secret and not self.ruling.secret:
+            if self.failures:
+                raise Rejected
+            self.ruling.secret = True
+
     def roll(self, sides: int, options: Sequence[str] = (), *, secret: bool = False, again: bool = False) -> int:
         if self.failures:
             raise Rejected
@@ -133,7 +144,8 @@ class Draft:
         if len(self.ruling.rolls) >= MAX_ROLLS:
             raise Runaway(f"it rolled more than {MAX_ROLLS:,} dice")
         # After a secret is read, even the shape of a die could give it away.
-        secret = self.ruling.secret = secret or self.ruling.secret
+        self.ruling.secret |= secret
+        secret = self.ruling.secret or self.is_private
         position = 1 + sum(roll.die.secret == secret for roll in self.ruling.rolls)
         die = Die(position, sides, tuple(options), secret, again)
         self.ruling.rolls.append(Roll(die, self._dice(die), self._whose))

@@ -24,6 +24,7 @@ R = TypeVar("R", bound=Row)
 E = TypeVar("E", bound=Event)
 T = TypeVar("T")
 MAX_DICE = 100  # in one roll
+MAX_TOLD = 1000
 
 
 class Game:
@@ -82,6 +83,13 @@ class Game:
             self._draft.ruling.announcements.append((str(post), text))
         else:
             self.say(text)
+
+    def tell(self, player: object, text: str) -> None:
+        """Send a player a private message, if the move is accepted. It may show secrets."""
+        self._draft.step()
+        if len(self._draft.ruling.told) >= MAX_TOLD:
+            raise Rejected(f"A move may send {MAX_TOLD:,} private messages at most.")
+        self._draft.ruling.told.append((str(player), text))
 
     def show_path(self, cells: Iterable[GridCell]) -> None:
         """Record cells travelled through, for the playground to draw."""

@@ -16,7 +16,7 @@ LAST_DONE = "@house done"  # by player and house rule; the row "" is for everybo
 VICTORS = _OWN + "victors"  # a row for each player whose victory has been announced
 PRESENCE = _OWN + "presence"  # by player, in the column "is": "playing" or "idle", as the rules were last told
 # Each cell of these two is a log: entries parted by spaces, oldest first.
-USES = "@limit"  # by player and action: "time/period"
+USES = "@limit"  # by player and action: "time/period", and then "/private" for a private order
 PERIODS = "@period"  # by single value: "time#number" for each time that it was set
 
 _OWN_TABLES = frozenset({OPEN, STANDING, IDLE, RETIRED.table, LAST_DONE, USES, PERIODS})

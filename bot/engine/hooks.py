@@ -29,12 +29,13 @@ def in_game_terms(draft: Draft, pack: PackSpec | None, lines: Iterable[str]) -> 
 def worded(draft: Draft, pack: PackSpec) -> Iterator[None]:
     """Put what a pack says within the block into the game's terms."""
     ruling = draft.ruling
-    said, announced = len(ruling.lines), len(ruling.announcements)
+    said, announced, told = len(ruling.lines), len(ruling.announcements), len(ruling.told)
     yield
     ruling.lines[said:] = in_game_terms(draft, pack, ruling.lines[said:])
     ruling.announcements[announced:] = [
         (post, in_game_terms(draft, pack, [text])[0]) for post, text in ruling.announcements[announced:]
     ]
+    ruling.told[told:] = [(player, in_game_terms(draft, pack, [text])[0]) for player, text in ruling.told[told:]]
 
 
 def tidy_up(draft: Draft) -> None:

@@ -60,8 +60,8 @@ def _judge(move: Move, performance: Performance, state: State, dice: Dice) -> Ru
         return Ruling("held", [move.obstacle])
     if found.problem:
         return Ruling("rejected", [found.problem], suggestions=[found.correction] if found.correction else [])
-    if not state.reported_dice:
-        ruling = perform(performance, state, dice)
+    if not state.reported_dice or message.is_private:
+        ruling = perform(performance, replace(state, reported_dice=False), dice)
         if found.faces and ruling.verdict == "accepted":
             ruling.lines.append("The roll given in the message is not used: the bot rolls the dice in this game.")
         return ruling

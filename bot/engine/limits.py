@@ -15,6 +15,7 @@ from parsers.tracker import Address
 if TYPE_CHECKING:
     from bot.engine.game import Game
 
+_IN_PRIVATE = "/private"  # marks a use of which nobody else may learn who made it, or when
 _KEPT = 10  # entries; more than one, since a move that was held is limited by its message's time
 
 
@@ -89,7 +90,7 @@ def use_limit(draft: Draft, limit: Limit, player: str, action: str, time: dateti
     """Count a move made at `time`, which must be within the limit and at least `gap` from the others."""
     address = Address(USES, "" if limit._communal else player, action)
     logged = [use.split("/") for use in (draft.read(address) or "").split()]
-    uses = sorted((datetime.fromisoformat(used), period) for used, period in logged)
+    uses = sorted((datetime.fromisoformat(used), period) for used, period, *_ in logged)
     now = _period_at(draft, limit, time)
     if limit._period == "hours":
         gap = timedelta(hours=limit._hours)
@@ -101,9 +102,13 @@ def use_limit(draft: Draft, limit: Limit, player: str, action: str, time: dateti
     near = [used for used, _ in uses if abs(time - used) < gap]
     full, soon = len(counted) >= limit._times, len(near) >= limit._times
     if not draft.failures:
-        _append(draft, address, f"{time.isoformat()}/{now}", _KEPT + limit._times)
+        _append(draft, address, f"{time.isoformat()}/{now}{_IN_PRIVATE * draft.is_private}", _KEPT + limit._times)
     if not full and not soon:
         draft.require(True, f"This may be done {limit}.")
+        return
+    private_uses = {datetime.fromisoformat(used) for used, _, *marks in logged if marks}
+    if (limit._communal or not draft.is_private) and private_uses.intersection(counted + near):
+        draft.require(False, f"This may be done {limit}, and is not allowed now.")
         return
     last = max(counted + near)
     if limit._period == "value":

@@ -84,6 +84,7 @@ def _moves(state: State, message: Message, offset: int, in_summary: bool) -> lis
     wordings = [(action, phrase) for action, phrase in wordings if _counts_here(draft, message, action)]
     # Of two actions with one phrase the first is found, so one that is tied to this post goes first.
     wordings.sort(key=lambda wording: not (wording[0].on or wording[0].titled))
+    wordings.sort(key=lambda wording: wording[0].private != message.is_private)
     actions = [action for action, _ in wordings]
     found, obstacles = _find(draft, speech.to_search, actions, [phrase for _, phrase in wordings])
     moves = [
@@ -92,7 +93,10 @@ def _moves(state: State, message: Message, offset: int, in_summary: bool) -> lis
         for each in found
     ]
     meant = [move for move in moves if not move.found.talk and (move.found.ends_sentence or not move.action.final)]
+    if misplaced := next((move for move in meant if move.action.private != message.is_private), None):
+        return [_on_the_wrong_channel(misplaced, has_others=len(meant) > 1)]
     if not meant:
+        moves = [move for move in moves if not move.action.private]
         if moves and not offset and _is_party(draft, message):
             problem = f'The bot cannot tell whether "{moves[0].found.text}" is meant. If it is, say it plainly.'
             return [_malformed(moves[0], problem)]
@@ -103,6 +107,15 @@ def _moves(state: State, message: Message, offset: int, in_summary: bool) -> lis
         return [_malformed(meant[0], f"A message may have {MAX_MOVES} moves at most.")]
     # An edit's summary is a note on a move that has been made, so other words in it cast no doubt.
     return _one_response(meant if in_summary else list(map(_unless_in_doubt, meant)), moves)
+
+
+def _on_the_wrong_channel(move: Move, *, has_others: bool) -> Move:
+    """A private order that is said in public is not repeated."""
+    rest = " No move in the message is played." if has_others else ""
+    if not move.action.private:
+        return _malformed(move, f"That move is made in public: say it on the blog.{rest}")
+    unsaid = replace(move, found=replace(move.found, text="a private order", values={}, times=1))
+    return _malformed(unsaid, f"That order is taken only in private, on the bot's console.{rest}")
 
 
 def _counts_here(draft: Draft, message: Message, action: Action) -> bool:
@@ -131,10 +144,12 @@ def _first_unreadable(moves: list[Move]) -> Move | None:
     return None
 
 
-def shown_phrases(state: State) -> list[str]:
-    """The game's phrases as a player is shown them, with the choices or a plain word in each slot."""
+def shown_phrases(state: State, *, private: bool = False) -> list[str]:
+    """The game's public or `private` phrases as players see them, with the choices or a plain word in each slot."""
     shown = []
     for action, phrase in zip(state.rules.actions, state.rules.phrases, strict=True):
+        if action.private != private:
+            continue
         draft = Draft(state)
         try:
             placeholders = {name: _slot(draft, action, kind).placeholder for name, kind in action.slots.items()}

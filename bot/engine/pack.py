@@ -57,6 +57,7 @@ class Action:
     examples: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()  # other phrases, for edit summaries only
     titled: str = ""  # it counts only on posts whose titles have these words
+    private: bool = False  # it is taken only as a private order
 
 
 @dataclass(eq=False)
@@ -104,11 +105,12 @@ class Pack:
         final: bool = False,
         examples: Sequence[str] = (),
         aliases: Sequence[str] = (),
+        private: bool = False,
     ) -> Callable[[F], F]:
         """Declare a move. The function's annotations give the type of its author and of each slot.
 
         A third parameter that is an Event makes it a Response, which counts only on that Event's post.
-        A `limit` that is a Setting says "none", "daily" or "weekly".
+        A `limit` that is a Setting says "none", "daily" or "weekly". A `private` move is taken only in private.
         """
         if isinstance(limit, Setting):
             limit._like = set(NAMED_LIMITS)
@@ -127,6 +129,8 @@ class Pack:
             if actor is None and who == "player":
                 actor = next((table for table in self._spec.tables if issubclass(table, Player)), None)
             on = _subclass(hints.get(names[2]), Event) if len(names) > 2 and names[2] not in parsed.slots else None
+            if private and (on or starts):
+                raise TypeError(f"{run.__name__} is private, so it has no post, and cannot start or answer an Event")
             slots = {name: _slot_type(name, hints[name]) for name in parsed.slots}
             used = [slot for slot in [actor, on, starts, *slots.values()] if _subclass(slot, Row)]
             self._spec.tables += [table for table in dict.fromkeys(used) if table not in self._spec.tables]  # type: ignore[misc]
@@ -146,6 +150,7 @@ class Pack:
                     final=final,
                     examples=tuple(examples),
                     aliases=tuple(aliases),
+                    private=private,
                 )
             )
             return run

@@ -105,6 +105,9 @@ def _acceptance(draft: Draft, pack: PackSpec | None) -> Ruling:
     victories = [f"{player} has achieved victory." for player in ruling.victors]
     if ruling.secret:
         ruling.lines, ruling.announcements, ruling.path, ruling.public_lines = [], [], [], victories
+    if draft.is_private:
+        ruling.told += [(draft.state.emperor, warning) for warning in ruling.warnings]
+        ruling.announcements, ruling.warnings = [], []
     waived = in_game_terms(draft, pack, [f"Set aside by approval: {complaint}" for complaint in draft.waived])
     ruling.lines = waived + ruling.lines + victories
     return ruling

@@ -97,6 +97,7 @@ class Ruling:
     public_lines: list[str] = field(default_factory=list)  # shown in place of `lines` that are secret
     warnings: list[str] = field(default_factory=list)  # for the status page: what went wrong on the side
     set_off: list[str] = field(default_factory=list)  # the titles of the rules that fired
+    told: list[tuple[str, str]] = field(default_factory=list)  # a player, and what to say to them in private
     unheard: list[News] = field(default_factory=list)  # of a move judged alone: what the rules have yet to hear
 
     @property

@@ -63,6 +63,7 @@ class Message:
     post_html: str = ""  # for a comment, the text of its post
     in_hiatus: bool = False
     post_title: str = ""
+    is_private: bool = False  # an order that only its player and the Emperor see
 
 
 def when(time: datetime) -> str:

@@ -202,8 +202,8 @@ class HouseBook:
 
 
 def _take_in_new_columns(tracked: Sequence[Tracked], rows: Sequence[HouseRow]) -> None:
-    """The first edition passed over Kind and On, so to find them on the page is not to find a change."""
-    found = {row.title: tuple(cell for cell in row.sources if cell[0] in ("Kind", "On")) for row in rows}
+    """The first edition passed over Kind, On and Channel, so to find them on the page is not to find a change."""
+    found = {row.title: tuple(cell for cell in row.sources if cell[0] in ("Kind", "On", "Channel")) for row in rows}
     for row in tracked:
         cells = found.get(row.latest.title, ())
         row.latest = replace(row.latest, sources=row.latest.sources + cells)

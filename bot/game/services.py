@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 
 from bot.config.model import Config
 from bot.config.packs import Packs
@@ -30,6 +31,7 @@ class Services:
     preview: Callable[[str], None] | None = None
     machine_clock: Callable[[], datetime] | None = None  # only ever a check on the sites' clocks
     copy_id: str = ""  # tells this installation from another that runs the same game
+    home: Path | None = None  # the config's ledger, beside which is all that outlasts a dynasty
     is_stopping: Callable[[], bool] = lambda: False
     progress: Progress = lambda task, done, total: None
     # Each watched thread as last stored, so that a long one need not be gone through again for one new comment.

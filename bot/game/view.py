@@ -148,4 +148,5 @@ class GameView:
     def kept_posts(self) -> set[str]:
         """The posts that are watched however old they are."""
         queues = {entry.queue for entry in self.held_entries if entry.queue}
-        return {*self.standing_posts, *self.deadlines, *self.ledger.cells.linked_posts(), *queues}
+        signing_in = [self.config.console.post] if self.config.console else []
+        return {*self.standing_posts, *self.deadlines, *self.ledger.cells.linked_posts(), *queues, *signing_in}

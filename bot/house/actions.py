@@ -24,12 +24,14 @@ from bot.house.world import World
 from parsers.house.page import FLAW, HouseRow
 from parsers.house.rewording import split_limits
 from parsers.house.syntax import Mistake
-from parsers.names import did_you_mean, fold
+from parsers.names import did_you_mean, fold, nearest
 from parsers.phrases.slots import excerpt
 from parsers.tracker import Address, Unreadable
 
 _WHO: dict[str, Who] = {"player": "player", "emperor": "emperor", "anyone": "anyone", "anybody": "anyone"}
 _WHO |= {"everyone": "anyone", "everybody": "anyone", "all": "anyone", "any": "anyone", "": "player"}
+_PUBLIC = ("", "-", "public", "in public", "publicly", "blog")
+_PRIVATE = ("private", "in private", "privately", "private only", "secret")
 
 
 def check_markup(row: HouseRow) -> None:
@@ -50,16 +52,25 @@ class HouseRule:
             self.phrase, self.slots = read_phrase(row["Phrase"], world)
         with in_cell("On"):
             self.venue = read_venue(row["On"], world)
+        self._channel = fold(row["Channel"]).strip(" .")
+        # A row with a slip for "private" is a mistake, but its moves must not be quoted meanwhile.
+        self._is_private = self._channel in _PRIVATE or nearest(self._channel, _PRIVATE, 70) is not None
 
     def check(self, *, spelling: bool) -> list[str]:
         """Its warnings."""
         check_markup(self.row)
+        if self._is_private and self._channel not in _PRIVATE:
+            raise Mistake(f'In Channel: {excerpt(self.row["Channel"])} is neither "private" nor "public".')
         self.action(PackSpec("house"), "")
         body = self._resolve(spelling)
         opened = {part.table.name for part in body.effects.walk() if isinstance(part, tree.OpenEvent)}
+        if self._is_private and (opened or self.venue.event or self.venue.title):
+            raise Mistake("A private order is on no post, so it cannot open an Event, and its On must be blank.")
         if opened and (self.venue.event or len(opened) > 1):
             raise Mistake("A post can be only one Event, so a move cannot open two, nor one on another.")
-        return [*body.warnings, *filter(None, [self.venue.warning])]
+        is_plain = self._channel in (*_PRIVATE, *_PUBLIC)
+        channel = "" if is_plain else f'In Channel: {excerpt(self.row["Channel"])} is read as "public".'
+        return [*body.warnings, *filter(None, [self.venue.warning, channel])]
 
     def join(self, pack: PackSpec, name: str, mistake: str) -> None:
         if mistake:
@@ -74,6 +85,7 @@ class HouseRule:
         facts = {slot.name.upper(): slot.says for slot in self.slots} | {
             "Who": who.get(self._who(), ""),
             "Where": f"on an open {event.name}" if event else title and f'on a post whose title has "{title}"',
+            "Channel": "in private only" if self._is_private else "",
             "Limit": "; and ".join(map(str, self.allowances)),
             "Kind": self.row["Kind"],
             "Ruleset": ", ".join(sections_of(self.row)),
@@ -90,6 +102,8 @@ class HouseRule:
         action = Action(
             pack, name, self.phrase.template, run, {slot.key: slot.type for slot in self.slots}, who="anyone"
         )
+        if self._is_private:
+            return replace(action, private=True)
         event = self.venue.event
         return replace(
             action, starts=self._opens, on=self._world.event_class(event) if event else None, titled=self.venue.title

@@ -78,7 +78,7 @@ class Play:
         return count_in(self._before[whole], cell.thing) if cell.thing else self._before[whole]
 
     def rows(self, table: Table) -> list[Ref]:
-        self.draft.ruling.secret |= table.kept == "secret"
+        self.draft.note_secret(table.kept == "secret")
         if table.kept == "event":  # only those that are open
             names = [event.name for event in self.game.all(self.world.classes[table.name])]
         else:
@@ -95,7 +95,7 @@ class Play:
             number = as_number(key)
             return next((row for row in self.rows(table) if _covers(row, number)), None)
         name = fold(key)
-        self.draft.ruling.secret |= table.kept == "secret"
+        self.draft.note_secret(table.kept == "secret")
         for spelling in (name, name.removeprefix("the "), f"the {name}") if name else ():
             if found := self.draft.read(Address(table.stored_as, spelling, "")):
                 return Ref(found, table.name)
@@ -206,7 +206,7 @@ class PlayedCell:
         return column
 
     def _text(self) -> str:
-        self.play.draft.ruling.secret |= self.field.secret
+        self.play.draft.note_secret(self.field.secret)
         return self._column("text").text(self._owner)
 
     def _collection(self, *, counted: bool = False) -> Holds:

@@ -398,6 +398,11 @@ class Say(Effect):
     text: Expr
 
 
+class Tell(Effect):
+    whom: Expr
+    text: Expr
+
+
 class Refuse(Effect):
     text: Expr
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
+from bot.engine.audience import Audience, only
 from bot.engine.ruling import Ruling, Verdict
 from bot.ledger.records import Item
 from parsers.tracker import Address
@@ -21,13 +22,19 @@ Stage = Literal[
 _UNWRITTEN: tuple[Stage, ...] = ("held", "saving", "disputed")
 
 
+@dataclass(frozen=True, slots=True)
+class PrivateOrder:
+    player: str
+    words: str
+
+
 @dataclass(slots=True)
 class Entry:
     """A ruling, and what has become of it. Only its own methods change `stage` and the fields below that."""
 
     ref: str
     key: str  # what the ref derives from
-    kind: Literal["move", "deadline", "hand", "upkeep", "undo", "retirement", "rule"]
+    kind: Literal["move", "deadline", "hand", "upkeep", "undo", "retirement", "rule", "order"]
     time: datetime  # when it was judged; a hold that is only confirmed keeps its time
     title: str  # the move's words, or what happened
     who: str = ""
@@ -37,6 +44,8 @@ class Entry:
     followers: int = 0
     signature: str = ""  # the action and its slots' values
     queue: str | None = None  # the post of the Event whose queue it is in
+    order: PrivateOrder | None = None  # that it rules on or undoes
+    is_unquotable: bool = False  # its message has a private order, said in public
     ruling: Ruling = field(default_factory=lambda: Ruling("held"))
     stage: Stage = "held"
     retry: bool = True  # a hold that can end by itself
@@ -58,6 +67,10 @@ class Entry:
         """Who did what."""
         words = " ".join(self.title.replace('"', "'").split())[:200]
         return f'{self.who}, "{words}"' if self.kind in ("move", "hand") else self.title
+
+    def is_known_to(self, audience: Audience) -> bool:
+        """Others learn of a ruling on a private order only if it changes the tracker."""
+        return self.order is None or bool(self.ruling.visible) or audience.may_see(only(self.order.player))
 
     @property
     def verdict(self) -> Verdict:

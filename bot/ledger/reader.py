@@ -3,11 +3,13 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from bot.engine.audience import PUBLIC, Audience, only
 from bot.engine.ruling import Die
 from bot.ledger.cells import CellReader
 from bot.ledger.database import dump, load, trouble_with
@@ -150,9 +152,12 @@ class LedgerReader:
         marks = ", ".join("?" * len(stages))
         return self._all(Entry, f"SELECT data FROM entries WHERE stage IN ({marks}) ORDER BY seq", *stages)
 
-    def recent_entries(self, count: int = -1) -> list[Entry]:
-        """Newest first; by default, all."""
-        return self._all(Entry, "SELECT data FROM entries ORDER BY seq DESC LIMIT ?", count)
+    def recent_entries(self, count: int | None = None, audience: Audience = PUBLIC, skip: int = 0) -> list[Entry]:
+        """Those that an audience may know of, newest first; by default, all."""
+        query = "SELECT data, json_extract(data, '$.order') IS NULL FROM entries ORDER BY seq DESC"
+        with closing(self._database.execute(query)) as rows:
+            known = (data for data, is_public in rows if is_public or load(Entry, data).is_known_to(audience))
+            return [load(Entry, data) for data in islice(islice(known, skip, None), count)]
 
     def entries_of(self, item_key: str) -> list[Entry]:
         return self._all(Entry, "SELECT data FROM entries WHERE item = ? ORDER BY seq", item_key)
@@ -181,6 +186,13 @@ class LedgerReader:
         """Oldest first."""
         marks = ", ".join("?" * len(stages))
         return self._all(Notice, f"SELECT data FROM notices WHERE stage IN ({marks}) ORDER BY seq", *stages)
+
+    def private_notices(self, audience: Audience, count: int) -> list[Notice]:
+        """The latest that an audience may see, newest first."""
+        query = "SELECT seq, json_extract(data, '$.audience.player') FROM notices WHERE stage = 'private'"
+        seen = sorted((seq for seq, player in self._run(query) if audience.may_see(only(player))), reverse=True)[:count]
+        marks = ", ".join("?" * len(seen))
+        return self._all(Notice, f"SELECT data FROM notices WHERE seq IN ({marks}) ORDER BY seq DESC", *seen)
 
     def notices_between(self, start: datetime, end: datetime) -> list[Notice]:
         """Those that were queued from one instant to another, both included, oldest first."""

@@ -18,7 +18,7 @@ class ThreadRecord:
     version: str = ""  # as in a Thread
 
 
-ItemKind = Literal["post", "comment", "edited", "enacted", "resolved", "joined", "left", "private"]
+ItemKind = Literal["post", "comment", "edited", "enacted", "resolved", "joined", "left", "private", "order"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """The Visitor, Forts, Raids and the Corsair."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Annotated
@@ -153,6 +154,26 @@ def produce(game: Island, emperor: str) -> None:
     game.say("A new Season begins, and nobody is Injured.")
     if game.visitor in (game.corsair, f"The {game.corsair}"):
         corsair_raid(game)
+
+
+@pack.action("I offer a Bribe of {items}", rule="Corsair", private=True, examples=["I offer a Bribe of 2 Wood"])
+def offer_bribe(game: Island, settler: Settler, items: str) -> None:
+    """A Bribe may be of items that the Settler lacks: that counts only when the Corsair comes."""
+    known = {item.casefold(): item for item in game.items()}
+    bribe: Counter[str] = Counter()
+    for part in re.split(r"\s*,\s*(?:and\s+)?|\s+and\s+", items, flags=re.IGNORECASE):
+        counted = re.fullmatch(r"([1-9][0-9]{0,5})\s+(.+)", part)
+        if not counted:
+            game.reject(f'"{part}" is not an amount of an item. Write a Bribe as in "2 Wood and 1 Stone".')
+        bribe[known.get(counted[2].casefold(), counted[2])] += int(counted[1])
+    settler.bribe = dict(bribe)
+    game.tell(settler, f"Your Bribe is now {', '.join(f'{amount} {item}' for item, amount in bribe.items())}.")
+
+
+@pack.action("I withdraw my Bribe", rule="Corsair", private=True, examples=["I withdraw my Bribe"])
+def withdraw_bribe(game: Island, settler: Settler) -> None:
+    settler.bribe = {}
+    game.tell(settler, "You now offer no Bribe.")
 
 
 def corsair_raid(game: Island) -> None:

@@ -61,13 +61,15 @@ class Step(Section):
     replace: tuple[str, str] | None = None
     summary: str = ""  # of a hand edit
     private: dict[str, str] | None = None
+    privately: str | None = None  # a private order
     verdict: Annotated[Verdict | EditVerdictName | None, AnyCase] = Field(default=None, alias="is")
     moves: Annotated[tuple[str, ...] | None, OneOrMore] = None  # that explain a hand edit
     says: Annotated[tuple[str, ...], OneOrMore] = ()
+    told: Annotated[tuple[str, ...], OneOrMore] = ()  # in private, to `by` or else to anyone
 
     @property
     def is_message(self) -> bool:
-        return self.text is not None or self.post is not None
+        return self.text is not None or self.post is not None or self.privately is not None
 
     @property
     def is_tracker_edit(self) -> bool:
@@ -84,7 +86,9 @@ class Step(Section):
         kinds.append(self.is_resolution)
         if sum(kinds) > 1 or (self.post is not None and self.on is not None):
             raise ValueError("must be just one of a post, a comment, `set`, `replace` and `private`")
-        if any(kinds) != (self.by is not None):
+        if self.privately is not None and (self.text, self.post, self.on) != (None, None, None):
+            raise ValueError("has `privately`, which is on no post, so it takes no `text`, `post` or `on`")
+        if any(kinds) != (self.by is not None) and (any(kinds) or not self.told):
             raise ValueError("needs `by`" if any(kinds) else "has `by`, but no `text`, `set`, `replace` or `private`")
         if self.on is not None and not (self.is_message or self.is_resolution):
             raise ValueError("has `on`, which belongs on a post or comment")

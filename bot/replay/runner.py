@@ -48,6 +48,7 @@ class Outcome:
     pages: dict[str, str]
     tallies: dict[str, dict[str, Any]]
     edits: dict[str, dict[str, Any]]
+    private: dict[str, list[str]]  # what each player was told
     failures: list[str] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
@@ -92,7 +93,11 @@ def _observe(sandbox: Sandbox, view: GameView, titles: list[str]) -> Outcome:
     counted = {number: record.post for number, record in posts.items() if record and record.post.category in VOTABLE}
     has_votes = case.tallies or sandbox.services.config.game.uses("votes")
     tallies = zip(counted, tallies_of(view, list(counted.values())), strict=True) if has_votes else ()
+    private: dict[str, list[str]] = {}
+    for notice in view.ledger.notices("private"):
+        private.setdefault(notice.audience.player, []).append(notice.text)
     return Outcome(
+        private=private,
         title=case.title,
         verdicts=verdicts + [None] * (len(case.steps) - len(verdicts)),
         notices=[notice.full_text for notice in sandbox.notices()],
@@ -126,11 +131,14 @@ def _failures(sandbox: Sandbox, outcome: Outcome, dice: ListedDice) -> Iterator[
     case = sandbox.case
     for number, step in enumerate(case.steps, 1):
         problems = list(_step_problems(sandbox, outcome, number))
+        told = sandbox.told(number) if step.told or (problems and step.privately) else ""
+        problems += [f'should draw a private message that says "{text}"' for text in step.told if text not in told]
         if problems or step.says:
             said = sandbox.said(number)
             problems += [f'should draw a notice that says "{text}"' for text in step.says if text not in said]
             if problems:
                 heard = f"The bot said:\n{said}" if said else "The bot said nothing."
+                heard += f"\nIn private, it said:\n{told}" if told else ""
                 yield f"Step {number}{_in_brief(step)} {', and '.join(problems)}. {heard}"
     if dice.left:
         yield f"These faces in `dice` were never rolled: {', '.join(dice.left)}."
@@ -145,7 +153,7 @@ def _failures(sandbox: Sandbox, outcome: Outcome, dice: ListedDice) -> Iterator[
 
 
 def _in_brief(step: Step) -> str:
-    return f" ({step.by}: {(step.text or '')[:80]})" if step.is_message else ""
+    return f" ({step.by}: {(step.text or step.privately or '')[:80]})" if step.is_message else ""
 
 
 def _page_failures(sandbox: Sandbox) -> Iterator[str]:

@@ -14,6 +14,7 @@ from bot.game.rulebook import players_table_in
 from bot.game.services import Services
 from bot.game.tracker_hints import tracker_hints
 from bot.game.view import GameView
+from bot.inbox.private_orders import queue_order
 from bot.ledger.entry import Entry
 from bot.ledger.facts import WorkingFacts
 from bot.ledger.hand_edit import EditVerdict
@@ -69,6 +70,7 @@ class Sandbox:
         # For each step that is a message: its post, and for a comment its place among players' comments there.
         self.places: dict[int, tuple[str, int | None]] = {}
         self.revisions: dict[int, int] = {}  # for each step that changed the tracker by hand
+        self._orders: dict[int, str] = {}  # the key of each step that is a private order
         self._comment_counts: dict[str, int] = {}
         self._comment_keys: dict[str, list[str]] = {}  # by post, as of when it was last looked up
 
@@ -98,6 +100,10 @@ class Sandbox:
         text, words = self._edited_text(step), _REF_OF_STEP.sub(self._ref_of_step, step.text or "")
         if step.private is not None:
             queue_private(Poll(self.services), by, step.private, time)
+        if step.privately is not None:
+            self._orders[number] = f"order|{time.isoformat()}|{self._times.count(time)}"
+            queue_order(Poll(self.services), self._orders[number], by, step.privately, time)
+            self.services.ledger.commit()
         self.clock.now = time
         self.steps.append(step)
         self._times.append(time)
@@ -141,7 +147,7 @@ class Sandbox:
         """The identity of a step's message, once the bot has read it."""
         post, place = self.places.get(number, (None, None))
         if post is None or place is None:
-            return post
+            return post or self._orders.get(number)
         if place >= len(self._comment_keys.get(post, ())):
             self._comment_keys[post] = [comment.key for comment in self.services.ledger.comments(post)]
         return next(iter(self._comment_keys[post][place : place + 1]), None)
@@ -151,7 +157,7 @@ class Sandbox:
         ledger, key = self.services.ledger, self.item_key(number)
         if number in self.revisions:
             return ledger.entries_in(self.revisions[number])
-        moves = [entry for entry in ledger.entries_of(key) if entry.kind == "move"] if key else []
+        moves = [entry for entry in ledger.entries_of(key) if entry.kind in ("move", "order")] if key else []
         return sorted(moves, key=lambda entry: entry.item.index if entry.item else 0)
 
     def edit_verdict(self, number: int) -> EditVerdict | None:
@@ -193,6 +199,17 @@ class Sandbox:
         meanwhile = [each for each in sent if each.time > start or each.time == end]
         others = [each for each in meanwhile if each not in own and is_by_the_way(each)]
         return "\n".join(notice.full_text for notice in others + own)
+
+    def told(self, number: int) -> str:
+        """The private messages to a step's author, or with none to anyone, that it or the wait before it caused."""
+        by, key = self.steps[number - 1].by, self.item_key(number)
+        start, end = self._times[number - 1 : number + 1]
+        return "\n".join(
+            notice.text
+            for notice in self.services.ledger.notices("private")
+            if by is None or fold(notice.audience.player) == fold(by)
+            if notice.cause == key or start < notice.time <= end or notice.time == end
+        )
 
     def published(self) -> Iterator[tuple[str, str]]:
         """Everything that the bot has written where anyone can read it, each with what it is."""

@@ -23,10 +23,10 @@ _STAGES = {
 }
 
 
-def entry_for(view: GameView, typed: str) -> Entry:
+def entry_for(view: GameView, typed: str, audience: Audience = PUBLIC) -> Entry:
     """The ruling with a reference as someone typed it, such as "[ref k7f2qd/2]"."""
     ref = typed.upper().strip("[]. ").removeprefix("REF ").partition("/")[0].strip()
-    if entry := view.ledger.entry(ref):
+    if (entry := view.ledger.entry(ref)) and entry.is_known_to(audience):
         return entry
     if not ref:
         raise UnknownName(f"A ruling's reference ends its notice and starts its edit summary.{_latest(view)}")
@@ -70,7 +70,7 @@ def standing_of(ruling: RulingView) -> str:
 def explain(view: GameView, entry: Entry, audience: Audience = PUBLIC) -> list[str]:
     ruling = shown_to(audience, entry, view)
     lines = [f"{ruling.ref} is {standing_of(ruling)}: {ruling.label}. Judged as of {when(ruling.time)}."]
-    if (item := ruling.item) and ruling.kind == "move":
+    if (item := ruling.item) and ruling.kind == "move" and not entry.is_unquotable:
         lines.append(f"Message: {wording.quoted(read_speech(item.html).text)}, {when(item.time)}. {item.url}".strip())
     if ruling.is_withheld:
         lines.append("It read a secret, so only its tracker changes are shown.")

@@ -1,9 +1,9 @@
 """What an audience may see of a ruling. Notices, edit summaries, the status and the log are made from this alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.engine.audience import EMPEROR, Audience
+from bot.engine.audience import EMPEROR, Audience, only
 from bot.engine.hidden import is_hidden, is_own_table
 from bot.engine.ruling import Change, Roll, Verdict, folded
 from bot.game.view import GameView
@@ -37,7 +37,8 @@ class RulingView:
     table_titles: dict[str, str]  # what the page calls each table that gains or loses a row
     rolls: list[Roll]
     reported: bool
-    is_withheld: bool  # it read a secret, so this audience gets none of its working, which is all that follows
+    is_private: bool  # it is on a private order
+    is_withheld: bool  # it is secret, so this audience gets none of its working, which is all that follows
     lines: list[str]
     checks: list[tuple[bool, str]]
     suggestions: list[str]
@@ -49,7 +50,12 @@ class RulingView:
 
 def shown_to(audience: Audience, entry: Entry, view: GameView) -> RulingView:
     ruling, rules = entry.ruling, view.rulebook.rules
-    sees_working = audience.may_see(ruling.audience)
+    order = entry.order
+    sees_message = order is None or audience.may_see(only(order.player))
+    sees_working = sees_message and audience.may_see(ruling.audience)
+    sees_secret_dice = audience.may_see(EMPEROR) or (order is not None and sees_working)
+    if order and sees_message and entry.kind == "order":
+        entry = replace(entry, kind="move", who=order.player, title=order.words)
     # A column may have stopped being secret since, and rulings in format 1 have secrets among `seen`.
     were_secret = {folded(change.address) for change in ruling.changes if change.secret}
     were_secret |= {folded(address) for address, _ in ruling.seen_secrets}
@@ -65,8 +71,8 @@ def shown_to(audience: Audience, entry: Entry, view: GameView) -> RulingView:
         time=entry.time,
         label=entry.label,
         post=entry.post,
-        item=entry.item,
-        followers=entry.followers,
+        item=entry.item if sees_message else None,
+        followers=entry.followers if sees_message else 0,
         stage=entry.stage,
         verdict=entry.verdict,
         is_legal=ruling.verdict == "accepted",
@@ -77,8 +83,9 @@ def shown_to(audience: Audience, entry: Entry, view: GameView) -> RulingView:
         revision=entry.revision,
         changes=ruling.visible,
         table_titles=_table_titles(ruling.visible, view),
-        rolls=[roll for roll in ruling.rolls if not roll.die.secret or audience.may_see(EMPEROR)],
+        rolls=[roll for roll in ruling.rolls if not roll.die.secret or sees_secret_dice],
         reported=ruling.reported,
+        is_private=order is not None,
         is_withheld=not sees_working,
         lines=ruling.lines if sees_working else public_lines,
         checks=ruling.checks if sees_working else [],

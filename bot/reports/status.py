@@ -95,8 +95,10 @@ class Status:
 
 def status_of(view: GameView) -> Status:
     ledger, game, state, playing = view.ledger, view.config.game, view.state(), not view.retired
+    wordings = zip(state.rules.actions, state.rules.phrases, strict=True)
+    held = [entry for entry in ledger.entries("held", "disputed", "saving") if entry.is_known_to(PUBLIC)]
     lists: dict[str, Any] = {
-        "held": [_case(view, entry) for entry in ledger.entries("held", "disputed", "saving") if playing],
+        "held": [_case(view, entry) for entry in held if playing],
         "advised": [_case(view, entry) for entry in ledger.entries("advised") if playing],
         "changed_rules": _changed_rules(view) if playing else [],
         "problems": [_note(view, text, revision) for text, revision in tracker_problems(view)],
@@ -106,7 +108,7 @@ def status_of(view: GameView) -> Status:
         "reports": _reports(view) if playing else [],
         "uncovered": uncovered_sections(view) if playing else [],
         "tallies": open_tallies(view) if game.uses("votes") else [],
-        "phrases": [phrase.display for phrase in state.rules.phrases if playing],
+        "phrases": [phrase.display for action, phrase in wordings if playing and not action.private],
     }
     return Status(
         tracker=game.tracker,

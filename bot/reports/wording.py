@@ -77,7 +77,7 @@ def written_over(changes: Sequence[Change], tracker: Tracker) -> str:
 def describe_rolls(ruling: RulingView) -> str:
     if ruling.hand_rolled:
         return "Dice: the result is the one that was typed into the tracker, not the bot's roll."
-    public = [str(roll) for roll in ruling.rolls if not roll.die.secret]
+    public = [str(roll) for roll in ruling.rolls if not roll.die.secret or ruling.is_private]
     return f"Dice{', as reported' if ruling.reported else ''}: {'; '.join(public)}." if public else ""
 
 

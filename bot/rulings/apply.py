@@ -12,6 +12,7 @@ from bot.game.cells import has_value
 from bot.game.holds import depends_on
 from bot.ledger.entry import Entry
 from bot.ledger.reader import AT_ONCE
+from bot.ledger.records import Item
 from bot.polling.poll import Poll
 from bot.polling.stop import check_stop_page
 from bot.reports import wording
@@ -19,6 +20,7 @@ from bot.reports.diffs import text_diff
 from bot.reports.ruling_view import RulingView, shown_to
 from bot.rulings.account.ownership import Edited, carries_out, note_revision
 from bot.rulings.restored import adopt_notice, adopt_save
+from bot.rulings.telling import answer, deliver
 from bot.sites.protocols import Conflict, Revision, SaveRefused, SiteError, UnknownOutcome
 from parsers.tracker import Tracker, Unreadable
 from parsers.wiki.text import escape_summary
@@ -68,11 +70,12 @@ def apply(poll: Poll, entry: Entry) -> None:
     raise SiteError(f"The tracker changed under {MAX_SAVE_TRIES} saves in a row. The next poll tries again.")
 
 
-def apply_hidden(poll: Poll, ruling: Ruling) -> None:
+def apply_hidden(poll: Poll, ruling: Ruling, cause: Item | None = None) -> None:
     """Make a ruling's hidden changes. For bookkeeping, which has no reference and no notice, that is all there is."""
     poll.ledger.cells.apply(ruling.changes)
     poll.forget_derived()
     wake_holds(poll, [change for change in ruling.changes if is_hidden(change.address)])
+    deliver(poll, ruling, cause)
     for warning in ruling.warnings:
         poll.report(warning)
 
@@ -182,8 +185,11 @@ def _announce(poll: Poll, entry: Entry, notice_of: Callable[[RulingView], str]) 
     is_first, is_needed = not entry.remembered, _needs_reply(poll, entry)
     entry.mark_announced()
     poll.record(entry)
+    answer(poll, entry, notice_of)
     if is_first and not entry.counted:
-        apply_hidden(poll, entry.ruling)
+        apply_hidden(poll, entry.ruling, entry.item)
+    if not entry.is_known_to(PUBLIC):
+        return
     ruling = shown_to(PUBLIC, entry, poll)
     log.info("%s %s: %s", ruling.ref, "held" if ruling.stage == "disputed" else "accepted", ruling.label)
     gives_verdict = ruling.stage == "disputed" or (is_first and entry.kind in ("move", "deadline"))

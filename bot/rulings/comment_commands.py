@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
+from bot.engine.audience import EMPEROR
 from bot.errors import Declined, UnknownName
 from bot.ledger.reader import REF_PATTERN
 from bot.ledger.records import Item
@@ -78,5 +79,5 @@ def _reply_to(poll: Poll, command: Command) -> str:
             return f'Write "{poll.bot_name}: {command.verb}" and then a reference. {refusal}'
         return str(refusal)
     # The ruling's own post gets a notice of what comes of an override, which is answer enough there.
-    is_answered = command.verb in OVERRIDES and entry_for(poll, command.ref).post == command.post
+    is_answered = command.verb in OVERRIDES and entry_for(poll, command.ref, EMPEROR).post == command.post
     return "" if is_answered else outcome

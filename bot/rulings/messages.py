@@ -21,6 +21,9 @@ def message_of(poll: Poll, item: Item) -> Message | None:
         return None
     if not may_hold_moves(read_speech(item.html).to_search, poll.rulebook.rules.phrases):
         return None
+    if item.kind == "order":
+        player = item.author.name
+        return Message(player, player, item.time, item.html, in_hiatus=poll.in_hiatus(item.time), is_private=True)
     if (record := poll.ledger.thread(item.post)) is None:
         return None
     return Message(

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from bot.engine.audience import PUBLIC
 from bot.engine.moves import Move, moves_in, next_move
@@ -20,6 +21,7 @@ from bot.rulings.apply import apply
 from bot.rulings.decide import Cause, Posted, TimerDue, Wait, decide
 from bot.rulings.dice import dice_for
 from bot.rulings.messages import find_move, message_of
+from bot.rulings.telling import answer
 
 
 def hear_move(poll: Poll, item: Item) -> Wait | None:
@@ -29,7 +31,7 @@ def hear_move(poll: Poll, item: Item) -> Wait | None:
         return None
     key = f"{item.key}#{item.index}"
     entry = Entry(poll.ledger.ref_for(key), key, "move", poll.now, "", post=item.post, item=item)
-    return _rule_on_move(poll, entry, move)
+    return rule_on_move(poll, entry, move)
 
 
 def fire_timer(poll: Poll, timer: Timer) -> Wait | None:
@@ -45,16 +47,17 @@ def retry(poll: Poll, entry: Entry) -> Wait | None:
             return _rule_on(poll, entry, TimerDue(timer, entry.approved), timer.due)
         refuse(poll, entry, Ruling("rejected", ["The Event is over already."]))
     elif entry.item and (move := find_move(poll, entry.item)):
-        return _rule_on_move(poll, entry, move)
+        return rule_on_move(poll, entry, move)
     else:
         refuse(poll, entry, Ruling("rejected", ["It is no longer a move under the rules."]))
     return None
 
 
-def _rule_on_move(poll: Poll, entry: Entry, move: Move) -> Wait | None:
-    entry.title, entry.end, entry.followers = move.found.text, move.resume, move.followers
-    entry.who, entry.signature = move.message.player or move.message.author, move.signature
-    entry.queue = move.event_post
+def rule_on_move(poll: Poll, entry: Entry, move: Move) -> Wait | None:
+    entry.end, entry.followers, entry.queue = move.resume, move.followers, move.event_post
+    if not entry.order:
+        entry.title, entry.is_unquotable = move.found.text, move.action.private
+        entry.who, entry.signature = move.message.player or move.message.author, move.signature
     return _rule_on(poll, entry, Posted(move, entry.approved, entry.waived), move.message.time)
 
 
@@ -65,7 +68,7 @@ def _rule_on(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Wait | N
         entry.note_reads(None, elsewhere=entry.kind == "deadline")  # the blog may yet show the whole thread
         refuse(poll, entry, Ruling("held", [reason]))
         return None
-    by_hand = settle_by_hand_edit(poll, entry, cause, made)
+    by_hand = None if entry.order else settle_by_hand_edit(poll, entry, cause, made)
     if by_hand and by_hand.verdict == "accepted":
         return None
     ruling = by_hand or _decide_noting_reads(poll, entry, cause)
@@ -118,10 +121,13 @@ def refuse(poll: Poll, entry: Entry, ruling: Ruling) -> None:
         entry.time = known.time  # that it was looked at again could show that a secret has changed
     entry.refuse(ruling)
     poll.record(entry)
-    if is_news:
+    words_for = partial(wording.held, bot=poll.bot_name) if entry.stage == "held" else wording.rejected
+    if is_news and entry.order:
+        answer(poll, entry, words_for)
+    elif is_news:
         shown = shown_to(PUBLIC, entry, poll)
         log.info("%s %s: %s (%s)", shown.ref, shown.verdict, shown.label, " ".join(shown.lines))
-        text = wording.held(shown, poll.bot_name) if entry.stage == "held" else wording.rejected(shown)
+        text = words_for(shown)
         poll.notify(entry.ref, entry.post, text, entry.item, verdict=shown.verdict, rationed=entry.kind == "move")
 
 

@@ -5,7 +5,7 @@ Each only changes the ledger. What has to be judged or saved as a result is the 
 
 from dataclasses import replace
 
-from bot.engine.audience import PUBLIC
+from bot.engine.audience import EMPEROR, PUBLIC
 from bot.engine.hidden import OPEN
 from bot.engine.ruling import Change, Ruling, cell_name, folded
 from bot.engine.state import row_removal
@@ -19,11 +19,12 @@ from bot.rulings.account.reverts import reverts_of
 from bot.rulings.apply import apply_hidden
 from bot.rulings.decide import Posted, Undo, try_out
 from bot.rulings.messages import find_move
+from bot.rulings.telling import answer
 
 
 def approve(poll: Poll, ref: str) -> str:
     """Have a held ruling written, a held move judged, or a rejected one upheld."""
-    entry = entry_for(poll, ref)
+    entry = entry_for(poll, ref, EMPEROR)
     if entry.verdict == "rejected" and entry.by_hand:
         raise Declined(f"{entry.ref} was made by hand, and its edit stands, so there is nothing to approve.")
     if entry.stage == "done" and entry.verdict == "rejected" and entry.kind == "move":
@@ -47,7 +48,7 @@ def _require_possible(poll: Poll, entry: Entry) -> None:
 
 def dismiss(poll: Poll, ref: str) -> str:
     """Drop a held move, or keep the tracker's values in place of a held write's."""
-    entry = entry_for(poll, ref)
+    entry = entry_for(poll, ref, EMPEROR)
     if entry.stage not in ("held", "disputed", "advised"):
         raise Declined(f"{entry.ref} is not held, so there is nothing to dismiss.")
     outcome = "it is dropped, and nothing changes" if entry.stage == "held" else "the tracker stays as it is"
@@ -59,13 +60,14 @@ def dismiss(poll: Poll, ref: str) -> str:
     poll.record(entry)
     text = f"{entry.ref} is dismissed: {outcome}.{rest}"
     poll.notify(entry.ref, entry.post, text, entry.item)
+    answer(poll, entry, lambda ruling: f"Dismissed: {ruling.label}. {text}")
     poll.retry_holds()
     return text
 
 
 def undo(poll: Poll, ref: str) -> str:
     """Take back an accepted ruling. Later ones stand."""
-    entry = entry_for(poll, ref)
+    entry = entry_for(poll, ref, EMPEROR)
     if entry.stage == "undone":
         raise Declined(f"{entry.ref} has been undone already.")
     if entry.ruling.verdict != "accepted" or entry.kind == "undo":
@@ -85,7 +87,7 @@ def undo(poll: Poll, ref: str) -> str:
     poll.record(entry)
     key = undo_key(entry)
     reversal = Entry(poll.ledger.ref_for(key), key, "undo", poll.now, f"undoing {entry.ref}", post=entry.post)
-    reversal.ruling = ruling
+    reversal.ruling, reversal.order, reversal.item = ruling, entry.order, entry.item if entry.order else None
     reversal.begin_saving()
     poll.record(reversal)
     poll.retry_holds()

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.engine.audience import only
 from bot.engine.hidden import OPEN, POST_COLUMN, STANDING, USES, is_own_table
 from bot.engine.ruling import Change
 from bot.game.cells import has_value, value_in
@@ -39,8 +40,11 @@ def rename_player(poll: Poll, old: str, new: str) -> None:
         return
     follow_rename(poll, _PlayerRenamer(old, new, poll.tracker.current))
     for item in poll.ledger.pending_items(""):
-        if item.kind == "private" and fold(item.author.name) == fold(old):
+        if item.kind in ("private", "order") and fold(item.author.name) == fold(old):
             poll.ledger.revise_item(replace(item, author=Author(None, new)), None)
+    for notice in poll.ledger.notices("private"):
+        if only(old).may_see(notice.audience):
+            poll.ledger.update_notice(replace(notice, audience=only(new)))
 
 
 def _in_cell(text: str, old: str, new: str) -> str:
@@ -87,6 +91,10 @@ class _PlayerRenamer:
         return replace(change, address=address, before=before, after=after)
 
     def entry(self, entry: Entry) -> Entry:
+        if entry.order and entry.item:
+            player = self._name(entry.order.player)
+            item = replace(entry.item, author=Author(None, player))
+            return replace(entry, item=item, order=replace(entry.order, player=player))
         return replace(entry, who=self._name(entry.who))
 
     def hand_edit(self, edit: HandEdit) -> HandEdit:

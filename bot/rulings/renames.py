@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Protocol
 
+from bot.engine.audience import EMPEROR
 from bot.engine.hidden import is_hidden
 from bot.engine.ruling import Change
 from bot.ledger.entry import Entry
@@ -32,7 +33,7 @@ def follow_rename(poll: Poll, renamer: Renamer) -> None:
     poll.tracker.rewrite_overlay(renamer.tracker_change)
     for edit in ledger.edits(AT_ONCE):
         ledger.add_edit(renamer.hand_edit(edit))
-    for entry in ledger.recent_entries():
+    for entry in ledger.recent_entries(audience=EMPEROR):
         entry.ruling.changes = [_renamed(change, renamer) for change in entry.ruling.changes]
         ledger.put_entry(renamer.entry(entry))
     poll.forget_derived()

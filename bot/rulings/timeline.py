@@ -19,6 +19,7 @@ from bot.rulings.comment_commands import obey_comment
 from bot.rulings.decide import RosterChanged, Wait, try_out
 from bot.rulings.hand_edits import reach_revision
 from bot.rulings.player_renames import follow_account
+from bot.rulings.private_orders import hear_order
 from bot.rulings.retirement import retire
 from bot.rulings.secrets import apply_private
 from parsers.blog.messages import ASCENSION
@@ -114,6 +115,8 @@ def _hear(poll: Poll, item: Item) -> Wait | None:
         happenings.note_proposal(poll, item)
     elif item.kind == "private":
         apply_private(poll, item)
+    elif item.kind == "order":
+        return hear_order(poll, item)
     elif item.kind == "edited":
         moves.hear_edit(poll, item)
     elif item.kind == "enacted" or (item.kind == "post" and _is_ascension(poll, item)):

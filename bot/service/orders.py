@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from bot.engine.audience import PUBLIC
+from bot.engine.audience import EMPEROR, PUBLIC
 from bot.errors import Trouble
 from bot.game.secrets import secret_columns
 from bot.game.services import Progress
@@ -54,9 +54,9 @@ def give_order(
 
 def _result_of(poll: Poll, command: Command) -> str:
     """Where an overridden ruling, or the one that undoes it, now stands."""
-    entry = entry_for(poll, command.ref)
+    entry = entry_for(poll, command.ref, EMPEROR)
     ruling = shown_to(PUBLIC, poll.ledger.entry(poll.ledger.ref_for(undo_key(entry))) or entry, poll)
-    if ruling.stage == "dismissed":
+    if ruling.stage == "dismissed" or not entry.is_known_to(PUBLIC):
         return ""
     return f"{ruling.ref} ({ruling.label}) is {standing_of(ruling)}. {detail_of(poll, ruling)}".rstrip()
 

@@ -13,6 +13,7 @@ from bot.game.holds import HOLDS_JUDGED_IN, circumstances_of
 from bot.game.services import Services
 from bot.inbox.gather import gather
 from bot.inbox.messages import SURVEYED
+from bot.inbox.private_orders import collect_orders
 from bot.ledger.database import trouble_with
 from bot.outbox.dice_log import publish_dice_log
 from bot.outbox.notices import send_notices
@@ -61,6 +62,7 @@ def _read_sites(services: Services) -> Poll:
     assert latest
     wiki_has_news = any(page.ahead and page.ahead[0].time <= latest.horizon for page in poll.pages.values())
     check_for_another_copy(poll)
+    collect_orders(poll, latest.horizon + services.config.bot.margin)
     blog_horizon = gather(poll, wiki_has_news)
     check_clocks(poll, {"wiki": latest.horizon, "blog": poll.facts.get(SURVEYED) or blog_horizon})
     poll.horizon = max(poll.now, min(latest.horizon, blog_horizon))

@@ -24,7 +24,8 @@ def status(config: Path, *, as_json: bool) -> str:
 
 def explanation(config: Path, ref: str, *, with_secrets: bool) -> list[str]:
     with open_view(config) as view:
-        return explain(view, entry_for(view, ref), EMPEROR if with_secrets else PUBLIC)
+        audience = EMPEROR if with_secrets else PUBLIC
+        return explain(view, entry_for(view, ref, audience), audience)
 
 
 def secrets(config: Path, player: str | None, name: str | None) -> list[str]:

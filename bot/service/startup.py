@@ -38,6 +38,11 @@ def ledger_path(config: Config, config_path: Path) -> Path:
     return config_path.parent / config.bot.ledger.expanduser()
 
 
+def home_path(config_path: Path) -> Path:
+    """The ledger that the config names. It is the same in every dynasty, as are the files that are named after it."""
+    return ledger_path(read_config(config_path)[0], config_path)
+
+
 def has_ledger(config_path: Path) -> bool:
     path = ledger_path(read_config(config_path)[0], config_path)
     return path.exists() and path.stat().st_size > 0
@@ -77,7 +82,7 @@ def open_services(config_path: Path, access: Access = "write") -> Iterator[Servi
     blog, wiki, path = open_blog(config).adapter, open_wiki(config), ledger_path(config, config_path)
     ledger = Ledger(path, access)
     try:
-        yield Services(config, packs, blog, wiki, ledger, machine_clock=_now, copy_id=_copy_id(path))
+        yield Services(config, packs, blog, wiki, ledger, machine_clock=_now, copy_id=_copy_id(path), home=path)
     except sqlite3.Error as error:
         raise trouble_with(path, error) from None
     finally:

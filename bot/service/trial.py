@@ -24,6 +24,8 @@ def try_move(view: GameView, player: str, words: str) -> list[str]:
     message = Message(name, name, view.now, html.escape(words), "trial", is_post=True, in_hiatus=is_paused)
     # A Response is tried on the open Event that takes it, if there is one.
     messages = [message, *(replace(message, post=post, is_post=False) for post in view.deadlines)]
+    if (first := next_move(state, message)) and first.action.private:
+        messages = [replace(message, post="", is_post=False, is_private=True)]
     moves = list(filter(None, (next_move(state, each) for each in messages)))
     rulings = [(move, rehearse(view, move)) for move in moves]
     lines = ["A trial: nothing is changed, and the dice are dummies that show their lowest face.", ""]

@@ -184,6 +184,7 @@ IF:if               only if|but only if|provided|provided that|as long as|so lon
 IF:if NAME:result IS:is             on|on roll of|on result of|if they roll|if i roll|if you roll
 _THEN               after which|, after which|in which case
 _WHERE              where
+_TELL               tell|privately tell|secretly tell
 _BE                 equals|is equal to|being
 _OR_INSTEAD         or|, or
 _MULTIPLE_OF        multiple of|divisible by

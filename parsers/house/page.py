@@ -27,7 +27,15 @@ _OF_ANY_RULE = {
 }
 # Each header with its other spellings. A table is of the first kind that fits.
 _HEADERS: dict[Kind, dict[str, tuple[str, ...]]] = {
-    "action": {"Phrase": ("phrases",), **_OF_ANY_RULE, "Who": (), "Aliases": ("alias",), "Kind": (), "On": ()},
+    "action": {
+        "Phrase": ("phrases",),
+        **_OF_ANY_RULE,
+        "Who": (),
+        "Aliases": ("alias",),
+        "Kind": (),
+        "On": (),
+        "Channel": (),
+    },
     "when": {"When": ("whenever", "trigger"), **_OF_ANY_RULE},
     "term": {"Term": ("terms",), "Means": ("meaning",)},
     "declaration": {"Column": ("columns", "value"), "Type": ("kind",), "Range": (), "Default": (), "Table": ()},

@@ -98,7 +98,9 @@ def test_every_example_is_a_move_of_its_action_in_the_sample_game(pack):
         assert action.examples and action.rules
         for example in action.examples:
             post = state.rules.actions[0].examples[0]  # a Response counts only on an Event's post
-            move = next_move(state, Message("Fern", "Fern", state.now, html.escape(example), "1", post_html=post))
+            text = html.escape(example)
+            message = Message("Fern", "Fern", state.now, text, "1", post_html=post, is_private=action.private)
+            move = next_move(state, message)
             assert (move.action, move.found.text, move.found.problem, move.obstacle) == (action, example, None, None)
 
 

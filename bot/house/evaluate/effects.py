@@ -115,6 +115,17 @@ def _say(effect: tree.Say, play: Play) -> None:
 
 
 @perform.register
+def _tell(effect: tree.Tell, play: Play) -> None:
+    emperor = play.draft.state.emperor
+    for value in each_of(effect.whom, play):
+        for name in as_list(value) if effect.whom.kind == "list" else [value]:
+            player = emperor if same(name, emperor) else play.find(play.world.players, name)
+            if not player:
+                raise NoRow(f"Only a player can be told something, and {excerpt(shown(name))} is not one.")
+            play.game.tell(player, shown(value_of(effect.text, play)))
+
+
+@perform.register
 def _refuse(effect: tree.Refuse, play: Play) -> None:
     play.game.reject(shown(value_of(effect.text, play)))
 

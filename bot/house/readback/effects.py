@@ -74,6 +74,8 @@ def _sentence(effect: tree.Effect, words: Phrasing) -> str:
             return f"Let {name} be {said}."
         case tree.Say(text):
             return f"Say {say(text)}"
+        case tree.Tell(whom, text):
+            return f"Tell {say(whom)}, in private, {say(text)}"
         case tree.Refuse(text):
             return f"Refuse, saying {say(text)}"
         case tree.Set(target, value):

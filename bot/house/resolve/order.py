@@ -200,6 +200,14 @@ def _say(scope: Scope, node: Node) -> Effect:
     return tree.Say(scope.value(node))
 
 
+@reads(EFFECTS, "tell")
+def _tell(scope: Scope, whom: Node, text: Node) -> Effect:
+    told = scope.value(whom, every=True)
+    if told.kind not in ("row", "text", "list", "any") or told.table not in (None, scope.world.players):
+        raise Mistake(f"Only a player can be told something, and {excerpt(whom.text)} is not one.")
+    return tree.Tell(told, scope.value(text))
+
+
 @reads(EFFECTS, "refuse")
 def _refuse(scope: Scope, node: Node) -> Effect:
     return tree.Refuse(scope.value(node))

@@ -39,7 +39,7 @@ class Search:
         self._choices_of = cache(self._fill)
         state = trials.start.state
         # One that is a post, or a reply to a post, cannot be made by editing.
-        self._actions = [action for action in state.rules.actions if not action.starts and not action.on]
+        self._actions = [action for action in state.rules.actions if not (action.starts or action.on or action.private)]
         is_emperor = self._player == fold(state.emperor)
         self._own_actions = [action for action in self._actions if is_emperor or action.who != "emperor"]
 
