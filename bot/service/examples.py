@@ -27,6 +27,7 @@ class Example:
     title: str = ""
     is_legal: bool = True
     reason: str = ""  # why not
+    is_private: bool = False  # to be given as a private order
 
 
 def examples_of(view: GameView, actor: str, post: str, tries: int = 300) -> list[Example]:
@@ -53,12 +54,14 @@ def _best(view: GameView, state: State, action: Action, actor: str, post: str | 
     """The first wording that would be accepted; or else one that at least names things that exist."""
     record = view.ledger.thread(post) if post else None
     message = Message(actor, actor, state.now, "", post or "new", post is None, record.post.html if record else "")
+    if action.private:
+        message = replace(message, post="", post_html="", is_private=True)
     bare = state.rules.phrase(action, action.phrase).fill({})
-    example = Example(next(iter(action.examples), bare), post, is_legal=False)
+    example = Example(next(iter(action.examples), bare), post, is_legal=False, is_private=action.private)
     if action.starts:
         example = replace(example, title=f"{actor}'s {TableSpec(action.starts).key}")
     # On a post that stands for something, such as a Challenge, a phrase that names nothing is about that thing.
-    is_about_post = post in view.ledger.cells.linked_posts() and not _needed_slots(action, bare)
+    is_about_post = message.post in view.ledger.cells.linked_posts() and not _needed_slots(action, bare)
     patience, rejections = max(tries // 5, _LEAST_PATIENCE), list[tuple[str, str]]()
     for text in [bare] if is_about_post else _wordings(state, action, actor, tries):
         move = next_move(state, replace(message, html=html.escape(text)))

@@ -89,7 +89,7 @@ def test_a_step_is_named_taken_back_and_put_back_with_its_rolls(user):
     assert user.save_and_replay() == saved
     user.press("Take back")
     user.say("Oak", "Something else")
-    assert "Put it back" not in user.texts("button")
+    assert "Put it back" in user.texts("button[disabled]")
 
 
 def test_an_old_tab_takes_back_no_step_that_it_has_not_shown(user):

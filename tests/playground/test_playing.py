@@ -31,7 +31,8 @@ def test_each_packs_examples_do_as_they_say_and_the_game_replays(pack):
     assert not user.visit.game.sandbox.steps
     for actor in list(user.visit.game.cast)[-4:]:
         user.press(actor)
-        for example in examples_for(user.visit.game, actor, user.visit.thread)[:1]:
+        examples = examples_for(user.visit.game, actor, user.visit.thread)
+        for example in [each for each in examples if not each.is_private][:1]:
             user.press(example.title if pack == "votes" else example.text)
             assert user.typed("text") == example.text
             numbers = {post: str(number) for number, post in user.visit.game.threads.items()}

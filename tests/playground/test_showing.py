@@ -21,9 +21,25 @@ def test_only_its_player_and_the_emperor_see_a_bribe():
     user.press("Tell", secret="4711 Iron")
     for actor, sees in {"Eli": True, "Cy": False, "Fern": True, "Stranger": False}.items():
         user.press(actor)
-        assert ("4711" in str(user.page)) == sees
+        assert ("4711 Iron" in str(user.page)) == sees
     user.press("Take back")
-    assert "4711" not in str(user.page)
+    assert "4711 Iron" not in str(user.page)
+
+
+def test_a_private_order_and_its_answer_are_seen_by_its_player_and_the_emperor_alone():
+    user = User("raids")
+    user.press("Eli")
+    user.press("I offer a Bribe", text="Unsent")
+    assert (user.typed("order"), user.typed("text")) == ("I offer a Bribe of 2 Wood", "Unsent")
+    user.press("Send in private", order="I offer a Bribe of 4711 Iron")
+    assert "Your Bribe is now 4711 Iron" in " ".join(user.texts(".private.notice"))
+    assert user.texts(".last-step") == ["Last step: Eli's private order"] and user.typed("order") == ""
+    for actor, sees in {"Cy": False, "Fern": True, "Stranger": False}.items():
+        user.press(actor)
+        assert ("4711 Iron" in str(user.page)) == bool(user.texts(".private")) == sees
+    assert user.save_and_replay()["steps"] == [
+        {"by": "Eli", "privately": "I offer a Bribe of 4711 Iron", "is": "accepted"}
+    ]
 
 
 @pytest.mark.parametrize("jump", ["To the deadline", "+ 1 day", "+ 1 week"])

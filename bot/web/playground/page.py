@@ -13,6 +13,7 @@ from bot.web.playground.clock import destinations
 from bot.web.playground.examples import examples_for
 from bot.web.playground.new_games import needs_players, players_tables
 from bot.web.playground.playthrough import Playthrough
+from bot.web.playground.private_messages import private_messages
 from bot.web.playground.step_names import step_name
 from bot.web.playground.threads import shown_threads
 from bot.web.playground.visit import Visit
@@ -49,6 +50,8 @@ def game_page(visit: Visit) -> dict[str, Any]:
         "house_problems": view.rulebook.house_problems(),
         "house_warnings": view.rulebook.house.page_warnings if view.rulebook.house else [],
         "read_back": rules_read_back(view),
+        "takes_orders": any(action.private for action in view.rulebook.rules.actions),
+        "private_messages": private_messages(game.sandbox, visit.audience),
         "secret_columns": list(secret_columns(view)),
         "secrets": private_values(view, visit.audience),
     }

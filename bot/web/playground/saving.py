@@ -45,7 +45,7 @@ def _is_number(face: str) -> bool:
 
 def _step(sandbox: Sandbox, number: int) -> dict[str, Any]:
     step = sandbox.steps[number - 1]
-    written = step.model_dump(exclude_defaults=True, exclude={"verdict", "moves", "says"})
+    written = step.model_dump(exclude_defaults=True, exclude={"verdict", "moves", "says", "told"})
     if "wait" in written or not written:
         written["wait"] = spelt_duration(step.wait)
     if step.is_message:
@@ -55,6 +55,8 @@ def _step(sandbox: Sandbox, number: int) -> dict[str, Any]:
     if step.says:
         said = sandbox.said(number)
         written["says"] = [text for text in step.says if text in said]
+    if told := [text for text in step.told if text in sandbox.told(number)]:
+        written["told"] = told
     return written
 
 

@@ -26,7 +26,7 @@ def _deed(step: Step) -> str:
         return f"edit of {', '.join(_cell_names(step.set))}"
     if step.replace is not None:
         return f"edit of {step.page or TRACKER}"
-    return "private word"
+    return "private value" if step.private is not None else "private order"
 
 
 def _cell_names(cells: dict[str, object]) -> list[str]:

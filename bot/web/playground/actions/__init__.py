@@ -18,6 +18,7 @@ ACTIONS: dict[str, Callable[[Visit, Form], None]] = {
     "save-page": wiki.save_page,
     "discard": wiki.discard,
     "tell": private.tell,
+    "order": private.give_order,
     "wait": steps.wait,
     "skip": steps.skip,
     "reach": steps.reach,

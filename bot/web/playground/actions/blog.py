@@ -31,10 +31,13 @@ def use_example(visit: Visit, form: Form) -> None:
     example = next((each for each in examples if each.text == form.get("example")), None)
     if example is None:
         raise UsageError("That example no longer suits the game. Choose another.")
-    visit.thread = next((number for number, post in visit.game.threads.items() if post == example.post), None)
-    typed = boxes.get("text", "").removesuffix(visit.example.text).rstrip()
-    boxes["text"] = f"{typed}\n{example.text}" if typed else example.text
-    boxes["title"] = _title_for(example, boxes.get("title", ""), visit.example)
+    if example.is_private:
+        visit.focus = "order"
+    else:
+        visit.thread = next((number for number, post in visit.game.threads.items() if post == example.post), None)
+        boxes["title"] = _title_for(example, boxes.get("title", ""), visit.example)
+    typed = boxes.get(visit.focus, "").removesuffix(visit.example.text).rstrip()
+    boxes[visit.focus] = f"{typed}\n{example.text}" if typed else example.text
     visit.example = example
 
 

@@ -47,7 +47,8 @@ def take_back(visit: Visit, form: Form) -> None:
     _refuse_if_behind(visit, form)
     step = visit.game.take_back()
     visit.settle()
-    visit.focus, visit.note = "put-back", f"Taken back: {step_name(step)}."
+    visit.focus = "take-back" if visit.game.last_step else "put-back"
+    visit.note = f"Taken back: {step_name(step)}."
 
 
 def put_back(visit: Visit, form: Form) -> None:

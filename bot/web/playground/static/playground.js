@@ -44,7 +44,7 @@ function showFirstChange(table) {
 
 function placeCaret(box) {
   if (box.id === "value") box.setSelectionRange(0, box.value.length);
-  else if (box.id === "text") box.setSelectionRange(box.value.length, box.value.length);
+  else if (["text", "order"].includes(box.id)) box.setSelectionRange(box.value.length, box.value.length);
   else if (box.dataset.find && box.value.includes(box.dataset.find)) {
     const start = box.value.indexOf(box.dataset.find);
     box.setSelectionRange(start, start + box.dataset.find.length);
