@@ -1,10 +1,15 @@
 """`nomicbot run`."""
 
-from typing import Annotated
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, progress_bars, say, start_logging
+
+if TYPE_CHECKING:
+    from bot.service.dynasties import NextDynasty
 
 
 @app.command()
@@ -22,4 +27,14 @@ def run(
     if dry_run:
         running.dry_run(config, say)
     else:
-        running.run(config, progress_bars, once=once)
+        running.run(config, progress_bars, _check_next_dynasty, _console, once=once)
+
+
+def _check_next_dynasty(*arguments: Any) -> "NextDynasty":
+    from bot.setup.next_dynasty import check_next_dynasty
+
+    return check_next_dynasty(*arguments)
+
+
+def _console(config: Path) -> AbstractContextManager[object]:
+    return nullcontext()

@@ -9,6 +9,7 @@ from bot.engine.hidden import USES, hidden_table, key_of
 from bot.engine.pack import PackSpec
 from bot.engine.rules import Rules
 from bot.errors import log
+from bot.game.old_house_rules import without_old_rules
 from bot.game.tracker_hints import HOUSE_HINTS
 from bot.house.layout import Layout, outline, survey, with_packs
 from bot.house.trust import Tracked, revise
@@ -100,6 +101,7 @@ class HouseBook:
         stored = self._stored
         try:
             rows, faults, stored.warnings = read_house_page(text)
+            rows = without_old_rules(rows, self._facts)
             if len(rows) > MAX_ROWS:
                 raise Unreadable(f"The page may have {MAX_ROWS} rows at most, and has {len(rows):,}.")
             if stored.read_by < _EDITION:

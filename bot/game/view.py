@@ -13,6 +13,7 @@ from bot.game.accounts import Accounts
 from bot.game.agenda import scheduled_timers
 from bot.game.hiatus import play_resumes
 from bot.game.history import NOW, ORIGIN
+from bot.game.orders import with_chosen_mode
 from bot.game.pages import FollowedPage, OtherPages
 from bot.game.rulebook import Rulebook, glossary_of
 from bot.game.services import Services
@@ -33,9 +34,10 @@ class GameView:
 
     def __init__(self, services: Services, *, offline: bool = False) -> None:
         """If `offline`, a rule that asks for a wiki page gets only what the ledger has."""
-        self.services, self.config, self.bot_name = services, services.config, services.bot_name
+        self.services, self.bot_name = services, services.bot_name
         self.ledger: LedgerReader = services.ledger
         self.facts = WorkingFacts(self.ledger)
+        self.config = with_chosen_mode(services.config, self.facts)
         origin, now = self.facts.get(ORIGIN), self.facts.get(NOW)
         if origin is None or now is None:
             raise UsageError("The bot has not run with this ledger yet. Start with `nomicbot run --once`.")

@@ -37,5 +37,5 @@ class Item:
     index: int = 0
     repeats: int = 0  # how often the move at `offset` has been played, if it is one such as "I crawl twice"
     was: str = ""  # "edited": the text that was ruled on
-    values: dict[str, str] = field(default_factory=dict)  # "private": by column; "resolved": the "status"
+    values: dict[str, str] = field(default_factory=dict)  # "private": by column; else the "status" or "player"
     not_before: datetime | None = None  # the earliest that it can really have been written, whatever its date says

@@ -4,6 +4,7 @@ from bot.engine.audience import PUBLIC, Audience
 from bot.engine.hidden import POST_COLUMN, is_hidden
 from bot.engine.state import when
 from bot.errors import UnknownName
+from bot.game.orders import GIVEN
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
 from bot.ledger.notice import Notice
@@ -81,6 +82,8 @@ def explain(view: GameView, entry: Entry, audience: Audience = PUBLIC) -> list[s
     lines.append(f"Changes: {changes or 'none to the tracker.'}")
     if ruling.revision and ruling.stage in ("done", "undone"):
         lines.append(f"Edit: {view.services.wiki.diff_url(ruling.revision)}")
+    orders = [each for each in view.facts.get(GIVEN) or [] if each.argument == ruling.ref]
+    lines += [f'{each.by} gave the command "{each.verb}" at {when(each.time)}.' for each in orders]
     if ruling.stage in ("held", "disputed"):
         lines.append(wording.release(ruling, view.bot_name))
     return lines

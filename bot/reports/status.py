@@ -9,6 +9,7 @@ from bot.engine.hidden import RETIRED
 from bot.engine.hooks import ask_packs, describe_event
 from bot.engine.state import when
 from bot.game.coverage import uncovered_sections
+from bot.game.handover import handover_of
 from bot.game.hiatus import FOREVER
 from bot.game.history import FAILURE, FINDINGS, STOP_PAGE, WAITING
 from bot.game.term_renames import RENAMES
@@ -146,7 +147,11 @@ def _stopped(view: GameView) -> Note | None:
 
 def _retired(view: GameView) -> Note:
     undo = f'If this is a mistake: "{view.bot_name}: undo {view.ledger.cells.get(RETIRED)}".'
-    return Note(f"The dynasty is over, and the bot makes no more rulings. {wording.HOW_TO_START_AGAIN} {undo}")
+    handover, how = handover_of(view), wording.how_to_start_again(view.bot_name)
+    if handover.step == "undone":
+        return Note("The handover is undone, and the bot is going back to the last dynasty.")
+    named = f" {handover.emperor} has been named." if handover.emperor else ""
+    return Note(f"The dynasty is over, and the bot makes no more rulings. {how}{named} {undo}")
 
 
 def _hiatus(view: GameView) -> Note | None:

@@ -9,13 +9,16 @@ from bot.reports.ruling_view import RulingView
 from parsers.tracker import Tracker
 
 _MAX_QUOTED = 200
-HOW_TO_START_AGAIN = (
-    "To start the next dynasty, give the config its Emperor, its tracker, its packs and a new ledger file, "
-    "and run `nomicbot doctor`."
-)
 # Why an accepted ruling is not written.
 CLASH = "the same cells were edited by hand"
 ANSWERED_BEFORE = "the bot has answered this before without writing it, and its ledger has lost the reason"
+
+
+def how_to_start_again(bot: str) -> str:
+    return (
+        f'To start the next dynasty, the Emperor or an admin comments "{bot}: emperor NAME", '
+        f'and then that player comments "{bot}: tracker TITLE".'
+    )
 
 
 def quoted(words: str) -> str:

@@ -1,44 +1,22 @@
 """What the bot can be told to do, and by whom. It is the same by comment and from the command line."""
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from bot.engine.audience import EMPEROR
 from bot.engine.hidden import STANDING
 from bot.engine.moves import shown_phrases
 from bot.engine.ruling import Change, Ruling
 from bot.errors import Declined, log
+from bot.game.orders import GIVEN, MODE, ChosenMode, GivenCommand, with_chosen_mode
 from bot.polling.poll import Poll
 from bot.reports.explain import entry_for, explain
-from bot.rulings import overrides
+from bot.rulings import enrolling, handover, overrides
 from bot.rulings.accepting import accept_rule
+from bot.rulings.actors import Command
 from bot.rulings.apply import apply_hidden
 from bot.rulings.beacon import skip_beacon
 from parsers.names import did_you_mean
 from parsers.tracker import Address
-
-
-@dataclass(frozen=True)
-class Actor:
-    name: str
-    has_power: bool
-
-
-OPERATOR = Actor("The operator", has_power=True)  # whoever has the bot's terminal
-
-
-@dataclass(frozen=True)
-class Command:
-    actor: Actor
-    verb: str
-    argument: str = ""
-    post: str = ""  # where it was given, if on the blog
-
-    @property
-    def ref(self) -> str:
-        """The argument's first word, other than "ref"."""
-        words = [word for word in re.findall(r"[\w/]+", self.argument) if word.lower() != "ref"]
-        return words[0] if words else ""
 
 
 def obey(poll: Poll, command: Command) -> str:
@@ -47,9 +25,13 @@ def obey(poll: Poll, command: Command) -> str:
     log.info("%s gave the command %s.", command.actor.name, verb)
     if verb not in VERBS:
         raise Declined(f'The bot has no command "{verb}".{did_you_mean(verb, VERBS)}')
-    if verb not in FOR_ANYONE and not command.actor.has_power:
+    if verb not in (*FOR_ANYONE, *_WITH_OWN_RIGHTS) and not command.actor.has_power:
         raise Declined(f'Only the Emperor or an admin may give the command "{verb}".')
-    return VERBS[verb](poll, command)
+    outcome = VERBS[verb](poll, command)
+    if verb not in FOR_ANYONE:
+        about = entry_for(poll, command.ref, EMPEROR).ref if verb in OVERRIDES else command.argument[:200]
+        poll.facts.put(GIVEN, [*(poll.facts.get(GIVEN) or []), GivenCommand(poll.now, command.actor.name, verb, about)])
+    return outcome
 
 
 def _help(poll: Poll, command: Command) -> str:
@@ -59,7 +41,8 @@ def _help(poll: Poll, command: Command) -> str:
     return (
         f"The moves that the bot understands: {phrases}.\n"
         f'Anyone may write "{bot}: explain REF". The Emperor and admins may also write "{bot}: undo REF", '
-        f'"approve REF", "dismiss REF", "accept RULE", or "standing" to have this post watched for good.'
+        f'"approve REF", "dismiss REF", "accept RULE", "mode referee", "mode advise", "idle NAME", '
+        f'"unidle NAME", "enrol NAME", or "standing" to have this post watched for good.'
         + (f"\nThe state of play: {status}" if poll.config.bot.status_page else "")
     )
 
@@ -69,11 +52,26 @@ def _explain(poll: Poll, command: Command) -> str:
 
 
 def _standing(poll: Poll, command: Command) -> str:
+    if not command.post:
+        raise Declined("That command is given on the post that is to be watched.")
     change = Change(Address(STANDING, command.post, ""), None, command.post)
     apply_hidden(poll, Ruling("accepted", changes=[change]))
     return "This is now a standing post: the bot reads it for as long as the dynasty lasts."
 
 
+def _mode(poll: Poll, command: Command) -> str:
+    mode, bot = command.subject.lower().removeprefix("to ").strip(), poll.bot_name
+    if mode not in _MODES:
+        raise Declined(f'The mode is {poll.config.game.mode}. Write "{bot}: mode referee" or "{bot}: mode advise".')
+    poll.facts.put(MODE, ChosenMode(mode, poll.services.config.game.mode))
+    poll.config = with_chosen_mode(poll.services.config, poll.facts)
+    return f"The bot is now in {mode} mode: {_MODES[mode]}."
+
+
+_MODES = {
+    "referee": "it edits the tracker itself, though not for advice that it has given already",
+    "advise": "it replies to moves, and leaves the tracker to the players",
+}
 _Verbs = dict[str, Callable[[Poll, Command], str]]
 FOR_ANYONE: _Verbs = {"help": _help, "explain": _explain}
 OVERRIDES: _Verbs = {
@@ -81,8 +79,20 @@ OVERRIDES: _Verbs = {
     "approve": lambda poll, command: overrides.approve(poll, command.ref),
     "dismiss": lambda poll, command: overrides.dismiss(poll, command.ref),
 }
+_WITH_OWN_RIGHTS: _Verbs = {"tracker": handover.name_tracker, "handover": handover.undo_handover}
+# Everyday words, so one that is merely like them is taken for talk.
+SPELT_EXACTLY: _Verbs = {
+    **_WITH_OWN_RIGHTS,
+    "emperor": handover.name_emperor,
+    "mode": _mode,
+    "idle": enrolling.idle,
+    "unidle": enrolling.unidle,
+    "enrol": enrolling.enrol,
+    "enroll": enrolling.enrol,
+}
 VERBS: _Verbs = {
     **FOR_ANYONE,
+    **SPELT_EXACTLY,
     **OVERRIDES,
     "accept": lambda poll, command: accept_rule(poll, command.argument),
     "standing": _standing,

@@ -6,15 +6,18 @@ from functools import lru_cache
 
 from bot.engine.audience import EMPEROR
 from bot.errors import Declined, UnknownName
+from bot.game.orders import HEARD_ELSEWHERE
 from bot.ledger.reader import REF_PATTERN
 from bot.ledger.records import Item
 from bot.polling.poll import Poll
 from bot.reports.explain import entry_for
-from bot.rulings.commands import FOR_ANYONE, OVERRIDES, VERBS, Actor, Command, obey
+from bot.rulings.actors import Actor, Command, actor_for
+from bot.rulings.commands import FOR_ANYONE, OVERRIDES, SPELT_EXACTLY, VERBS, obey
 from parsers.blog.speech import read_speech
 from parsers.names import nearest
 
 MAX_COMMANDS = 10  # in one comment
+_UNDO_HANDOVER = re.compile(r"\bundo (?:the )?hand-?over\b", re.IGNORECASE)
 _LIST_OF_REFS = re.compile(rf"{REF_PATTERN}\b(?:,? ?(?:AND |& )?{REF_PATTERN}\b)+")
 
 
@@ -31,7 +34,8 @@ def _pattern(bot: str) -> re.Pattern[str]:
 def _is_meant(verb: str, argument: str) -> bool:
     """Whether these words are a command or a slip for one, rather than chat or a question about one."""
     is_question = re.match(r"[^.!]*\?", argument) is not None
-    return verb.lower() in FOR_ANYONE or (not is_question and nearest(verb, VERBS, 75) is not None)
+    is_verb = verb.lower() in VERBS or nearest(verb, sorted(VERBS.keys() - SPELT_EXACTLY.keys()), 75) is not None
+    return verb.lower() in FOR_ANYONE or (is_verb and not is_question)
 
 
 def commands_in(poll: Poll, item: Item) -> list[Command]:
@@ -39,10 +43,14 @@ def commands_in(poll: Poll, item: Item) -> list[Command]:
     first_word = re.match(r"[0-9A-Za-z]*", poll.bot_name)  # markup and typography may come between the others
     if item.kind != "comment" or (first_word and first_word[0].lower() not in item.html.lower()):
         return []
-    actor = Actor(item.author.name, poll.accounts.has_power(poll.accounts.player_of(item.author)))
+    if (heard := poll.facts.get(HEARD_ELSEWHERE)) and item.time <= heard:
+        return []
+    player = poll.accounts.player_of(item.author)
+    actor = actor_for(poll, player) if player else Actor(item.author.name, has_power=False)
+    text = _UNDO_HANDOVER.sub("handover undo", read_speech(item.html).text)
     commands = [
-        Command(actor, verb.lower(), argument, item.post)
-        for verb, rest in _pattern(poll.bot_name).findall(read_speech(item.html).text)
+        Command(actor, verb.lower(), argument, item.post, item.author, item.time)
+        for verb, rest in _pattern(poll.bot_name).findall(text)
         if _is_meant(verb, rest)
         for argument in _arguments(poll, verb.lower(), rest.strip())
     ]

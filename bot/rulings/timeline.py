@@ -128,7 +128,7 @@ def _hear(poll: Poll, item: Item) -> Wait | None:
 
 def _follow_roster(poll: Poll, item: Item) -> None:
     """The rules hear of a player while their row is there: after it is added, and before it is taken out."""
-    player = poll.accounts.player_of(item.author)
+    player = item.values.get("player") or poll.accounts.player_of(item.author)  # the first, if by command
     if not player or poll.retired:
         return
     if item.kind == "left" and happenings.note_roster(poll, item, player):

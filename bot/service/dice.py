@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from bot.config.dynasties import GameFiles
 from bot.config.files import read_text
-from bot.config.model import api_url, read_config, wiki_title
+from bot.config.model import api_url, wiki_title
 from bot.dice.history import LogEdit
 from bot.dice.log import log_title, page_title
 from bot.dice.report import Report
@@ -56,7 +57,7 @@ def _named_log(api: str, page: str | None) -> tuple[Wiki, str]:
 
 def _configured_log(path: Path, page: str | None) -> tuple[Wiki, str]:
     """The config's packs are not loaded, so that checking someone's dice runs none of their code."""
-    config, _ = read_config(path)
+    config = GameFiles(path).config()
     wiki = open_wiki(config)
     if not page and not wiki.user:
         raise UsageError(f"{path} has no `user` under [wiki], so name the log with --page.")

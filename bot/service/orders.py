@@ -2,21 +2,28 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from bot.engine.audience import EMPEROR, PUBLIC
-from bot.errors import Trouble
+from bot.errors import Declined, Trouble
+from bot.game.orders import GIVEN, GivenCommand
 from bot.game.secrets import secret_columns
 from bot.game.services import Progress
+from bot.game.view import GameView
 from bot.polling.poll import Poll
 from bot.reports.explain import entry_for, standing_of
 from bot.reports.ruling_view import shown_to
 from bot.reports.status import detail_of
-from bot.rulings.commands import OPERATOR, OVERRIDES, Actor, Command, obey
+from bot.rulings.actors import OPERATOR, Actor, Command, actor_for
+from bot.rulings.commands import OVERRIDES, obey
 from bot.rulings.overrides import undo_key
 from bot.rulings.secrets import queue_private
 from bot.service.poll import run_poll
-from bot.service.startup import open_for_orders
+from bot.service.startup import open_for_orders, open_view
+from bot.sites.protocols import Missing
+from parsers.wiki.text import escape, escape_summary
 
 
 def give_order(
@@ -27,7 +34,7 @@ def give_order(
 
     def give(poll: Poll) -> None:
         nonlocal is_given
-        outcome = obey(poll, command)
+        outcome = obey(poll, with_present_rights(poll, command))
         poll.commit()
         is_given = True
         say(outcome)
@@ -50,6 +57,47 @@ def give_order(
             raise
         if verb in OVERRIDES and (result := _result_of(poll, command)):
             say(result)
+
+
+def give_command(config: Path, command: Command) -> list[str]:
+    """`give_order`, for someone who waits for all that it has to say."""
+    said: list[str] = []
+    give_order(config, command.verb, command.argument, said.append, lambda task, done, total: None, command.actor)
+    return said
+
+
+def with_present_rights(view: GameView, command: Command) -> Command:
+    player = command.actor.player
+    return replace(command, actor=actor_for(view, player)) if player else command
+
+
+def given_commands(view: GameView) -> list[GivenCommand]:
+    """Newest first."""
+    return (view.facts.get(GIVEN) or [])[::-1]
+
+
+def stop(config: Path, actor: Actor, reason: str = "") -> str:
+    """Write the stop page, whose history keeps who did. It does not wait for a poll to end."""
+    text = escape(f"Stopped by {actor.name}. {' '.join(reason.split())[:200]}".strip())
+    _write_stop_page(config, actor, text, f"Stopped by {actor.name}")
+    return "The bot is stopped: it writes nothing until it is resumed."
+
+
+def resume(config: Path, actor: Actor) -> str:
+    _write_stop_page(config, actor, "", f"Resumed by {actor.name}")
+    return "The bot is resumed, and catches up at its next poll."
+
+
+def _write_stop_page(config: Path, actor: Actor, text: str, summary: str) -> None:
+    with open_view(config) as view:
+        if not (actor_for(view, actor.player) if actor.player else actor).has_power:
+            raise Declined("Only the Emperor or an admin may stop or resume the bot.")
+        wiki, title, base = view.services.wiki, view.services.stop_page, None
+    with suppress(Missing):
+        base = wiki.read(title)
+    is_stopped = bool(base and (base.text or "").strip())
+    if is_stopped != bool(text):
+        wiki.save(title, text, base, escape_summary(summary))
 
 
 def _result_of(poll: Poll, command: Command) -> str:

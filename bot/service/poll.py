@@ -97,7 +97,7 @@ def _begin(services: Services, latest: Latest) -> Poll:
     start = min(since, latest.horizon)
     ledger.put(ORIGIN, Origin(game.tracker, since, latest.horizon))
     ledger.put(NOW, start)
-    ledger.put(DICE_KEYS, new_keys(start.date()))
+    ledger.put(DICE_KEYS, ledger.get(DICE_KEYS) or new_keys(start.date()))
     return Poll(services)
 
 

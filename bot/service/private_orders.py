@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bot.engine.audience import Audience, only
 from bot.errors import Declined
+from bot.game.players import is_playing
 from bot.game.view import GameView
 from bot.ledger.notice import Notice
 from bot.ledger.order_box import OrderBox
@@ -31,14 +32,12 @@ def give_private(config: Path, player: str, words: str, token: str) -> None:
     if len(words) > MAX_ORDER:
         raise Declined(f"An order may have {MAX_ORDER:,} characters at most, and this has {len(words):,}.")
     with open_view(config) as view:
-        emperor = view.config.game.emperor
-        name = view.row_named(player) or (emperor if fold(player) == fold(emperor) else None)
-        if name is None:
-            raise Declined(f"{player} has no row in the tracker, and so is not a player.")
+        if not is_playing(view, player) and fold(player) != fold(view.config.game.emperor):
+            raise Declined(f"{player} is idle, or has no row in the tracker, and so is not a player.")
         if view.retired:
             raise Declined("The dynasty is over, so the bot takes no more orders.")
         assert view.ledger.path
-        OrderBox(view.ledger.path).add(name, words, token, datetime.now(UTC))
+        OrderBox(view.ledger.path).add(view.row_named(player) or player, words, token, datetime.now(UTC))
 
 
 def orders_of(view: GameView, player: str) -> list[GivenOrder]:

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from bot.engine.audience import EMPEROR, PUBLIC
+from bot.errors import UnknownName, UsageError
 from bot.game.players import player_named
 from bot.game.secrets import column_named, private_values
 from bot.game.services import Progress
@@ -11,6 +12,7 @@ from bot.reports.explain import entry_for, explain
 from bot.reports.rules import describe_rules
 from bot.reports.status import status_of
 from bot.reports.status_layout import status_text, tallies_text
+from bot.service.dynasties import earlier
 from bot.service.snapshots import game_on_the_wiki, recount
 from bot.service.startup import open_services, open_view
 from bot.service.trial import try_move
@@ -23,9 +25,15 @@ def status(config: Path, *, as_json: bool) -> str:
 
 
 def explanation(config: Path, ref: str, *, with_secrets: bool) -> list[str]:
-    with open_view(config) as view:
-        audience = EMPEROR if with_secrets else PUBLIC
-        return explain(view, entry_for(view, ref, audience), audience)
+    """Of a ruling in this dynasty, or else in an earlier one."""
+    audience, unknown = EMPEROR if with_secrets else PUBLIC, []
+    for ledger in [None, *(each.ledger for each in earlier(config))]:
+        try:
+            with open_view(config, ledger) as view:
+                return explain(view, entry_for(view, ref, audience), audience)
+        except (UnknownName, UsageError) as error:  # the second, if a closed ledger has been taken away
+            unknown.append(error)
+    raise unknown[0]
 
 
 def secrets(config: Path, player: str | None, name: str | None) -> list[str]:

@@ -24,13 +24,14 @@ class Poller:
         self._most_skips = _LONGEST_PAUSE // every
         self._failures = self._skips = 0
         self._last_trouble = ""
+        self.is_awaited: Callable[[], bool] = lambda: False  # then a quiet turn is not let go by
         self.fatal: Exception | None = None  # what no later poll could put right
 
     def __call__(self) -> None:
-        if self._skips:
-            self._skips -= 1
-            return
         try:
+            if self._skips and (self._failures or not self.is_awaited()):
+                self._skips -= 1
+                return
             is_lively = self._poll()
         except Exception as error:
             if not isinstance(error, Trouble) or isinstance(error, UsageError | LoginFailed):
@@ -54,8 +55,11 @@ def poller_for(config: BotConfig, poll: Callable[[], bool], stopping: Event) -> 
     return Poller(poll, every, stopping, quiet_turns=config.usual_pause // every)
 
 
-def poll_until_stopped(config: BotConfig, poll: Callable[[], bool], stopping: Event) -> None:
+def poll_until_stopped(
+    config: BotConfig, poll: Callable[[], bool], stopping: Event, is_awaited: Callable[[], bool]
+) -> None:
     poller, scheduler = poller_for(config, poll, stopping), BackgroundScheduler(timezone=UTC)
+    poller.is_awaited = is_awaited
     # Deadlines come from the timeline, never from firings, so one late or lost makes no difference.
     scheduler.add_job(
         poller,

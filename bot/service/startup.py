@@ -11,9 +11,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from bot.config.model import Config, read_config
+from bot.config.dynasties import GameFiles
+from bot.config.model import Config
 from bot.config.packs import Packs, load_packs
-from bot.errors import Trouble, UsageError
+from bot.errors import Declined, Trouble, UsageError
 from bot.game.services import Services
 from bot.game.view import GameView
 from bot.ledger.database import Access, trouble_with
@@ -26,12 +27,17 @@ _TURN_WAIT_SECONDS = 600
 
 
 def load_config(path: Path) -> tuple[Config, Packs]:
-    config, file = read_config(path)
+    """The config, with the choices of the present dynasty."""
+    files = GameFiles(path)
+    config = files.config()
+    return config, packs_of(files, config)
 
+
+def packs_of(files: GameFiles, config: Config) -> Packs:
     def complain(keys: tuple[str, ...], cause: str) -> str:
-        return file.complaint(("game", "packs") if keys == ("packs",) else ("packs", *keys), cause)
+        return files.file.complaint(("game", "packs") if keys == ("packs",) else ("packs", *keys), cause)
 
-    return config, load_packs(config.game.packs, config.packs, path.parent, complain)
+    return load_packs(config.game.packs, config.packs, files.file.path.parent, complain)
 
 
 def ledger_path(config: Config, config_path: Path) -> Path:
@@ -40,11 +46,11 @@ def ledger_path(config: Config, config_path: Path) -> Path:
 
 def home_path(config_path: Path) -> Path:
     """The ledger that the config names. It is the same in every dynasty, as are the files that are named after it."""
-    return ledger_path(read_config(config_path)[0], config_path)
+    return GameFiles(config_path).home
 
 
 def has_ledger(config_path: Path) -> bool:
-    path = ledger_path(read_config(config_path)[0], config_path)
+    path = ledger_path(GameFiles(config_path).config(), config_path)
     return path.exists() and path.stat().st_size > 0
 
 
@@ -77,12 +83,15 @@ def open_blog(config: Config) -> BlogKind:
 
 
 @contextmanager
-def open_services(config_path: Path, access: Access = "write") -> Iterator[Services]:
-    config, packs = load_config(config_path)
+def open_services(config_path: Path, access: Access = "write", closed: str | None = None) -> Iterator[Services]:
+    """For the present dynasty, or for the one whose `closed` ledger has that name."""
+    files = GameFiles(config_path)
+    config = files.config(closed)
+    packs = packs_of(files, config)
     blog, wiki, path = open_blog(config).adapter, open_wiki(config), ledger_path(config, config_path)
     ledger = Ledger(path, access)
     try:
-        yield Services(config, packs, blog, wiki, ledger, machine_clock=_now, copy_id=_copy_id(path), home=path)
+        yield Services(config, packs, blog, wiki, ledger, machine_clock=_now, copy_id=_copy_id(path), home=files.home)
     except sqlite3.Error as error:
         raise trouble_with(path, error) from None
     finally:
@@ -99,9 +108,9 @@ def _copy_id(ledger: Path) -> str:
 
 
 @contextmanager
-def open_view(config_path: Path) -> Iterator[GameView]:
-    """The game as of the last poll. It needs no network, no password and no lock."""
-    with open_services(config_path, "read") as services:
+def open_view(config_path: Path, ledger: str | None = None) -> Iterator[GameView]:
+    """The game as of the last poll, or a closed `ledger`'s. It needs no network, no password and no lock."""
+    with open_services(config_path, "read", ledger) as services:
         yield GameView(services, offline=True)
 
 
@@ -123,14 +132,15 @@ def _lock(ledger: Path | None, suffix: str, wait: float, busy: str) -> Iterator[
 
 def sole_runner(services: Services) -> AbstractContextManager[None]:
     """Held for the whole of `run`."""
-    path = services.ledger.path
+    path = services.home or services.ledger.path
     return _lock(path, "lock", 0, f"Another nomicbot is already running with the ledger {path}.")
 
 
 @contextmanager
 def turn(services: Services) -> Iterator[None]:
     """Held for one poll or one command, so that commands can be given while `run` is running."""
-    with _lock(services.ledger.path, "turn", _TURN_WAIT_SECONDS, "The bot is busy catching up. Try again later."):
+    home = services.home or services.ledger.path
+    with _lock(home, "turn", _TURN_WAIT_SECONDS, "The bot is busy catching up. Try again later."):
         try:
             yield
         finally:
@@ -144,4 +154,6 @@ def open_for_orders(config_path: Path) -> Iterator[Services]:
     with open_services(config_path, "write" if has_ledger(config_path) else "copy") as services:
         GameView(services)  # refuses a game that has not begun
         with turn(services):
+            if services.ledger.path != ledger_path(GameFiles(config_path).config(), config_path):
+                raise Declined("The dynasty has just changed, so the command was not carried out.")
             yield services

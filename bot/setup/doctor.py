@@ -6,11 +6,14 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from bot.config.model import Config, read_config
+from bot.config.dynasties import GameFiles
+from bot.config.model import Config
 from bot.config.packs import Packs
 from bot.engine.state import when
 from bot.errors import Trouble
 from bot.game.history import NOW, ORIGIN
+from bot.game.old_house_rules import LEFT_BEHIND
+from bot.game.orders import with_chosen_mode
 from bot.game.services import Services
 from bot.game.term_renames import RENAMED
 from bot.game.view import GameView
@@ -39,7 +42,7 @@ def examine(out: Checklist, path: Path, *, write_test: bool) -> None:
     out.heading("Config")
     config, packs = None, Packs([], {})
     try:
-        config = read_config(path)[0]
+        config = GameFiles(path).config()
         packs = load_config(path)[1]
         out.ok(f"{path} loads: {config.game.mode} mode, with {', '.join(config.game.packs) or 'no packs'}.")
     except Trouble as trouble:
@@ -99,10 +102,14 @@ class _Doctor:
                     ledger.require_whole()
                     origin, reached = ledger.get(ORIGIN), ledger.get(NOW)
                     is_moved = is_moved_tracker(ledger, self._wiki, game.tracker)
-                    renamed = ledger.get(RENAMED) or []
+                    renamed, left_behind = ledger.get(RENAMED) or [], ledger.get(LEFT_BEHIND) or []
+                    mode = with_chosen_mode(self._config, ledger).game.mode
             except sqlite3.Error as error:
                 raise trouble_with(path, error) from None
             self._services.ledger.put(RENAMED, renamed)
+            self._services.ledger.put(LEFT_BEHIND, left_behind)
+            if mode != game.mode:
+                out.ok(f"The game has chosen {mode} mode, which holds until `mode` is next edited in the config.")
         self._is_first_run = origin is None
         if origin is None:
             out.ok(f"The first run will start the ledger {path}.")

@@ -11,7 +11,8 @@ import pytest
 
 from bot.dice.verify import verify_text
 from bot.errors import Declined
-from bot.rulings.commands import OPERATOR, Command, obey
+from bot.rulings.actors import OPERATOR, Command
+from bot.rulings.commands import obey
 from bot.service.dice import verify_page
 from bot.service.poll import run_poll
 from tests.dice.games import Camp

@@ -164,7 +164,7 @@ def test_hiatus_and_retirement_head_the_page():
     game.clock.advance(timedelta(minutes=1))
     game.blog.set_status(game.item_key(victory), "enacted")
     game.do(wait="20m")
-    assert "a new ledger file" in shown(game)
+    assert "emperor NAME" in shown(game)
     assert "Open Events" not in shown(game)
 
 
