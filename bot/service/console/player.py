@@ -1,0 +1,50 @@
+"""What is one player's own: the moves that they can make, and their secrets."""
+
+from dataclasses import dataclass
+
+from bot.engine.audience import Audience
+from bot.game.secrets import private_values, secret_columns
+from bot.game.view import GameView
+from bot.ledger.notice import Notice
+from bot.service.console.visitors import Visitor
+from bot.service.examples import Example, examples_of
+from bot.service.private_orders import messages_of
+from parsers.blog.messages import Post
+
+_TRIES = 20  # wordings of one phrase, so that the page stays quick
+
+
+@dataclass(frozen=True)
+class Secrets:
+    columns: list[str]
+    values: dict[str, dict[str, str]]  # by player and column
+    players: list[str]
+
+
+def moves_of(view: GameView, player: str) -> list[tuple[Example, Post | None]]:
+    """Each with the post to make it on, if there is one."""
+    examples = examples_of(view, player, next(iter(view.standing_posts), "any"), tries=_TRIES)
+    records = {post: view.ledger.thread(post) for post in {example.post for example in examples} if post}
+    return [(example, record.post if (record := records.get(example.post or "")) else None) for example in examples]
+
+
+def why_no_moves(view: GameView) -> str:
+    if view.retired:
+        return "The dynasty is over, so no move counts."
+    return "The game is in Hiatus, so no move counts until that ends." if view.in_hiatus(view.now) else ""
+
+
+def private_phrases(view: GameView, visitor: Visitor) -> list[str]:
+    rules = view.rulebook.rules
+    may = {"emperor": visitor.has_power, "anyone": True}
+    actions = [action for action in rules.actions if action.private and may.get(action.who, visitor.is_player)]
+    return [rules.phrase(action, action.phrase).display for action in actions]
+
+
+def messages_for(view: GameView, audience: Audience) -> list[Notice]:
+    """An order's verdict is shown with the order, so it is not among these."""
+    return [notice for notice in messages_of(view, audience) if not notice.verdict]
+
+
+def secrets_for(view: GameView, audience: Audience) -> Secrets:
+    return Secrets(list(secret_columns(view)), private_values(view, audience), view.state().players())

@@ -1,0 +1,64 @@
+"""What anyone may see of a game."""
+
+from dataclasses import dataclass
+
+from bot.game.cells import value_in
+from bot.game.view import GameView
+from bot.reports.read_back import SECTIONS, Item, items_of, readings_of
+from bot.reports.status import Status, status_of
+from bot.reports.tables import ShownTable, shown_tables
+from parsers.tracker import Tracker
+
+
+@dataclass(frozen=True)
+class ShownRule:
+    title: str
+    items: list[Item]
+
+
+def state_of_play(view: GameView) -> Status:
+    return status_of(view)
+
+
+def tracker_tables(view: GameView, earlier: Tracker | None) -> list[ShownTable]:
+    """The cells that are not as in `earlier` are marked."""
+    tracker = view.tracker.current
+    before = {address: value_in(earlier, address) for address in earlier.changed(tracker)} if earlier else {}
+    return shown_tables(view, tracker, before)
+
+
+def page_url(view: GameView, title: str) -> str:
+    return view.services.wiki.page_url(title)
+
+
+def rules_by_heading(view: GameView) -> dict[str, list[ShownRule]]:
+    """The packs' moves, and then the House Rules as the bot reads them."""
+    rules = view.rulebook.rules
+    packs = rules.packs[:-1] if view.rulebook.house else rules.packs
+    found: dict[str, list[ShownRule]] = {}
+    for pack in packs:
+        shown = found.setdefault(f"The {pack.name} pack", [])
+        for action in pack.actions:
+            facts = [
+                ("Channel", "private" if action.private else ""),
+                ("For", {"emperor": "the Emperor", "anyone": "players and the Emperor"}.get(action.who, "")),
+                ("Limit", str(rules.limit(action) or "")),
+                ("Rule", ", ".join(rules.sections(action))),
+                *(("Example", rules.words(pack).text(example)) for example in action.examples),
+                *(("Held", doubt) for doubt in rules.doubts(action)),
+            ]
+            items = [Item(0, label, text) for label, text in facts if text]
+            shown.append(ShownRule(rules.phrase(action, action.phrase).display, items))
+        shown += [ShownRule(trigger.title, [Item(0, "", "It runs by itself.")]) for trigger in pack.triggers]
+    readings = readings_of(view)
+    for kind, heading in SECTIONS.items():
+        found[heading] = [
+            ShownRule(rule.title if rule else row.title, list(items_of(row, rule)))
+            for row, rule in readings
+            if row.latest.kind == kind
+        ]
+    return {heading: shown for heading, shown in found.items() if shown}
+
+
+def rule_mistakes(view: GameView) -> list[str]:
+    return view.rulebook.house_problems()

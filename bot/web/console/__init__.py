@@ -1,0 +1,1 @@
+"""The console: a site for the live game."""
