@@ -14,9 +14,9 @@ from bot.errors import Trouble
 
 def _put_off_collecting() -> None:
     """Starting up makes many objects and no garbage. Searching them, then and at exit, would slow every short run."""
-    usual = gc.get_threshold()
     gc.set_threshold(300_000)
-    gc.callbacks.append(lambda phase, details: gc.set_threshold(*usual))
+    # A poll's objects are gone by its end. At Python's own pace, many would be searched while they are in use.
+    gc.callbacks.append(lambda phase, details: gc.set_threshold(10_000))
     atexit.register(gc.freeze)
 
 

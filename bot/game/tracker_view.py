@@ -18,16 +18,22 @@ from bot.ledger.reader import REF_PATTERN, LedgerReader
 from bot.sites.protocols import Revision
 from parsers.names import fold
 from parsers.tracker import Address, Shape, Tracker, Unreadable
-from parsers.tracker.hints import Hints
 
 _LONG_PAGE = 100_000  # characters; once read, a page takes up to a hundred bytes for each
-_parse_short, _parse_long = lru_cache(maxsize=16)(Tracker), lru_cache(maxsize=2)(Tracker)
 OVERLAY = Fact("overlay", list[tuple[Change, int]])  # each change with the revision that has it
 _SUMMARY_REF = re.compile(rf"({REF_PATTERN}): ")
 
 
-def _parse(text: str, shapes: tuple[Shape, ...], hints: Hints) -> Tracker:
-    return (_parse_long if len(text) > _LONG_PAGE else _parse_short)(text, shapes, hints)
+def _itself(tracker: Tracker) -> Tracker:
+    return tracker
+
+
+_short_pages, _long_pages = lru_cache(maxsize=16)(_itself), lru_cache(maxsize=2)(_itself)
+
+
+def shared(tracker: Tracker) -> Tracker:
+    """The first recent Tracker of the same page, with all that has been read of it. That may be this one."""
+    return (_long_pages if len(tracker.text) > _LONG_PAGE else _short_pages)(tracker)
 
 
 class TrackerView:
@@ -46,7 +52,7 @@ class TrackerView:
         self._forgotten: dict[int, Revision | None] = {}  # the parents of those that the ledger did not know
 
     def parse(self, text: str | None) -> Tracker:
-        return _parse(text or "", self.shapes, tracker_hints(self._facts))
+        return shared(Tracker(text or "", self.shapes, tracker_hints(self._facts)))
 
     @property
     def current(self) -> Tracker:
@@ -78,7 +84,7 @@ class TrackerView:
         for rename in self._renames:
             if self.saved_as(rename.ref):
                 shapes, changes = tuple(map(rename.shape, shapes)), list(map(rename.change, changes))
-        return _parse(self.head.text or "", shapes, tracker_hints(self._facts)), changes
+        return shared(Tracker(self.head.text or "", shapes, tracker_hints(self._facts))), changes
 
     def rewrite_overlay(self, renamed: Callable[[Change], Change]) -> None:
         kept = [(renamed(change), revision) for change, revision in self._overlay.values()]

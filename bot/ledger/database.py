@@ -73,12 +73,12 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 
 def dump(kind: type[T], value: T) -> str:
-    return _adapter(cast(Hashable, kind)).dump_json(value).decode()
+    return _adapter(cast(Hashable, kind)).serializer.to_json(value).decode()
 
 
 def load(kind: type[T], data: str) -> T:
     try:
-        value: T = _adapter(cast(Hashable, kind)).validate_json(data)
+        value: T = _adapter(cast(Hashable, kind)).validator.validate_json(data)
     except ValidationError as error:  # its text would quote the record, which may be a secret
         raise sqlite3.DatabaseError("a record cannot be read") from error
     return value

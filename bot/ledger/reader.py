@@ -48,7 +48,8 @@ class LedgerReader:
         return [load(kind, data) for (data,) in self._run(query, *values)]
 
     def _one(self, kind: type[T], query: str, *values: object) -> T | None:
-        return next(iter(self._all(kind, query, *values)), None)
+        found = self._run(query, *values)
+        return load(kind, found[0][0]) if found else None
 
     # Single facts, by name
 

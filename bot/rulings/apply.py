@@ -10,6 +10,7 @@ from bot.engine.ruling import Change, Ruling, folded, tracker_edits
 from bot.errors import log
 from bot.game.cells import has_value
 from bot.game.holds import depends_on
+from bot.game.tracker_view import shared
 from bot.ledger.entry import Entry
 from bot.ledger.reader import AT_ONCE
 from bot.ledger.records import Item
@@ -54,7 +55,7 @@ def apply(poll: Poll, entry: Entry) -> None:
         if touching or not (entry.forced or all(has_value(head, change.address, change.before) for change in to_write)):
             return dispute(poll, entry, head, retry=not touching)
         try:
-            text = head.edit(tracker_edits(to_write)).text
+            text = shared(head.edit(tracker_edits(to_write))).text
         except Unreadable:
             return dispute(poll, entry, head, retry=True)
         if text == head.text:

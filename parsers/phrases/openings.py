@@ -44,7 +44,7 @@ def openings(passage: Passage, phrases: Sequence[Phrase]) -> Iterator[Opening]:
             for found in phrase.beginning.finditer(passage.folded):
                 verb_end = phrase.lead[1].end(passage, passage.skip_space(found.start() + 1)) if verb else None
                 yield Opening(found.start(), 0, index, Form.OWN, Reading(found.start(), {}), verb_end)
-        if verb:
+        if verb and any(stem in passage.folded for stem in _stems(verb)):
             yield from _by_verb(passage, index, verb)
 
 
@@ -75,14 +75,24 @@ def _begins_clause(before: str) -> bool:
     return known.BEFORE.fill(words_of(clause))
 
 
+@lru_cache(maxsize=1024)
 def _forms(verb: str) -> set[str]:
     """Its present tenses. Some are no words, which does no harm."""
     stems = (verb, verb.removesuffix("e"), verb + verb[-1], re.sub("ie$", "y", verb))
     return {verb, *(stem + "ing" for stem in stems), *(form for form in inflections(verb) if len(form) > len(verb))}
 
 
+def _forms_of_synonyms(verb: str) -> list[str]:
+    verbs = next((group for group in known.SYNONYMS if verb in group), (verb,))
+    return sorted(form for each in verbs for form in _forms(each))
+
+
+@lru_cache(maxsize=1024)
+def _stems(verb: str) -> set[str]:
+    """A text that has none of these need not be searched for the verb."""
+    return {form[:4] for form in _forms_of_synonyms(verb)}
+
+
 @lru_cache(maxsize=1024)
 def _verb_pattern(verb: str) -> re.Pattern[str]:
-    verbs = next((group for group in known.SYNONYMS if verb in group), (verb,))
-    forms = sorted(form for each in verbs for form in _forms(each))
-    return re.compile(rf"(?<![\w'])(?:{'|'.join(map(re.escape, forms))})(?![\w'])")
+    return re.compile(rf"(?<![\w'])(?:{'|'.join(map(re.escape, _forms_of_synonyms(verb)))})(?![\w'])")

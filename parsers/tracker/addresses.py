@@ -1,5 +1,6 @@
 """Naming a cell of a tracker."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from parsers.names import fold
@@ -14,7 +15,9 @@ class Address(NamedTuple):
     column: str
 
 
+@lru_cache(maxsize=4096)
 def folded(address: Address) -> Address:
+    """The form in which two spellings of one address are equal."""
     return Address(fold(address.table), fold(address.row), fold(address.column))
 
 

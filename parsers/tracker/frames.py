@@ -25,6 +25,21 @@ class Header(NamedTuple):
     name: str
     spellings: frozenset[str]
 
+    @property
+    def may_be_numbering(self) -> bool:
+        return fold(self.name) in _NUMBERING
+
+
+class Move:
+    """Where each table and row of a page is, once some of its cells have other plain words."""
+
+    def __init__(self, old: ScannedPage, new: ScannedPage) -> None:
+        self.page = new
+        self.tables = dict(zip(old.tables, new.tables, strict=True))
+        self.rows: dict[Row, Row] = {}
+        for before, after in self.tables.items():
+            self.rows.update(zip(before.rows, after.rows, strict=True))
+
 
 @dataclass(eq=False)
 class Frame:
@@ -61,7 +76,7 @@ class Frame:
         """The first column that is not blank or mere numbering."""
         for column, header in enumerate(() if self.transposed else self.headers[:3]):
             names = (cell_name(self.page, row.at(column)).strip("#.") for row in self.body)
-            if fold(header.name) not in _NUMBERING or any(name and not name.isdigit() for name in names):
+            if not header.may_be_numbering or any(name and not name.isdigit() for name in names):
                 return column
         return 0
 
@@ -80,6 +95,12 @@ class Frame:
 
     def turned(self) -> "Frame":
         return Frame(self.page, self.table, self.titles, self.head, self.body, transposed=True)
+
+    def moved(self, move: Move) -> "Frame":
+        head, body = ([move.rows[row] for row in rows] for rows in (self.head, self.body))
+        frame = Frame(move.page, move.tables[self.table], self.titles, head, body, self.transposed)
+        frame.headers, frame.width = self.headers, self.width
+        return frame
 
 
 def frame_of(page: ScannedPage, table: Table, headings: list[str]) -> Frame | None:

@@ -1,25 +1,26 @@
 """The Tracker: reading and changing a page's cells by their addresses."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
-from parsers.names import did_you_mean, fold
+from parsers.names import fold
 from parsers.tracker import splices
 from parsers.tracker.addresses import Address, folded, refusal
 from parsers.tracker.cells import cell_value
 from parsers.tracker.hints import NO_HINTS, Hints
+from parsers.tracker.locating import Locator, cell_at
 from parsers.tracker.pieces import Reader
 from parsers.tracker.relisting import Writer
 from parsers.tracker.shapes import Shape
-from parsers.tracker.sheets import NamedRow, Place, Sheet, row_key
+from parsers.tracker.sheets import Place, Sheet, row_key
 from parsers.tracker.sort_keys import key_in, with_key_for
 from parsers.tracker.splices import Markup, Splice
 from parsers.tracker.survey import Survey
 from parsers.tracker.symbols import bare
-from parsers.wiki.tables import Cell, Unreadable, scan
+from parsers.wiki.tables import MAX_PAGE_CHARACTERS, Cell, Unreadable, scan
 from parsers.wiki.text import tidy
 
 MAX_PROBLEMS = 100
@@ -35,7 +36,16 @@ class Tracker:
         self._shapes = shapes
         self.hints = hints
         self._values: dict[Address, str | None] = {}  # those read so far
-        self._sound_sheets: dict[str, list[Sheet]] = {}
+        self._names: dict[tuple[str, str], list[str]] = {}  # likewise
+        self._earlier: Survey | None = None  # of a page that differs only in mere values
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tracker):
+            return NotImplemented
+        return (self._text, self._shapes, self.hints) == (other._text, other._shapes, other.hints)
+
+    def __hash__(self) -> int:
+        return hash(self._text)
 
     @property
     def text(self) -> str:
@@ -43,16 +53,16 @@ class Tracker:
 
     @property
     def tables(self) -> list[str]:
-        return [same[0].name for same in self._survey.sheets.values()]
+        return self._names_of("tables", "", lambda: self._locator.tables())
 
     @property
     def labels(self) -> list[str]:
-        return [same[0].name for same in self._survey.labels.values()]
+        return self._names_of("labels", "", lambda: self._locator.labels())
 
     @property
     def problems(self) -> list[str]:
         """What a player should mend: broken tables and rows, duplicate rows, a page past the limits."""
-        return [self._parsed[1]] if self._parsed[1] else list(islice(self._problems(), MAX_PROBLEMS))
+        return list(islice(self._locator.problems(), MAX_PROBLEMS))
 
     def titles(self, table: str) -> list[str]:
         """The table's captions and nearest headings."""
@@ -60,15 +70,15 @@ class Tracker:
         return list(dict.fromkeys(title for sheet in sheets for title in sheet.frame.titles))
 
     def columns(self, table: str) -> list[str]:
-        names = (header.name for sheet in self._sheets(table) for header in sheet.columns.values())
-        return list({fold(name): name for name in names}.values())
+        return self._names_of("columns", table, lambda: self._locator.columns(table))
 
     def rows(self, table: str) -> list[str]:
-        names: dict[str, str] = {}
-        for sheet in self._sheets(table):
-            for key, same in sheet.entries.items():
-                names.setdefault(key, same[0].name)
-        return list(names.values())
+        return self._names_of("rows", table, lambda: self._locator.rows(table))
+
+    def _names_of(self, things: str, table: str, read: Callable[[], list[str]]) -> list[str]:
+        if (things, table) not in self._names:
+            self._names[things, table] = read()
+        return self._names[things, table].copy()
 
     def get(self, address: Address) -> str | None:
         """The visible text, or None if the row is absent."""
@@ -84,25 +94,25 @@ class Tracker:
 
     def _column_of(self, address: Address) -> list[Address]:
         with suppress(Unreadable):
-            return [address._replace(row=row) for row in self.rows(address.table)]
+            return [Address(address.table, row, address.column) for row in self.rows(address.table)]
         return [] if address.table else [address]
 
     def _look_up(self, address: Address) -> str | None:
         if address.table and not address.column:
-            entry = self._entry(self._sheets(address.table), address.row)
+            entry = self._locator.entry(address.table, address.row)
             return entry.name if entry else None
-        where = self._locate(address)
-        return None if where is None else self._read(address, _cell_at(where))
+        where = self._locator.locate(address)
+        return None if where is None else self._read(address, cell_at(where))
 
     def source(self, address: Address) -> str | None:
         """The cell's wikitext, or None if the row is absent."""
         if address.table and not address.column:
-            if not (entry := self._entry(self._sheets(address.table), address.row)):
+            if not (entry := self._locator.entry(address.table, address.row)):
                 return None
             return self._text[entry.key_cell.start : entry.key_cell.end].strip() if entry.key_cell else entry.name
-        if (where := self._locate(address)) is None:
+        if (where := self._locator.locate(address)) is None:
             return None
-        return self._text[cell.start : cell.end].strip() if (cell := _cell_at(where)) else ""
+        return self._text[cell.start : cell.end].strip() if (cell := cell_at(where)) else ""
 
     def edit(self, changes: Mapping[Address, str | None]) -> "Tracker":
         """The page with these cells changed, and these rows added (a string) or removed (None)."""
@@ -112,18 +122,18 @@ class Tracker:
         for address, value in sorted(rows.items(), key=lambda change: change[1] is None):
             tracker = tracker._without_row(address) if value is None else tracker._with_row(address, value)
             if value is None:
-                removed.add(folded(address))
+                removed.add(folded(address)[:2])
         return tracker._with_cells(
             {
                 address: value
                 for address, value in changes.items()
-                if address not in rows and folded(address._replace(column="")) not in removed
+                if address not in rows and folded(address)[:2] not in removed
             }
         )
 
     def changed(self, other: "Tracker") -> set[Address]:
         """The cells and rows that read differently in `other`, or can be read in only one of the two."""
-        if self._text == other._text and (self._shapes, self.hints) == (other._shapes, other.hints):
+        if self == other:
             return set()
         untouched = {
             row for row, typed in self._survey.typed_rows.items() if other._survey.typed_rows.get(row) == typed
@@ -136,16 +146,17 @@ class Tracker:
         }
 
     @cached_property
-    def _parsed(self) -> tuple[Survey, str]:
-        """The page's layout; or an empty one, and the limit that the page is past."""
+    def _locator(self) -> Locator:
+        earlier, self._earlier = self._earlier, None
         try:
-            return Survey(scan(self._text), self._shapes, self.hints), ""
+            page = scan(self._text)
+            return Locator(earlier.moved(page) if earlier else Survey(page, self._shapes, self.hints))
         except Unreadable as error:
-            return Survey(scan(""), (), self.hints), str(error)
+            return Locator(Survey(scan(""), (), self.hints), str(error))
 
     @property
     def _survey(self) -> Survey:
-        return self._parsed[0]
+        return self._locator.survey
 
     def _snapshot(self, skipped: set[tuple[str, str]]) -> dict[Address, tuple[Address, str | None]]:
         """Every address outside the skipped rows by its folded form, with its value, or None if it is unreadable."""
@@ -163,85 +174,6 @@ class Tracker:
                 snapshot[folded(address)] = address, None
         return snapshot
 
-    def _problems(self) -> Iterator[str]:
-        for table in self.tables:
-            try:
-                sheets = self._sheets(table)
-            except Unreadable as error:
-                yield str(error)
-                continue
-            for row in self.rows(table):
-                try:
-                    self._entry(sheets, row)
-                except Unreadable as error:
-                    yield str(error)
-            for broken, cause in (doubt for sheet in sheets for doubt in sheet.doubtful_rows):
-                line = self._text.count("\n", 0, broken.body) + 1
-                yield f"The row at line {line}, in the {table} table, cannot be read: {cause}."
-
-    def _sheets(self, table: str) -> list[Sheet]:
-        if table in self._sound_sheets:
-            return self._sound_sheets[table]
-        sheets = self._survey.sheets.get(fold(table))
-        if not sheets:
-            raise Unreadable(self._parsed[1] or f"There is no {table} table.{did_you_mean(table, self.tables)}")
-        for sheet in sheets:
-            if cause := sheet.frame.table.problem or next((row.problem for row in sheet.frame.head if row.problem), ""):
-                raise Unreadable(f"The {sheet.name} table cannot be read: {cause}.")
-        self._sound_sheets[table] = sheets
-        return sheets
-
-    def _entry(self, sheets: list[Sheet], row: str) -> NamedRow | None:
-        key = row_key(sheets, row)
-        having = [sheet for sheet in sheets if key in sheet.entries]
-        if not having:
-            self._check_absent(sheets, row)
-            return None
-        first = having[0].entries[key][0]
-        is_repeated = len(having) > 1 and len({frozenset(sheet.columns.values()) for sheet in having}) < len(having)
-        if is_repeated or any(len(sheet.entries[key]) > 1 for sheet in having):
-            raise Unreadable(f"{first.name} has more than one row in the {having[0].name} table.")
-        return first
-
-    def _check_absent(self, sheets: list[Sheet], row: str) -> None:
-        for sheet in sheets:
-            for broken, cause in sheet.doubtful_rows:
-                if re.search(rf"(?<!\w){re.escape(fold(row))}(?!\w)", self._text[broken.body : broken.end].lower()):
-                    raise Unreadable(f"{row}'s row in the {sheet.name} table cannot be read: {cause}.")
-
-    def _locate(self, address: Address) -> Cell | Place | None:
-        if not address.table:
-            return self._locate_label(address)
-        sheets = self._sheets(address.table)
-        columns = [(sheet, column) for sheet in sheets for column in sheet.find_columns(address.column)]
-        if not columns:
-            hint = did_you_mean(address.column, self.columns(address.table))
-            raise Unreadable(f"The {sheets[0].name} table has no {address.column} column.{hint}")
-        if not self._entry(sheets, address.row):
-            return None
-        row = row_key(sheets, address.row)
-        found = [(sheet, sheet.place(entry, n)) for sheet, n in columns for entry in sheet.entries.get(row, ())]
-        if not found:
-            raise refusal(address, "read", "the table that has this column lacks the row")
-        sheet, place = found[0]
-        if any(other.row is not place.row or _cell_at(other) is not _cell_at(place) for _, other in found[1:]):
-            raise refusal(address, "read", "more than one column has that name")
-        if cause := sheet.flaw(place.row):
-            raise refusal(address, "read", cause)
-        return place
-
-    def _locate_label(self, address: Address) -> Cell | Place:
-        same = self._survey.labels.get(fold(address.column))
-        if not same:
-            hint = did_you_mean(address.column, self.labels)
-            raise Unreadable(self._parsed[1] or f"The page has no value labelled {address.column}.{hint}")
-        where = same[0].where
-        if len(same) > 1:
-            raise refusal(address, "read", "it is on the page more than once")
-        if isinstance(where, Place) and where.row.problem:
-            raise refusal(address, "read", where.row.problem)
-        return where
-
     def _read(self, address: Address, cell: Cell | None) -> str:
         text, cause = cell_value(self._survey.page, cell, Reader(self.hints, address.column)) if cell else ("", "")
         if cause:
@@ -252,7 +184,7 @@ class Tracker:
         """The cells of the address's column that can be read, each with its text."""
         for each in self._column_of(address):
             with suppress(Unreadable):
-                if cell := _cell_at(self._locate(each)):
+                if cell := cell_at(self._locator.locate(each)):
                     yield self._read(each, cell), cell
 
     def _splice_for(self, address: Address, cell: Cell, value: str) -> Splice:
@@ -272,25 +204,38 @@ class Tracker:
     def _spliced(self, edits: list[Splice]) -> "Tracker":
         return Tracker(splices.apply(self._text, edits), self._shapes, self.hints)
 
+    def _pass_on_readings(self, edited: "Tracker", retyped: list[Address]) -> None:
+        """Spare `edited`, which has other plain words in these cells, reading again what they cannot have changed."""
+        locator = self._locator
+        has_same_lines = edited.text.count("\n") == self._text.count("\n")
+        if not has_same_lines or len(edited.text) > MAX_PAGE_CHARACTERS or not all(map(locator.is_mere_value, retyped)):
+            return
+        edited._earlier, edited._names, edited._values = self._survey, self._names, self._values.copy()
+        # A cell may have several addresses, one of them a single value's, so it is known by its row and its words.
+        rows, texts = set(map(locator.row_of, retyped)), set(map(self.get, retyped))
+        for address, text in self._values.items():
+            if text in texts and (not address.table or locator.row_of(address) in rows):
+                del edited._values[address]
+
     def _with_cells(self, changes: Mapping[Address, str | None]) -> "Tracker":
         page = self._survey.page
         edits: dict[int, Splice] = {}
-        to_check = {}
+        retyped, to_check = [], {}
         for address, value in changes.items():
-            where = self._locate(address)
+            where = self._locator.locate(address)
             if where is None:
                 if value is None:
                     continue
                 raise refusal(address, "changed", "there is no such row")
-            cell = _cell_at(where)
+            cell = cell_at(where)
             value = "-" if value is None else value
             shown = _shown(value, Reader(self.hints, address.column))
-            if self._read(address, cell) == shown and (not isinstance(value, Markup) or value == self.source(address)):
+            if self.get(address) == shown and (not isinstance(value, Markup) or value == self.source(address)):
                 continue
             if cell is None:
                 assert isinstance(where, Place)
                 longer = self._spliced([splices.lengthen_row(page, where)])
-                if not _cell_at(longer._locate(address)):
+                if not cell_at(longer._locator.locate(address)):
                     raise refusal(address, "changed", "its row is too short")
                 return longer._with_cells(changes)
             if cell.rowspan > 1 or cell.colspan > 1:
@@ -299,9 +244,13 @@ class Tracker:
             if edits.setdefault(cell.start, edit) != edit:
                 raise refusal(address, "changed", "it was given two values at once")
             # Plain words for plain words cannot upset a table, and that saves parsing the page again.
-            if not (address.table and _is_harmless(edit.text) and _is_harmless(self._text[cell.opens : cell.end])):
+            if address.table and _is_harmless(edit.text) and _is_harmless(self._text[cell.opens : cell.end]):
+                retyped.append(address)
+            else:
                 to_check[address] = value
         edited = self._spliced(list(edits.values())) if edits else self
+        if retyped and not to_check:
+            self._pass_on_readings(edited, retyped)
         for address, value in to_check.items():
             _check_reads_back(edited, address, _shown(value, Reader(self.hints, address.column)))
             if isinstance(value, Markup) and edited._outline != self._outline:
@@ -316,8 +265,8 @@ class Tracker:
         return [[len(row.cells) for row in table.rows] for table in self._survey.page.tables]
 
     def _with_row(self, address: Address, name: str) -> "Tracker":
-        sheets = self._sheets(address.table)
-        if self._entry(sheets, address.row):
+        sheets = self._locator.sheets(address.table)
+        if self._locator.entry(address.table, address.row):
             return self
         if not isinstance(name, Markup) and fold(name) != fold(address.row):
             name = address.row
@@ -337,8 +286,8 @@ class Tracker:
         return edited
 
     def _without_row(self, address: Address) -> "Tracker":
-        sheets = self._sheets(address.table)
-        if not self._entry(sheets, address.row):
+        sheets = self._locator.sheets(address.table)
+        if not self._locator.entry(address.table, address.row):
             return self
         edits = []
         for sheet in sheets:
@@ -353,16 +302,12 @@ class Tracker:
 
     def _check_other_rows(self, edited: "Tracker", address: Address) -> None:
         """Spans can make other rows shift when one comes or goes."""
-        is_plain = not any(row.spread for sheet in self._sheets(address.table) for row in sheet.frame.body)
+        is_plain = not any(row.spread for sheet in self._locator.sheets(address.table) for row in sheet.frame.body)
         table, row, _ = folded(address)
         if is_plain and len(self.rows(table)) - len(edited.rows(table)) in (-1, 1):
             return
         if any(fold(other.table) == table and fold(other.row) != row for other in self.changed(edited)):
             raise refusal(address, "changed", "that would shift the cells of other rows")
-
-
-def _cell_at(where: Cell | Place | None) -> Cell | None:
-    return where.row.at(where.column) if isinstance(where, Place) else where
 
 
 def _shown(value: str, reader: Reader) -> str:

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from parsers.names import fold
 from parsers.tracker.cells import cell_name
-from parsers.tracker.frames import Frame, Header
+from parsers.tracker.frames import Frame, Header, Move
 from parsers.tracker.hints import Hints
 from parsers.tracker.symbols import bare, split_marks
 from parsers.tracker.totals import is_totals, may_be_totals
@@ -27,7 +27,11 @@ class NamedRow(NamedTuple):
     name: str
     row: Row
     column: int
-    key_cell: Cell | None
+    has_key_cell: bool = True  # a grid's square has none
+
+    @property
+    def key_cell(self) -> Cell | None:
+        return self.row.at(self.column) if self.has_key_cell else None
 
 
 class Place(NamedTuple):
@@ -71,6 +75,19 @@ class Sheet:
         """Whether each entry is a row of the wikitext, which can be added or removed."""
         return not self.frame.transposed
 
+    def is_mere_value(self, entry: NamedRow, column: int) -> bool:
+        """The first column and any numbering decide what kind of table it is, and a row's cells whether it sums up."""
+        is_plain_column = column not in (0, self.key) and not self.columns[column].may_be_numbering
+        return self.has_own_rows and is_plain_column and not entry.row.spread and not may_be_totals(entry.name)
+
+    def moved(self, move: Move) -> "Sheet":
+        sheet = replace(self, frame=self.frame.moved(move))
+        sheet.entries = {
+            key: [NamedRow(name, move.rows[row], column, has_key_cell) for name, row, column, has_key_cell in same]
+            for key, same in self.entries.items()
+        }
+        return sheet
+
     def find_columns(self, name: str) -> list[int]:
         return self._columns_by_spelling.get(fold(name), [])
 
@@ -81,6 +98,14 @@ class Sheet:
             for spelling in header.spellings:
                 found.setdefault(spelling, []).append(column)
         return found
+
+    def sole_place(self, row: str, column: str) -> Place | None:
+        """The usual case, found quickly: one sound row and one column have these very names."""
+        entries, columns = self.entries.get(fold(row), ()), self.find_columns(column)
+        if len(entries) != 1 or len(columns) != 1:
+            return None
+        place = self.place(entries[0], columns[0])
+        return None if self.flaw(place.row) else place
 
     def place(self, entry: NamedRow, column: int) -> Place:
         if self.frame.transposed:
@@ -112,10 +137,10 @@ class Sheet:
         page, key = self.frame.page, self.key
         if self.frame.transposed:
             line = self.frame.lines[key]
-            found = [NamedRow(cell_name(page, cell), line, column, cell) for column, cell in enumerate(line.slots)][1:]
+            found = [NamedRow(cell_name(page, cell), line, column) for column, cell in enumerate(line.slots)][1:]
         else:
             rows = (row for row in self.frame.body if not (row.problem and is_mistaken_break(row.attributes)))
-            found = [NamedRow(cell_name(page, cell := row.at(key)), row, key, cell) for row in rows]
+            found = [NamedRow(cell_name(page, row.at(key)), row, key) for row in rows]
         repeated_header = self.frame.headers[key].name
         named = [
             entry
@@ -172,7 +197,7 @@ class Grid(Sheet):
         tops = [(column, header.name) for column, header in enumerate(self.frame.headers) if column and header.name]
         sides = ((row, cell_name(self.frame.page, row.at(0))) for row in self.frame.body)
         return [
-            NamedRow(side + top if top.isdigit() else top + side, row, column, None)
+            NamedRow(side + top if top.isdigit() else top + side, row, column, has_key_cell=False)
             for row, side in sides
             if side
             for column, top in tops
@@ -182,8 +207,9 @@ class Grid(Sheet):
 def row_key(sheets: list[Sheet], row: str) -> str:
     """The folded name under which the sheets have a row, which may be asked for as typed, with its marks."""
     folded = fold(row)
-    if any(folded in sheet.entries for sheet in sheets):
-        return folded
+    for sheet in sheets:
+        if folded in sheet.entries:
+            return folded
     return next((sheet.aliases[folded] for sheet in sheets if folded in sheet.aliases), folded)
 
 

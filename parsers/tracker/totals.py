@@ -7,6 +7,7 @@ from parsers.names import fold
 from parsers.tracker.cells import cell_name, is_heading
 from parsers.tracker.symbols import bare
 from parsers.tracker.values import is_blank
+from parsers.wiki.caching import cached_if_short
 from parsers.wiki.tables import Cell, ScannedPage
 
 _TOTAL = r"(?:(?:grand|sub|running|overall|combined|sum)[ -]?)?(?:totals?|sums?)|[σ∑]"
@@ -20,6 +21,7 @@ _REMARK = re.compile(r"\([^()]*+\)|[:=.]")
 _EMPHASIS = re.compile(r"\s*+(?:''|<(?:b|i|em|strong)>)", re.I)
 
 
+@cached_if_short
 def may_be_totals(name: str) -> bool:
     return bool(_SURELY.fullmatch(_word(name)) or _PERHAPS.fullmatch(_word(name)))
 

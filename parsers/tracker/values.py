@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import pairwise, tee
 
 from parsers.names import fold, straighten
 from parsers.tracker.symbols import MARK, SYMBOL, bare, run_in
+from parsers.wiki.caching import cached_if_short
 
 Knows = Callable[[str], bool]  # whether the game knows a name
 Span = tuple[int, int]
@@ -32,6 +33,7 @@ _COUNT_STYLES = (
     rf"(?P<name>{SYMBOL.pattern})[x ]?{_COUNT}",
 )
 _JOINER = re.compile(r"\([^()]*+\)|(?P<joiner> (?:and|&) | ?/ ?)")  # none within brackets
+_MAY_JOIN = re.compile(r"\band\b|[&/]")  # any other text reads the same whatever names the game knows
 _AND = re.compile(r"\band\b|&")
 _DOUBTFUL_COUNT = re.compile(r"^[-+−]?[0-9][0-9.,/]*+(?: |$)|(?:: ?|\(| x)[-+−]?[0-9][0-9.,/]*+\)?$", re.I)
 # In lower case only, since "Two Handed Sword" is a name.
@@ -45,6 +47,7 @@ def is_blank(text: str) -> bool:
     return fold(text) in _BLANKS
 
 
+@cached_if_short
 def read_number(text: str) -> Decimal | None:
     """The number, or None for a blank. `1,5`, `1e3` and `5 or 6` are refused."""
     if is_blank(text):
@@ -113,6 +116,7 @@ def write_list(items: Iterable[str], like: str = "", knows: Knows = _knows_none,
     return _new_gap([gap for gap in usual if "/" not in gap], are_signs=False).join(items)
 
 
+@cached_if_short
 def has_joiner(item: str) -> bool:
     return len(_joined(item)) > 1
 
@@ -126,6 +130,7 @@ def joins_counts(item: str) -> bool:
     return ends_with_count or any(style and (first or style.start("count") == 0) for style in rest)
 
 
+@cached_if_short
 def read_item(item: str) -> tuple[str, int]:
     """The name and count of one item of a list, such as "Farm x2"."""
     style = _count_style(item)
@@ -134,6 +139,15 @@ def read_item(item: str) -> tuple[str, int]:
 
 def read_counts(text: str, knows: Knows = _knows_none) -> dict[str, int]:
     """How many there are of each name, under its first spelling."""
+    return _counts(text, knows) if _MAY_JOIN.search(text) else dict(_plain_counts(text))
+
+
+@cached_if_short
+def _plain_counts(text: str) -> Mapping[str, int]:
+    return _counts(text, _knows_none)
+
+
+def _counts(text: str, knows: Knows) -> dict[str, int]:
     counts: dict[str, int] = {}
     spellings: dict[str, str] = {}
     for item in read_list(text, knows=knows):
@@ -175,6 +189,7 @@ def write_counts(
     return write_list(items, like, knows, others)
 
 
+@cached_if_short
 def _shows_counting(text: str) -> bool:
     items = read_list(text)
     return any(map(_count_style, items)) or any(run_in(one) and one == other for one, other in pairwise(items))
@@ -197,6 +212,7 @@ def same_value(a: str, b: str) -> bool:
     return a == b or _meaning(a) == _meaning(b)
 
 
+@cached_if_short
 def _meaning(text: str) -> object:
     try:
         number = read_number(text)
@@ -210,10 +226,20 @@ def _meaning(text: str) -> object:
         return Counter(map(fold, read_list(text)))
 
 
-def _items(text: str, known: Iterable[str], knows: Knows) -> list[Span]:
+def _items(text: str, known: Iterable[str], knows: Knows) -> Sequence[Span]:
     """Where each item is, without its padding."""
-    spans = _item_spans(text)
     wholes = {parts for name in known if ("," in name or ";" in name) and (parts := _parts(name))}
+    return _find_items(text, wholes, knows) if wholes or _MAY_JOIN.search(text) else _plain_items(text)
+
+
+@cached_if_short
+def _plain_items(text: str) -> Sequence[Span]:
+    return _find_items(text, set(), _knows_none)
+
+
+def _find_items(text: str, wholes: set[tuple[str, ...]], knows: Knows) -> list[Span]:
+    """`wholes` are the parts of each name that has commas."""
+    spans = _item_spans(text)
     lengths = sorted({len(parts) for parts in wholes}, reverse=True)
     parts = _parts(text) if wholes else ()
     items: list[Span] = []
@@ -257,7 +283,7 @@ def _joined(item: str) -> list[Span]:
     return list(zip((0, *(cut.end() for cut in cuts)), (*(cut.start() for cut in cuts), len(item)), strict=True))
 
 
-def _gaps(text: str, spans: list[Span]) -> list[str]:
+def _gaps(text: str, spans: Sequence[Span]) -> list[str]:
     return [text[end:start] for (_, end), (start, _) in pairwise(spans)]
 
 
@@ -300,6 +326,7 @@ def _parts(text: str) -> tuple[str, ...]:
     return tuple(fold(text[start:end]) for start, end in _item_spans(text))
 
 
+@cached_if_short
 def _count_style(item: str) -> re.Match[str] | None:
     if not any(map(str.isdigit, item)) or run_in(item):
         return None

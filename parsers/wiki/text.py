@@ -7,6 +7,7 @@ from html import unescape
 from html.entities import html5
 from typing import NamedTuple
 
+from parsers.wiki.caching import cached_if_short
 from parsers.wiki.mask import COMMENT, LITERAL, LONE_RETURN, NOTE, TEMPLATE, Hidden, cover, hidden_parts, mask
 
 _BREAKING_TAGS = "blockquote br caption center dd div dl dt h1 h2 h3 h4 h5 h6 hr li ol p table td th tr ul"
@@ -51,6 +52,7 @@ class Section(NamedTuple):
     end: int
 
 
+@cached_if_short
 def tidy(text: str) -> str:
     """Plain text as a wiki would show it: single spaces, no blank lines, no control characters."""
     lines = (" ".join(line.split()) for line in _CONTROLS.sub("", text).split("\n"))

@@ -141,6 +141,46 @@ def test_an_edit_changes_its_own_cell_and_no_other_byte(text, data, value):
         assert after.text.endswith(text[kept + len(old) + 2 :])
 
 
+def readings(tracker):
+    """All that can be asked of a tracker, with the refusals."""
+
+    def answer(ask, *arguments):
+        try:
+            return ask(*arguments)
+        except Unreadable as error:
+            return error.args
+
+    addresses = [Address("", "", label) for label in tracker.labels]
+    for name in tracker.tables:
+        with suppress(Unreadable):
+            rows = [*tracker.rows(name), "Total", "ash"]
+            addresses += [Address(name, row, column) for row in rows for column in ["", *tracker.columns(name)]]
+    cells = {address: (answer(tracker.get, address), answer(tracker.source, address)) for address in addresses}
+    return cells, tracker.tables, tracker.problems
+
+
+LAYOUTS = [
+    "{|\n! Villager !! Time\n|-\n| Ash || 5\n|-\n| Total || five\n|}",  # a number makes it a row of totals
+    "{|\n! Villager !! Time !! Heat (C)\n|-\n| Ash ★ || 5 || 5\n|-\n| Elm || 5 || 6\n|}\nDay: '''5'''",
+    "{|\n! Season !! Day !! Year\n|-\n| Spring || 5 || 5\n|}",  # its cells are single values too
+    "{|\n! # !! Villager !! Time\n|-\n| 1 || Ash || 5\n|-\n| 2 || Elm || 6\n|}",
+    "{|\n! # !! Rank !! Ship !! Time\n|-\n| 1 || first || Ash || 5\n|-\n| 2 || 2 || Elm || 6\n|}",
+    "{|\n! Villager\n| Ash || Elm\n|-\n! Time\n| 5 || 6\n|}",
+    "{|\n! !! A !! B\n|-\n! 1\n| x || y\n|-\n! 2\n| x || y\n|}\n{|\n! Ship !! Crew\n|-\n| Dawn || x\n|}",
+]
+
+
+@given(messy_trackers | st.sampled_from(LAYOUTS), st.data())
+def test_an_edited_page_reads_as_it_would_afresh(text, data):
+    tracker = Tracker(text, (VILLAGER,))
+    for _ in range(3):
+        cells = [address for address in readings(tracker)[0] if address.column]
+        words = st.sampled_from(["5", "1234567", "-", "", "-5", "Ash", "a span", "A, B"])
+        with suppress(Unreadable):
+            tracker = tracker.edit(data.draw(st.dictionaries(st.sampled_from(cells or [TIME]), words, max_size=2)))
+        assert readings(tracker) == readings(Tracker(tracker.text, (VILLAGER,)))
+
+
 @given(messy_trackers, st.sampled_from(NAMES), st.booleans())
 def test_a_row_comes_or_goes_alone(text, name, is_added):
     before, address = Tracker(text, (VILLAGER,)), Address("Villager", name, "")
