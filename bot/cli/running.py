@@ -1,6 +1,6 @@
 """`nomicbot run`."""
 
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -37,4 +37,6 @@ def _check_next_dynasty(*arguments: Any) -> "NextDynasty":
 
 
 def _console(config: Path) -> AbstractContextManager[object]:
-    return nullcontext()
+    from bot.web.console.server import serving
+
+    return serving(config, start_logging)

@@ -15,6 +15,7 @@ from bot.rulings.accepting import accept_rule
 from bot.rulings.actors import Command
 from bot.rulings.apply import apply_hidden
 from bot.rulings.beacon import skip_beacon
+from bot.rulings.sign_in import sign
 from parsers.names import did_you_mean
 from parsers.tracker import Address
 
@@ -35,7 +36,7 @@ def obey(poll: Poll, command: Command) -> str:
 
 
 def _help(poll: Poll, command: Command) -> str:
-    bot = poll.bot_name
+    bot, console = poll.bot_name, poll.config.console
     phrases = "; ".join(f'"{phrase}"' for phrase in shown_phrases(poll.state())) or "none"
     status = poll.services.wiki.page_url(poll.services.status_page)
     return (
@@ -44,6 +45,7 @@ def _help(poll: Poll, command: Command) -> str:
         f'"approve REF", "dismiss REF", "accept RULE", "mode referee", "mode advise", "idle NAME", '
         f'"unidle NAME", "enrol NAME", or "standing" to have this post watched for good.'
         + (f"\nThe state of play: {status}" if poll.config.bot.status_page else "")
+        + (f'\nThe console: {console.address} ("{bot}: sign out" ends all your sign-ins there).' if console else "")
     )
 
 
@@ -73,7 +75,7 @@ _MODES = {
     "advise": "it replies to moves, and leaves the tracker to the players",
 }
 _Verbs = dict[str, Callable[[Poll, Command], str]]
-FOR_ANYONE: _Verbs = {"help": _help, "explain": _explain}
+FOR_ANYONE: _Verbs = {"help": _help, "explain": _explain, "sign": sign}
 OVERRIDES: _Verbs = {
     "undo": lambda poll, command: overrides.undo(poll, command.ref),
     "approve": lambda poll, command: overrides.approve(poll, command.ref),
@@ -85,6 +87,7 @@ SPELT_EXACTLY: _Verbs = {
     **_WITH_OWN_RIGHTS,
     "emperor": handover.name_emperor,
     "mode": _mode,
+    "sign": sign,
     "idle": enrolling.idle,
     "unidle": enrolling.unidle,
     "enrol": enrolling.enrol,

@@ -7,12 +7,14 @@ from bot.errors import Declined, Trouble, log
 from bot.game.sign_ins import sign_in_post, sign_ins_of
 from bot.ledger.sign_ins import SignIns
 from bot.polling.poll import Poll
+from bot.rulings.actors import Command
 from parsers.blog.messages import Author
 from parsers.names import fold
 
 
-def sign(poll: Poll, argument: str, author: Author | None, post: str, time: datetime | None) -> str:
-    direction, code, *_ = [*re.findall(r"\w+", argument.upper()), "", ""]
+def sign(poll: Poll, command: Command) -> str:
+    author, time = command.author, command.time
+    direction, code, *_ = [*re.findall(r"\w+", command.argument.upper()), "", ""]
     if poll.config.console is None or poll.services.home is None:
         raise Declined("This game has no console to sign in to.")
     if direction not in ("IN", "OUT") or (direction == "IN" and not code):
@@ -24,7 +26,7 @@ def sign(poll: Poll, argument: str, author: Author | None, post: str, time: date
         raise Declined("Only a comment from an account of the blog can sign in or out. Log in to the blog first.")
     if poll.services.preview:
         return "A dry run signs nobody in or out."
-    player = _player_signing_in(poll, author, post) if direction == "IN" else None
+    player = _player_signing_in(poll, author, command.post) if direction == "IN" else None
     try:
         with sign_ins_of(poll) as sign_ins:
             if player is None:
