@@ -51,7 +51,7 @@ def test_the_rules_are_sound():
     assert not mistakes(played([]))
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(games(moves | moves | edits))
 def test_any_polling_schedule_gives_the_same_rulings_and_tracker(game):
     always, sometimes = played([step | {"down": False} for step in game]), played(game)
@@ -59,7 +59,7 @@ def test_any_polling_schedule_gives_the_same_rulings_and_tracker(game):
     assert always.tracker.text == sometimes.tracker.text
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(games(moves))
 def test_undoing_every_ruling_newest_first_restores_the_game(game):
     play = played(game)

@@ -17,7 +17,6 @@ def test_mediawiki_and_blognomics_pages_through_downtime(mediawiki, tmp_path):
         live.run()
         auction = live.post("Coral", "A Knife", "I auction my Knife.")
         live.say("Dab", "I bid 7.", auction)
-        live.run()
         live.wait(hours=23)
         live.run()
         assert "Reminder: this Auction" in live.notices(auction)[-1]
