@@ -22,7 +22,7 @@ from bot.house.resolve import Body, Context, Given, in_cell, resolve_body
 from bot.house.values import FreeText, Ref, Value, as_number, shown
 from bot.house.world import World
 from parsers.house.page import FLAW, HouseRow
-from parsers.house.rewording import split_limits
+from parsers.house.preamble import split_limits
 from parsers.house.syntax import Mistake
 from parsers.names import did_you_mean, fold, nearest
 from parsers.phrases.slots import excerpt

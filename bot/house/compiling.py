@@ -59,7 +59,7 @@ def with_terms(layout: Layout, terms: Sequence[Text]) -> Layout:
         with suppress(Mistake):
             check_name(row, world, (name for name, _ in kept))
             if not (mistake and (world.is_header(row.title) or fold(row.title) in world.things)):
-                kept.append((row.title, row["Means"]))
+                kept.append((row.title, term_of(row).means))
     return replace(layout, terms=tuple(kept))
 
 

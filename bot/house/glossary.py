@@ -27,7 +27,10 @@ from parsers.tracker import Unreadable
 
 
 def term_of(row: HouseRow) -> Term:
-    return Term(row.title, row["Means"])
+    """Without an opening that only says the name again: "A player is Rich if", "A player's Wealth is"."""
+    name = re.escape(row.title)
+    opening = rf"(?i)^an? \w+(?: is (?:considered )?(?:an? )?{name} (?:if|when|while)|'s {name} is(?: equal to)?) "
+    return Term(row.title, re.sub(opening, "", row["Means"]))
 
 
 def check_name(row: HouseRow, world: World, earlier: Iterable[str]) -> None:

@@ -17,6 +17,14 @@ from parsers.names import did_you_mean
 
 
 def try_move(view: GameView, player: str, words: str) -> list[str]:
+    heading = "A trial: nothing is changed, and the dice are dummies that show their lowest face."
+    lines = [heading, "", *verdict_on(view, player, words, "`nomicbot rules`")]
+    house = view.rulebook.house
+    remarks = [*view.rulebook.house_problems(), *(house.warnings() if house else ())]
+    return lines + [line for remark in remarks for line in ("", remark)]
+
+
+def verdict_on(view: GameView, player: str, words: str, phrases_are_in: str) -> list[str]:
     """The notice that the first move in `words` would draw, as a new post."""
     state = view.state()
     name = player_named(player, [*state.players(), state.emperor])
@@ -28,23 +36,18 @@ def try_move(view: GameView, player: str, words: str) -> list[str]:
         messages = [replace(message, post="", is_post=False, is_private=True)]
     moves = list(filter(None, (next_move(state, each) for each in messages)))
     rulings = [(move, rehearse(view, move)) for move in moves]
-    lines = ["A trial: nothing is changed, and the dice are dummies that show their lowest face.", ""]
     if not rulings:
         phrases = [phrase.display for phrase in state.rules.phrases]
-        hint = did_you_mean(words, phrases) or " `nomicbot rules` lists the phrases."
-        lines.append(f"Ignored: {wording.quoted(words)} is not a move.{hint}")
+        hint = did_you_mean(words, phrases) or f" {phrases_are_in} lists the phrases."
+        return [f"Ignored: {wording.quoted(words)} is not a move.{hint}"]
+    move, ruling = next((pair for pair in rulings if pair[1].verdict == "accepted"), rulings[0])
+    shown = shown_to(PUBLIC, Entry("", "", "move", view.now, move.found.text, name, ruling=ruling), view)
+    if ruling.verdict == "held" or shown.is_withheld:  # even dummy dice would show what a secret does
+        reasons = " ".join(shown.lines) or "Its outcome depends on a secret, so it is not shown."
+        notice = f"{ruling.verdict.capitalize()}: {shown.label}.\n{reasons}"
     else:
-        move, ruling = next((pair for pair in rulings if pair[1].verdict == "accepted"), rulings[0])
-        shown = shown_to(PUBLIC, Entry("", "", "move", view.now, move.found.text, name, ruling=ruling), view)
-        if ruling.verdict == "held" or shown.is_withheld:  # even dummy dice would show what a secret does
-            reasons = " ".join(shown.lines) or "Its outcome depends on a secret, so it is not shown."
-            lines.append(f"{ruling.verdict.capitalize()}: {shown.label}.\n{reasons}")
-        else:
-            lines.append(wording.accepted(shown) if shown.is_legal else wording.rejected(shown))
-        lines += ["Only the first move is tried."] if move.followers else []
-    house = view.rulebook.house
-    remarks = [*view.rulebook.house_problems(), *(house.warnings() if house else ())]
-    return lines + [line for remark in remarks for line in ("", remark)]
+        notice = wording.accepted(shown) if shown.is_legal else wording.rejected(shown)
+    return [notice, "Only the first move is tried."] if move.followers else [notice]
 
 
 def rehearse(view: GameView, move: Move) -> Ruling:

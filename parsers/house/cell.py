@@ -105,6 +105,8 @@ class Cell:
             case "_WHOSE" | "_WHERE", "where":
                 defines = any((word,) in self.defined for word in self.words[at + 1 : at + 3])
                 return defines == (keyword.terminal == "_WHERE")
+            case "_AS_MANY_AS", _:
+                return previous == "VERB"
             case "_OR_INSTEAD", _:  # "or 2 if Cursed"
                 return any(word in ("if", "when", "while", "unless") for word in self.words[at:])
             case "FILLER", "first":

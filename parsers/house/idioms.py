@@ -23,7 +23,7 @@ _AFTER_AN_IDLE_COMMA = (
     "_MAY",
 )
 # These say nothing before a number or a name that the game knows: "an extra Gem", "the chosen player".
-_IDLE_ADJECTIVES = ("extra", "additional", "further", "bonus", "current", "own", "chosen", "targeted", "said")
+_IDLE_ADJECTIVES = ("extra", "additional", "further", "bonus", "full", "current", "own", "chosen", "targeted", "said")
 _VERBS = ("VERB", "ADJUST", "SCALE", "CLEAR", "_SET", "_SWAP", "_MOVE", "_ROLL", "_CAUSING", "_CHOOSE")
 _HOLDER = ("PRONOUN", "holder")
 
@@ -65,6 +65,8 @@ def idioms(cell: Cell, at: int, previous: str, keywords: list[Reading]) -> Itera
             yield Reading((("PRONOUN", "same-doer" if word.endswith("s") else "doer"), *keyword.meaning), keyword.end)
         yield from _having_a_value(cell, at, keyword, previous)
         yield from counting_rows(cell, keyword, previous)
+        if keyword.terminal == "_PER" and cell.word(at - 2) in ("plus", "minus"):  # "5 plus 2 for each Farm"
+            yield keyword
         if keyword.terminal in ("IS", "HAS") and previous == "NOUN" and _is_counted(cell, at):
             yield Reading((("_WHOSE", ""), ("PRONOUN", "it"), *keyword.meaning), keyword.end)
 
@@ -81,7 +83,7 @@ def _is_counted(cell: Cell, end: int) -> bool:
     """Whether a number and a table's noun come just before."""
     starts = (at for at in range(1, end) if end in cell.ends(at, cell.vocabulary.nouns))
     before = (re.sub(r"(?: or \w+)?(?: other)?$", "", " ".join(cell.words[:at]), count=1).split() for at in starts)
-    return any(words and (words[-1].isdecimal() or words[-1] in NUMBER_WORDS) for words in before)
+    return any(words and (words[-1].isdecimal() or words[-1] in (*NUMBER_WORDS, "single")) for words in before)
 
 
 def _verbs_of(participle: str) -> list[Meaning]:
@@ -150,7 +152,9 @@ def is_idle(cell: Cell, at: int, previous: str) -> bool:
             ends_an_aside = following in ("VERB", "ADJUST") and any(
                 cell.begins(each, "_EXCEPT", "_TIES") for each in range(at)
             )
-            return is_last or ends_an_aside or following in _AFTER_AN_IDLE_COMMA or previous in ("", "_END", "_MAY")
+            is_doubled = is_last or previous in ("", "_END", "_MAY")
+            is_in_a_sum = cell.word(at + 1) in ("plus", "minus")
+            return is_doubled or is_in_a_sum or ends_an_aside or following in _AFTER_AN_IDLE_COMMA
         case "do" | "does" | "have" | "has":  # "more Gold than I do"
             return cell.word(at - 2) in ("than", "as")
         case "of":

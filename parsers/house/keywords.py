@@ -106,6 +106,7 @@ ROUNDED:down        rounded down|rounding down|( rounded down )|( rounding down 
 ROUNDED:nearest     rounded|rounded to nearest|rounded to nearest whole number
 PAIR:higher         higher of|greater of|larger of|highest of|maximum of|max of
 PAIR:lower          lower of|lesser of|smaller of|lowest of|minimum of|min of
+PAIR:sum            sum of
 PAIR:difference     difference between
 FUNCTION:highest    highest|most|greatest|largest|maximum|max|highest of|maximum of|max of
 FUNCTION:lowest     lowest|least|fewest|smallest|minimum|min|lowest of|minimum of|min of
@@ -197,7 +198,7 @@ VERB:spend          cost(s) :|cost(s)|expend(s)|sacrifice(s)
 VERB:trade          trade(s)|convert(s)|exchange(s)|turn(s)|sell(s)|trade(s) in
 VERB:buy            buy(s)|purchase(s)
 VERB:gain           <is> given|<is> awarded|<is> granted|obtain(s)|acquire(s)|collect(s)|score(s)
-VERB:lose           forfeit(s)|lose(s) up to
+VERB:lose           forfeit(s)|drop(s)|lose(s) up to
 VERB:give           donate(s)|send(s)
 VERB:add            award(s)|grant(s)
 VERB:remove         deduct(s)
@@ -205,6 +206,12 @@ ADJUST:+            increment(s)
 ADJUST:-            decrement(s)
 NUMBER:50 _PERCENT  half
 NAME:result         number rolled|value rolled|rolled number|result of that roll|result of this roll
+_ALSO PLUS:+        plus
+_ALSO PLUS:-        minus
+_PER                for each|for every|per
+_AS_MANY_AS         up to
+COMPARE:>= _ONE_OF  at least one of|one or more of
+COMPARE:= NUMBER:1  single
 _ONLY               only|sole
 PASSIVE:add         <is> added
 PASSIVE:remove      <is> removed|<is> subtracted|<is> deducted|<is> destroyed|<is> discarded|<is> deleted

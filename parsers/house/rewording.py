@@ -4,37 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from parsers.house.definitions import with_definitions
 from parsers.house.nodes import IS, IT, NOTHING, Mistake, Node, made, word
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
-
-_TIMES = r"(?:(?:up to|at most|only) )?(?:once|twice|\w+ times)"
-_NOT_YET = r"(?:(?:if|provided|and) )?(?:they|i|you) (?:have not|haven't) (?:already )?done (?:so|this) "
-_LIMITS = (
-    r"as an? ((?:daily|weekly)(?: communal)?|communal (?:daily|weekly)) action",
-    rf"({_TIMES} (?:per|a|each|every) (?:\d+ )?(?:day|week|hour|minute|game|dynasty)s?)",
-    rf"{_NOT_YET}(?:in|within|during) the (?:past|last|previous|preceding) (?P<span>\d+ \w+)",
-    rf"{_NOT_YET}(?P<period>today|this week)",
-    r"(once per [\w ]+)(?=,)",
-    r"[\w ]+ is an? (?:((?:daily|weekly)(?: communal)?) )?(?:atomic )?action with the following steps(?=:)",
-)
-_HOW_OFTEN = re.compile(rf'(?i)"[^"\n]*"|,? *\b(?:{"|".join(_LIMITS)})\b[,:]?')
-
-
-def split_limits(text: str) -> tuple[list[str], str]:
-    """The limits in a sentence such as "As a daily action, ...", and the rest of it."""
-    limits = []
-
-    def take_out(found: re.Match[str]) -> str:
-        if not found.lastindex:
-            return found[0] if found[0].startswith('"') else " "
-        if found["period"]:
-            limits.append("once a day" if fold(found["period"]) == "today" else "once a week")
-        else:
-            limits.append(f"once every {found['span']}" if found["span"] else found[found.lastindex])
-        return " "
-
-    return limits, _HOW_OFTEN.sub(take_out, text).strip()
 
 
 def reworded(node: Node) -> Node:
@@ -104,51 +77,35 @@ def _traded(*parts: Node) -> Node:
     return _exchange(_transfer(verb, amounts), made("amounts", made("amount", target)))
 
 
-# "Where X is"
+def _sign_of(amount: Node) -> str:
+    return {"plus": "+", "minus": "-"}.get(fold(amount.text).partition(" ")[0], "")
 
 
-def _uses(node: Node, name: str) -> int:
-    return sum(each.kind in ("NAME", "SLOT") and fold(each.value) == name for each in node.walk())
-
-
-def _substituted(node: Node, name: str, value: Node) -> Node:
-    if node.kind in ("NAME", "SLOT") and fold(node.value) == name:
-        return value
-    return replace(node, parts=tuple(_substituted(part, name, value) for part in node.parts))
-
-
-def _with_let(node: Node, name: str, let: Node) -> Node:
-    """With the `let` as late as it can be, so that it sees what the sentence has rolled and whom it is about."""
-    using = [at for at, part in enumerate(node.parts) if _uses(part, name)]
-    is_governed = node.kind in ("may", "done_by", "loop") and using == [1]
-    is_governed |= node.kind == "branch" and using == [2]
-    if is_governed or (node.kind == "block" and len(using) == 1):
-        at = using[0]
-        return replace(node, parts=(*node.parts[:at], _with_let(node.parts[at], name, let), *node.parts[at + 1 :]))
-    return made("block", let, node, text=node.text)
-
-
-def _take_definitions(node: Node, found: list[Node]) -> Node:
-    if node.kind == "defined":
-        found += node.parts[1].parts
-        return _take_definitions(node.parts[0], found)
-    return replace(node, parts=tuple(_take_definitions(part, found) for part in node.parts))
-
-
-def _defined(sentence: Node) -> Node:
-    definitions: list[Node] = []
-    sentence = _take_definitions(sentence, definitions)
-    for name, value, bound in (each.parts for each in definitions):
-        key, variable = fold(name.value), replace(name, kind="NAME")
-        if not (uses := _uses(sentence, key)):
-            raise Mistake(f'The sentence says what {name.value} is, but does not use it. For later use, write "let".')
-        if value.kind == "CONSTANT" and value.value in ("chosen", "positive"):
-            sentence = _with_let(sentence, key, made("chosen", variable, value))
-        elif uses == 1 and not bound:
-            sentence = _substituted(sentence, key, value)
+def _amounts(*amounts: Node) -> Node:
+    """In "3 Gold, plus 1 for each Farm" the later number is of Gold too."""
+    joined = [amounts[0]]
+    for amount in amounts[1:]:
+        last = joined[-1]
+        if _sign_of(amount) and len(amount.parts) == 1 and last.kind == "amount" and len(last.parts) > 1:
+            total = made("arithmetic", last.parts[0], word("PLUS", "+"), amount.parts[0])
+            joined[-1] = replace(last, parts=(total, *last.parts[1:]))
         else:
-            sentence = _with_let(sentence, key, made("let", variable, value, bound))
-    return sentence
+            joined.append(amount)
+    return made("amounts", *joined)
+
+
+def _for_each(act: Node, amount: Node, bound: Node) -> Node:
+    """In "gain 3 Gold, plus 1 Gem for each Farm" only the Gem is repeated."""
+    deed = act.parts[1] if act.kind == "done_by" else act
+    *fixed, last = deed.parts[1].parts if deed.kind == "transfer" else [NOTHING]
+    if not fixed or not _sign_of(last):
+        return made("for_each", act, amount, bound)
+    if bound:
+        raise Mistake(f"What does {excerpt(bound.text)} cover? Write the two amounts as two effects.")
+    once, each = (
+        replace(deed, parts=(deed.parts[0], made("amounts", *part), *deed.parts[2:])) for part in (fixed, [last])
+    )
+    return _alongside(act, lambda _: made("block", once, made("for_each", each, amount, bound)))
 
 
 # Whole sentences
@@ -182,7 +139,7 @@ def _replacing(before: Node, branch: Node) -> Node | None:
 
 def _sentences(*nodes: Node) -> Node:
     sentences: list[Node] = []
-    for sentence in map(_defined, nodes):
+    for sentence in map(with_definitions, nodes):
         if sentence.kind in ("branch", "proviso") and any(each.kind == "instead" for each in sentence.walk()):
             plain = _without_instead(sentence)
             if plain.kind == "proviso":
@@ -292,8 +249,8 @@ def _only(subject: Node, verb: Node, rows: Node) -> Node:
     return made("negated", whole) if verb.value == "not" else whole
 
 
-def _verb_first(kind: str) -> Callable[..., Node]:
-    """As "double Gold" is to "Gold is doubled"."""
+def _turned_round(kind: str) -> Callable[..., Node]:
+    """With the first two parts swapped, as "double Gold" is to "Gold is doubled"."""
     return lambda *parts: made(kind, parts[1], parts[0], *parts[2:])
 
 
@@ -303,19 +260,23 @@ def _or_more_of(count: Node, sign: Node, what: Node) -> Node:
 
 _WORDINGS: dict[str, Callable[..., Node]] = {
     "sentences": _sentences,
-    "requires": lambda *nodes: made("requires", *map(_defined, nodes)),
+    "requires": lambda *nodes: made("requires", *map(with_definitions, nodes)),
     "branch": _branch,
     "proviso_defined": _proviso_defined,
     "alternative": _alternative,
+    "amounts": _amounts,
+    "for_each": _for_each,
     "only": _only,
+    "cell_after": _turned_round("cell"),
+    "up_to": lambda *parts: made("amount", made("chosen_up_to", parts[0]), parts[1], NOTHING),
     "others_likewise": lambda *parts: made("likewise", made("rows", *parts)),
     "adjust_to": _adjust_to,
     "passive_share": _passive_share,
     "may": _may,
     "permission": _permission,
-    "scaled": _verb_first("scale"),
-    "cleared": _verb_first("clear"),
-    "changes": _verb_first("adjust"),
+    "scaled": _turned_round("scale"),
+    "cleared": _turned_round("clear"),
+    "changes": _turned_round("adjust"),
     "has_set": lambda *parts: made("settings", made("assignment", *parts)),
     "passive": _passive,
     "passive_counted": _passive_counted,
@@ -324,6 +285,6 @@ _WORDINGS: dict[str, Callable[..., Node]] = {
     "exchange": _exchange,
     "rows_with_trait": _rows_with_trait,
     "equals": _equals,
-    "or_more": _verb_first("holding"),
+    "or_more": _turned_round("holding"),
     "or_more_of": _or_more_of,
 }

@@ -11,6 +11,7 @@ from parsers.house.cell import Cell
 from parsers.house.keywords import KEYWORDS
 from parsers.house.nodes import NOTHING, Mistake, Node
 from parsers.house.pieces import Vocabulary, plain
+from parsers.house.preamble import with_plain_plurals
 from parsers.house.rewording import reworded
 from parsers.house.words import readings
 from parsers.names import did_you_mean
@@ -75,7 +76,7 @@ def _parse(
 def _tree(text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...], called: tuple[str, ...]) -> Node:
     if len(text) > MAX_CHARACTERS:
         raise Mistake(f"A cell may have {MAX_CHARACTERS:,} characters at most, and this has {len(text):,}.")
-    cell = Cell(plain(text), vocabulary, given, called)
+    cell = Cell(with_plain_plurals(plain(text)), vocabulary, given, called)
     if len(cell.pieces) > MAX_PIECES:
         raise Mistake(f"A cell may have {MAX_PIECES} words and marks at most.")
     parser: Any = _parser().parse_interactive(start=start)

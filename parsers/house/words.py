@@ -56,10 +56,10 @@ def _is_plainly_a_name(cell: Cell, at: int, keywords: list[Reading]) -> bool:
 
 
 def _own_name(cell: Cell, at: int, previous: str) -> Iterator[Reading]:
-    """The move's own name adds nothing in "may spend 1 Energy to Forage" or "may perform a Raid by ..."."""
+    """The move's own name adds nothing in "may spend 1 Energy to Forage" or "may Raid another player by ..."."""
     for end in range(min(at + MAX_NAME_WORDS, len(cell.words)), at, -1) if previous in ("_MAY", "_THEN") else ():
         if without_articles(cell.words[at:end]) in cell.own_names and "may" in cell.words[:at]:
-            yield Reading((("STOP", ""),), end)
+            yield from (Reading(((terminal, ""),), end) for terminal in ("STOP", "_CHOOSE"))
 
 
 def _deeds(cell: Cell, at: int) -> Iterator[Reading]:

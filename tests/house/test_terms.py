@@ -12,7 +12,7 @@ TERMS = [
     ("Creature", "Settlers and Monsters"),
     ("Tool", "Rope, Pick or Lamp"),
     ("Allies", "other Settlers whose Team is my Team"),
-    ("Dead", "HP is 0"),
+    ("Dead", "A Creature is Dead if its HP is 0"),
     ("Fearsome", "Type is Undead"),
     ("Leader", "the Settler with the highest Wealth, ties broken alphabetically"),
     ("Toll", "2 * Round"),

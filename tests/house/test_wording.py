@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.house.realm import game, problems, rules
+from tests.house.realm import changes, game, problems, rules, table
 from tests.house.settlers import SETTLERS, Bench
 
 NO, MET = "rejected", ""
@@ -58,10 +58,28 @@ MEANINGS = {
     "? two or more Settlers have a Rope; exactly one Settler is in the Cave": MET,
     "? at least 2 other Settlers are in my Location": NO,
     "? they are the only Wizard in the Forest": MET,
+    "{n}: A Settler may spend up to 3 Energy to gain that many Gold.": "Ann Energy=4; Ann Gold=12",
+    "{n}: A Settler may spend up to 1 Energy to gain that many Gold.": NO,
+    "If the Pot is at least 5, any Settler may set it to 0.": "Pot=0",
+    "They become a Thief.": "Ann Class=Thief",
+    "The Settler(s) with the highest Level each gain 1 Gem.": "Ann Gems=3; Cy Gems=2",
+    "{target}: A Settler may Forage another Settler by spending 2 Energy; that Settler loses 1 HP.": (
+        "Ann Energy=4; Bob HP=2"
+    ),
     # Wordings that could pass for something else
     "? I have no Pick or Mug": NO,
     "? I have neither a Pick nor a Lamp in Items": MET,
     "? Round is a multiple of 1; Gold is divisible by 5": MET,
+    "? I have either a Pick or a Mug; I have at least one of Rope, Pick": MET,
+    "{target}: transfer 1 Stone to the Stockpile of another Settler": (
+        "Ann Stockpile=3 Wood, 1 Stone; Bob Stockpile=1 Wood, 1 Stone"
+    ),
+    "{target}: add a Mug to another Settler's Items": "Bob Items=Mug",
+    "set Pot to 1 plus 2 for each Wood, minus 1 for each Settler with a lower Level": "Pot=6",
+    "set Pot to the sum of Gold and Gems": "Pot=12",
+    "gain 3 Gold, plus 1 for each Wood": "Ann Gold=16",
+    "gain 9 Gold minus 2 for each Stone": "Ann Gold=15",
+    "gain 3 Gold plus 1 Gem for each Wood": "Ann Gems=5; Ann Gold=13",
     "? Gold is 1-30": MET,
     "? no Settler has more Gold than them": NO,
     "? their Gold is higher than any other Settler's": NO,
@@ -109,6 +127,7 @@ MISTAKES = {
     "A Settler with 2 Wood may spend them to gain 1 Gem": "what, and how many?",
     "gain 1 Gold. They may then spend 2 Gold to gain 1 Gem.": "cannot tell whether a player wants to",
     "{target}: target may spend 1 Gold": "only a move's author has a choice",
+    "gain one of Rope, Mug": 'Write "a random one of"',
     "buy 1 Gem": "needs a price",
     "gain 2 Gold instead": "instead of what?",
     "every Settler who voted FOR gains 1 Gem": 'only where When is "a proposal is enacted"',
@@ -167,6 +186,23 @@ def test_a_limit_in_the_sentence_is_enforced(sentence):
 def test_a_phrase_that_is_really_a_schedule_is_a_mistake(phrase):
     (problem,) = problems(game(rules((phrase, "", "gain 1 Gem")), SETTLERS))
     assert 'a table headed "When"' in problem
+
+
+@pytest.mark.parametrize(
+    ("effects", "expected"),
+    [
+        ("If a Settler has fewer than 2 Gems, they gain 1 Gem.", "Bob Gems=1; Cy Gems=2"),
+        ("If any Settler has more than 20 Gold, that Settler loses 5 Gold.", "Cy Gold=20"),
+        ("If exactly one Settler has the most Gold, that Settler gains 1 Gem.", "Cy Gems=2"),
+        ("If exactly one Settler has the highest Level, that Settler gains 1 Gem.", ""),
+        ("A Settler with no Gems gains 1 Gem.", "Bob Gems=1"),
+    ],
+)
+def test_with_no_author_a_player_is_each_player(effects, expected):
+    play = game(table("When Effects", ("every day at 18:00", effects)), SETTLERS)
+    assert not problems(play)
+    play.do(wait="9h")
+    assert changes(play) == expected
 
 
 def test_text_of_several_sentences_is_kept_whole():

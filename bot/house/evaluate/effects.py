@@ -223,6 +223,7 @@ def _open_event(effect: tree.OpenEvent, play: Play) -> None:
         raise Rejected(f"The {effect.table.name} would have no time to run.")
     values = [value_of(cell.value, play) for cell in effect.cells]
     event = play.game.open(play.world.event_class(effect.table), hours)
+    play.game.say(f"This {effect.table.name} ends at {shown(event.deadline)}, at the latest.")
     row = play.named[effect.key] = Ref(event.name, effect.table.name)
     for cell, value in zip(effect.cells, values, strict=True):
         PlayedCell(play, row, cell.field).write(value)

@@ -63,6 +63,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "percent": lambda number: Fraction(number, 100),
     "higher": max,
     "lower": min,
+    "sum": lambda one, other: as_number(one + other),
     "difference": lambda one, other: abs(one - other),
     "highest": lambda values: max(_numbers(values), default=0),
     "lowest": lambda values: min(_numbers(values), default=0),

@@ -22,6 +22,7 @@ _FUNCTIONS = {
     "percent-": "({} less {}% of it)",
     "higher": "(the higher of {} and {})",
     "lower": "(the lower of {} and {})",
+    "sum": "({} + {})",
     "difference": "(the difference between {} and {})",
     "highest": "the highest of {}",
     "lowest": "the lowest of {}",

@@ -13,7 +13,7 @@ from bot.house.resolve.terms import first_that_fits, term_effect, term_value
 from bot.house.terms import Term
 from bot.house.world import World
 from parsers.house.page import HouseRow
-from parsers.house.rewording import split_limits
+from parsers.house.preamble import split_limits
 from parsers.house.syntax import Mistake, Node, Start, Unparsed
 from parsers.phrases.slots import excerpt
 

@@ -14,14 +14,14 @@ from bot.house.resolve.subjects import done_by, party, with_subject
 from bot.house.resolve.transfers import transfer
 from bot.house.resolve.typechecks import check_fits, check_is_time
 from bot.house.tree import Effect, Expr, constant
-from parsers.house.nodes import IT, NOTHING, Mistake, Node, made
+from parsers.house.nodes import IT, NOTHING, Mistake, Node, made, word
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
 
 def _target(scope: Scope, node: Node) -> Expr:
-    if (split := _owner_and_column(scope, node)) and split[0].kind == "quantified" and split[0].parts[0].value == "any":
-        return replace(owned(scope, party(scope, split[0]), split[1].value), text=node.text)  # "another player's Gold"
+    if fold(node.text) == "it" and scope.last_cell:
+        return scope.last_cell
     target = place(scope, node)
     if isinstance(target, tree.TermValue) or (node.kind == "NAME" and scope.world.term(node.value)):
         raise Mistake(f"{node.text} is a term, so it cannot be changed. Change what it is worked out from.")
@@ -43,8 +43,7 @@ def bounded(scope: Scope, value: Expr, node: Node) -> Expr:
 
 
 def value_for(scope: Scope, target: Expr, node: Node, bound: Node = NOTHING) -> Expr:
-    is_unspecified = node.kind == "quantified" and node.parts[0].value == "any" and table_of(scope, node)
-    value = party(scope, node) if is_unspecified else value_into(scope, target.field, node)
+    value = value_into(scope, target.field, node)
     if target.kind == "time" and node.value != "blank":
         check_is_time(value)
     if target.kind == "flag" and (value.kind in ("row", "time", "span") or _is_above_one(value)):
@@ -70,6 +69,11 @@ def _assignment(scope: Scope, cell: Node, value: Node, bound: Node) -> Effect:
     if (found := scope.world.field_anywhere(flag.value)) and _is_state(scope, cell, found[1]):
         state = Node("CONSTANT", value.text, "yes" if flag is value else "no")  # "target becomes Poisoned"
         return with_subject(scope, cell, Node("assignment", "becomes", parts=(flag, state, bound)))
+    sort = scope.world.sorted_by(value.value) if value.kind == "NAME" and cell.kind in ("PRONOUN", "NAME") else None
+    if (
+        sort and not (fold(cell.text) == "it" and scope.last_cell) and place(scope, cell).table is sort[0]
+    ):  # "they become a Thief"
+        return with_subject(scope, cell, made("assignment", word("NAME", sort[1].name), value, bound, text="becomes"))
     if split := _owner_and_column(scope, cell):
         deed = Node("assignment", cell.text, parts=(split[1], value, bound))
         return done_by(scope, party(scope, split[0], is_subject=cell.kind != "owned"), deed, is_doubtful=True)
@@ -146,8 +150,7 @@ def _clear(scope: Scope, verb: Node, *cells: Node) -> Effect:
 
 @reads(EFFECTS, "swap")
 def _swap(scope: Scope, first: Node, second: Node) -> Effect:
-    is_unspecified = second.kind == "quantified" and table_of(scope, second)
-    one, other = _target(scope, first), party(scope, second) if is_unspecified else scope.value(second)
+    one, other = _target(scope, first), scope.value(second)
     is_row = other.kind == "row"  # "swap Gold with target"
     return tree.Swap(one, owned(scope, other, one.field.name) if is_row and one.field else _target(scope, second))
 
@@ -161,8 +164,7 @@ def _move(scope: Scope, mover: Node, destination: Node) -> Effect:
     world = scope.world
     is_a_person = mover and table_of(scope, mover) is world.players
     who = party(scope, mover) if is_a_person else scope.value(mover) if mover else scope.doer or scope.me
-    is_unspecified = destination.kind == "quantified" and destination.parts[0].value == "any"
-    end = party(scope, destination) if is_unspecified else scope.value(destination)
+    end = scope.value(destination)
     if end.many:
         raise Mistake(f'{excerpt(destination.text)}: which one? Name a slot of the phrase, or write "a random".')
     has_grid = any(table.is_grid for table in world.tables)

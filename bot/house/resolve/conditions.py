@@ -118,6 +118,8 @@ def _clause(scope: Scope, node: Node, wanted: bool) -> Condition:
         scope.is_third_person, scope.topic = True, scope.protagonist
     elif scope.slot(head) and _is_at_the_top(scope) and scope.antecedent is scope.slot(head):
         scope.topic = scope.antecedent
+    is_the_authors = isinstance(found, tree.Cell) and isinstance(found.owner, tree.Me)
+    scope.last_cell = found if is_the_authors or isinstance(found, tree.Single) else None
     subject = scope.last_subject = scope.once(found)
     if isinstance(found, tree.Cell) and re.search(r"\b(?:has|have|and) ", first.text):  # "target has a Level of 2"
         scope.last_subject = found.owner

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.house import tree
 from bot.house.resolve.names import all_rows, as_amount, check_is_row, group_named, number, thing, where
 from bot.house.resolve.numbers import with_points
-from bot.house.resolve.rows import amount_among, each_row
+from bot.house.resolve.rows import amount_among, each_row, is_one_of
 from bot.house.resolve.scope import Scope
 from bot.house.resolve.spelling import check_spelling
 from bot.house.signs import OPPOSITE
@@ -35,6 +35,8 @@ def has(scope: Scope, holder: Expr | None, holding: Node, wanted: bool) -> Condi
         if what.kind == "column_of" and (among := scope.value(what.parts[1])).many:  # "... of all players in Forest"
             what, rivals = what.parts[0], among
         return _outdoes(scope, holder, wanted, _AS_FAR[end.value], what, rivals)
+    if holder and is_one_of(first) and len(amount.parts) == 1:
+        return has_several(scope, holder, [holding_of(option) for option in first.parts], wanted, is_any=True)
     count, what = amount.parts[:2] if len(amount.parts) > 1 else (NOTHING, first)
     if amount.kind == "amount_after":
         count, what = what, count
@@ -79,6 +81,8 @@ def has_several(scope: Scope, holder: Expr, holdings: Sequence[Node], wanted: bo
 
 
 def _has_more(scope: Scope, holder: Expr, wanted: bool, comparison: Node, what: Node, than: Node) -> Condition:
+    if not than:  # "players with a higher Level"
+        return _outdoes(scope, holder, wanted, comparison.value, what, scope.viewpoint)
     with scope.outside(holder):
         other = scope.value(than)
     if other.kind in ("row", "text") and other.literal is None:

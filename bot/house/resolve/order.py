@@ -8,13 +8,13 @@ from bot.house.resolve.cells import bounded
 from bot.house.resolve.names import as_amount, column, number
 from bot.house.resolve.numbers import counted_group
 from bot.house.resolve.persons import chosen, table_of
-from bot.house.resolve.scope import EFFECTS, Scope, reads
+from bot.house.resolve.scope import EFFECTS, VALUES, Scope, reads
 from bot.house.resolve.spelling import check_spelling
 from bot.house.resolve.subjects import party, with_subject
 from bot.house.resolve.words import chosen_number, says_they
 from bot.house.tree import Effect, Expr
 from bot.house.values import is_plural
-from parsers.house.nodes import NOTHING, Mistake, Node, made
+from parsers.house.nodes import IT, NOTHING, Mistake, Node, made
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
@@ -88,10 +88,36 @@ def _chosen(scope: Scope, name: Node, words: Node) -> Effect:
 
 @reads(EFFECTS, "branch")
 def _branch(scope: Scope, word: Node, condition: Node, then: Node, otherwise: Node) -> Effect:
+    if not scope.context.subject and not scope.focus and (each := _about_each(scope, word, condition, then, otherwise)):
+        return each
     with scope.having(in_doubt=scope.clause.names if scope.clause else frozenset()):  # "target loses 2 HP; if HP ..."
         test = scope.whole_condition(condition, wanted=word.value != "unless")
     with scope.having(is_optional=False):
         return tree.Branch(test, scope.effect(then), scope.effect(otherwise))
+
+
+def _about_each(scope: Scope, word: Node, condition: Node, then: Node, otherwise: Node) -> Effect | None:
+    """Where nobody sets a rule off, "if a player has no Gold, they gain 2" is said of every player."""
+    if not says_they(then) and not any(each.article == "that" for each in then.walk()):
+        return None
+    if condition.kind == "there_is" and condition.parts[0].kind == "holding":  # "if exactly one player has ..."
+        what = condition.parts[0].parts[1].parts
+        rows = scope.collection(what[1] if len(what) > 1 else what[0])
+        test = scope.whole_condition(condition, wanted=word.value != "unless")
+        with scope.focused(rows) as row:
+            return (
+                tree.Branch(test, tree.ForAll(rows, row.key, scope.effect(then)), tree.InTurn())
+                if not otherwise and rows.many
+                else None
+            )
+    subject = condition.parts[0] if condition.parts else NOTHING
+    is_any = subject.kind == "quantified" and subject.parts[0].value == "any"
+    if not (is_any or subject.article == "a") or not table_of(scope, subject):
+        return None
+    rows = scope.value(subject.parts[1] if is_any else subject, every=True)
+    with scope.focused(rows) as row:
+        about_them = replace(condition, parts=(IT, *condition.parts[1:]))
+        return tree.ForAll(rows, row.key, _branch(scope, word, about_them, then, otherwise))
 
 
 @reads(EFFECTS, "proviso")
@@ -134,6 +160,17 @@ def _turns(scope: Scope, amount: Node) -> tuple[Expr, str]:
     return source, word if is_named and not is_plural(word) else ""
 
 
+@reads(VALUES, "per")
+def _per(scope: Scope, each: Node, size: Node, what: Node) -> Expr:
+    """As in "5 plus 2 for each Farm"."""
+    amount = made("amount", *filter(None, (size, what)))
+    return tree.Arithmetic(number(scope, each), "*", _how_many(_turns(scope, amount)[0]))
+
+
+def _how_many(turns: Expr) -> Expr:
+    return turns if turns.kind == "number" and not turns.many else tree.Function("count", (turns,))
+
+
 @reads(EFFECTS, "loop")
 def _loop(scope: Scope, amount: Node, body: Node) -> Effect:
     source, name = _turns(scope, amount)
@@ -157,6 +194,12 @@ def _for_each(scope: Scope, act: Node, amount: Node, bound: Node) -> Effect:
         at = 4 if act.kind == "transfer" else 3
         act = replace(act, parts=(*act.parts[:at], bound, *act.parts[at + 1 :]))
     times, name = _turns(scope, amount)
+    if act.kind in ("settings", "assignment", "let") and _how_many(times) is times:
+        raise Mistake(f'To do {excerpt(act.text)} again changes nothing. Bracket the value, as in "(2 for each Farm)".')
+    if act.kind == "transfer" and len(act.parts[1].parts) > 1:
+        scope.warn(f'"for each" covers all of {excerpt(act.parts[1].text)}. To cover less, write two effects.')
+    if amount.parts[0].kind == "arithmetic" and not amount.text.startswith("("):
+        scope.warn(f"All of {excerpt(amount.text)} is how many times. If it is meant so, put it in brackets.")
     has_dice = any(each.kind in ("dice", "random") for each in act.walk())
     with scope.having(is_repeated=True):
         if act.kind == "transfer" and not has_dice and times.kind == "number" and not times.many:
@@ -167,8 +210,7 @@ def _for_each(scope: Scope, act: Node, amount: Node, bound: Node) -> Effect:
         # A limit on the change is on all the turns together.
         if has_dice or says_they(act) or any(name and each.value == name for each in act.walk()):
             raise Mistake(f'To limit all of {excerpt(act.text)} together, work it out first, as in "let X be ...".')
-        is_a_number = times.kind == "number" and not times.many
-        return tree.Times(times if is_a_number else tree.Function("count", (times,)), scope.effect(act))
+        return tree.Times(_how_many(times), scope.effect(act))
 
 
 @reads(EFFECTS, "let")

@@ -18,12 +18,12 @@ from bot.house.resolve.names import (
     thing,
     where,
 )
-from bot.house.resolve.persons import chosen, is_a_choice
+from bot.house.resolve.persons import chosen, is_a_choice, slots_for, table_of
 from bot.house.resolve.scope import PATHS, VALUES, Scope, reads
 from bot.house.resolve.spelling import check_spelling, unknown
 from bot.house.tree import Expr, constant
 from bot.house.values import is_plural, same, spellings
-from parsers.house.syntax import NOTHING, Mistake, Node
+from parsers.house.nodes import NOTHING, Mistake, Node, made
 from parsers.names import did_you_mean, fold
 from parsers.phrases.slots import excerpt
 
@@ -236,6 +236,11 @@ def _measure(scope: Scope, row: Expr, end: Node, node: Node = NOTHING) -> tree.M
     return tree.Measure(as_amount(scope, value), end.value == "highest")
 
 
+def is_one_of(node: Node) -> bool:
+    """As "either a Rope or a Mug" is, unlike "(Rope, Mug)", which is both."""
+    return node.kind == "options" and len(node.parts) > 1 and node.text[:1] not in "({"
+
+
 @reads(VALUES, "options")
 def _options(scope: Scope, *nodes: Node) -> Expr:
     items = tuple(scope.value(node) for node in nodes)
@@ -251,7 +256,20 @@ def _quantified(scope: Scope, quantifier: Node, node: Node) -> Expr:
         return constant("any", "")
     if quantifier.value == "no":
         raise Mistake(f'{excerpt(quantifier.text)} can only begin a condition, or follow "has" or "there is".')
+    if quantifier.value == "any" and not scope.is_testing and (one := _any_one(scope, quantifier, node)):
+        return one
     return _owner(scope, node, True)
+
+
+def _any_one(scope: Scope, quantifier: Node, node: Node) -> Expr | None:
+    """In an effect, "another player" is the one who was chosen. But "any Ship whose Hull is 0" may be all such."""
+    name = node.parts[-1].value if node.kind in ("owned", "others_column") else ""
+    rows = node if not name else node.parts[0] if node.kind == "owned" else made("rows", *node.parts[:2])
+    whole = made("quantified", quantifier, rows)
+    table, is_filtered = table_of(scope, whole), rows.kind == "rows" and len(rows.parts) > 2
+    if not table or (is_filtered and fold(quantifier.text) != "another" and not slots_for(scope, table)):
+        return None
+    return owned(scope, chosen(scope, whole), name) if name else chosen(scope, whole)
 
 
 @reads(VALUES, "random")

@@ -84,6 +84,8 @@ class Scope:
         self.last_subject: Expr | None = None  # of the condition before, in the same sentence
         self.in_doubt: frozenset[str] = frozenset()  # folded columns that someone else's effect has just named
         self.roll_names: list[str] = []  # that a roll with no name of its own has taken
+        self.last_cell: Expr | None = None  # that a condition was about, for "set it to 0"
+        self.is_testing = False  # within a condition, where "any player" is not one to be chosen
         self.is_exact = False  # within a rounding, where division keeps its fraction
         self.is_secret = False  # within "secret", where dice are
         self.is_repeated = False  # within an effect that is done "for each"
@@ -121,7 +123,8 @@ class Scope:
         return self.value(node, every=node.kind in ("NAME", "rows", "within"))
 
     def condition(self, node: Node, *, wanted: bool = True) -> tree.Condition:
-        return CONDITIONS.get(node.kind, CONDITIONS["value"])(self, node, wanted)
+        with self.having(is_testing=True):
+            return CONDITIONS.get(node.kind, CONDITIONS["value"])(self, node, wanted)
 
     def whole_condition(self, node: Node, *, wanted: bool = True) -> tree.Condition:
         """One that borrows no subject from an earlier one."""

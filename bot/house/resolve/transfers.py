@@ -9,7 +9,7 @@ from bot.house import tree
 from bot.house.resolve.bounds import read_bound
 from bot.house.resolve.names import as_amount, column, header, named, owned, place, thing
 from bot.house.resolve.numbers import value_into, with_points
-from bot.house.resolve.rows import chosen_from, is_any_thing
+from bot.house.resolve.rows import chosen_from, is_any_thing, is_one_of
 from bot.house.resolve.scope import Scope
 from bot.house.resolve.spelling import check_spelling, is_quoted, unknown
 from bot.house.resolve.subjects import party
@@ -89,6 +89,8 @@ def _goods(scope: Scope, node: Node, giver: Expr | None, taker: Expr | None) -> 
         if first.parts[0].value == "no" or fold(first.parts[0].text) in ("some", "another"):
             raise Mistake(f"{excerpt(first.text)}: how many? Give a number, or a slot of the phrase.")
         return _of(scope, first.parts[1], None)
+    if is_one_of(first):
+        raise Mistake(f'{excerpt(first.text)}: which? Write "a random one of", or let a slot of the phrase choose.')
     if first.kind == "random" and giver and (kept := _list_of(scope, giver, first.parts[0])):
         return Goods(_ONE, chosen_from(scope, replace(kept, text=first.parts[0].text)))
     parties = [each for each in (giver, taker) if each]

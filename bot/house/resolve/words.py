@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from bot.house import tree
-from bot.house.resolve.names import as_amount
+from bot.house.resolve.names import as_amount, number
 from bot.house.resolve.scope import VALUES, Scope, reads
 from bot.house.tree import Expr, constant
 from bot.house.values import as_number, read_date
@@ -79,7 +79,8 @@ def _in_third_person(scope: Scope, pronoun: Node) -> Expr:
     last_named = scope.antecedent
     if last_named and fold(pronoun.text) == "them":  # an object is not the subject again
         return last_named
-    if last_named and last_named.text != (scope.topic or scope.me).text:
+    is_in_doubt = scope.is_optional and meant is not scope.me and scope.focus
+    if last_named and (is_in_doubt or last_named.text != (scope.topic or scope.me).text):
         who = "the author" if meant.text == scope.me.text else meant.text or last_named.text
         scope.warn(
             f'{excerpt(pronoun.text)} is taken to mean {who}. To be plain, write "my" or "{last_named.text}\'s".'
@@ -114,6 +115,15 @@ def _constant(scope: Scope, node: Node) -> Expr:
     if node.value in ("now", "done", "did"):
         return tree.Known(node.value, kind="time")
     return constant("any", "") if node.value == "blank" else constant("flag", node.value == "yes")
+
+
+@reads(VALUES, "chosen_up_to")
+def _chosen_up_to(scope: Scope, most: Node) -> Expr:
+    slot = chosen_number(scope, replace(most, kind="", text=f"up to {most.text}", value=""))
+    with scope.having(focus=[], doer=None, me=scope.author, viewpoint=scope.author):
+        limit = tree.Compares(slot, "<=", number(scope, most))
+    scope.presumed.append(tree.Require(limit, f"{slot.text} is at most {most.text}"))
+    return slot
 
 
 def chosen_number(scope: Scope, node: Node, name: str = "") -> Expr:
