@@ -81,6 +81,8 @@ def obey_comment(poll: Poll, item: Item) -> bool:
 
 def _reply_to(poll: Poll, command: Command) -> str:
     try:
+        if command.verb in OVERRIDES and command.actor.has_power and not command.actor.is_emperor:
+            entry_for(poll, command.ref)  # admins play, so for them a ruling that only its player sees is not there
         outcome = obey(poll, command)
     except Declined as refusal:
         if not command.ref and isinstance(refusal, UnknownName) and command.verb in (*OVERRIDES, "explain"):

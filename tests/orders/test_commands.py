@@ -1,6 +1,8 @@
 """The mode, the roll of players, and orders that come from the console."""
 
 import stat
+from datetime import timedelta
+from threading import Event
 
 import pytest
 
@@ -12,6 +14,7 @@ from bot.rulings.actors import Actor, Command
 from bot.service import orders, questions
 from bot.service.previews import preview_command
 from bot.service.private_orders import give_private, messages_of, orders_of
+from bot.service.schedule import Poller
 
 ANN, BOB = Actor("Ann", True, "Ann"), Actor("Bob", True, "Bob")  # Bob's power is out of date
 
@@ -140,3 +143,13 @@ def test_orders_are_rationed_and_taken_in_their_order(game):
         give_private(game.path, "Cy", "I offer 1", "more")
     game.run()
     assert questions.secrets(game.path, "Cy", None) == ["Cy: Offer 9"]
+
+
+@pytest.mark.parametrize(("is_awaited", "polls"), [(False, 1), (True, 3)])
+def test_no_quiet_turn_goes_by_while_someone_waits_for_an_answer(is_awaited, polls):
+    made = []
+    poller = Poller(lambda: made.append("poll"), timedelta(seconds=12), Event(), quiet_turns=5)
+    poller.is_awaited = lambda: is_awaited
+    for _ in range(3):
+        poller()
+    assert len(made) == polls

@@ -139,3 +139,50 @@ def test_a_slip_for_private_is_a_mistake_and_other_words_are_notes(channel, prob
     play = Play("house", pages={"Gamestate": page("camp.wiki"), "House Rules": rules})
     assert problem in "".join(play.view.rulebook.house_problems())
     assert ("I offer 4711" in play.said(play.do("Ann", "I offer 4711"))) == (not problem)
+
+
+def test_an_admin_cannot_undo_an_order_that_the_public_cannot_see():
+    play = game(admins=["Ann"])
+    ref = play.ref(play.do("Ann", privately="I watch Bob"))
+    assert "No ruling has" in play.said(play.do("Ann", f"RefBot: undo {ref}"))
+
+
+def test_a_held_order_is_not_listed_and_is_played_once_the_tracker_is_mended():
+    play = game()
+    play.do("Fern", set={"Bob": {"Gold": "lots"}})
+    step = play.do("Ann", privately="I tip Bob")
+    assert (play.verdict(step), status_of(play.view).held, play.said()) == ("held", [], "")
+    play.do("Fern", set={"Bob": {"Gold": "4"}})
+    assert (play.verdict(step), play.cell("Bob", "Gold")) == ("accepted", "5")
+    assert "Accepted" in messages_of(play.view, only("Ann"))[0].text
+
+
+def test_an_order_that_a_hand_edit_is_in_the_way_of_names_nobody():
+    play = game()
+    step = play.do("Ann", privately="I tip Bob", down=True)
+    play.do("Cy", set={"Bob": {"Gold": "40"}})
+    (held,) = status_of(play.view).held
+    assert (held.move, play.said()) == ("a change to the tracker", "")
+    assert "Ann" not in play.said(play.do("Fern", f"RefBot: approve {play.ref(step)}"))
+    assert play.cell("Bob", "Gold") == "1"
+
+
+def test_messages_follow_a_player_who_is_renamed():
+    play = game()
+    play.do("Ann", "I work")
+    play.blog.rename_member("Ann", "Anna")
+    play.do("Fern", replace=["| Ann ", "| Anna "])
+    play.do("Anna", privately="I offer 1")
+    assert (len(messages_of(play.view, only("Anna"))), messages_of(play.view, only("Ann"))) == (2, [])
+
+
+def test_a_private_order_rolls_the_bots_dice_where_players_report_theirs():
+    play = game(reported=True)
+    assert "DICE1000 gives" in play.told(play.do("Ann", privately="I gamble"))
+
+
+def test_a_victory_by_private_order_is_on_the_status_page_alone():
+    rules = "{|\n! Phrase !! Channel !! Effects\n|-\n| I strike || private || I win\n|}"
+    play = Play("house", pages={"Gamestate": page("camp.wiki"), "House Rules": rules})
+    play.do("Ann", privately="I strike")
+    assert ("Ann has achieved victory." in status_of(play.view).reports, play.said()) == (True, "")
