@@ -1,4 +1,4 @@
-"""`nomicbot run --once` with nothing to do, beside Pywikibot asking the same wiki whether one page has changed."""
+"""`nomicbot run --once` with nothing to do, beside a script that looks at the same two sites with Pywikibot."""
 
 import sys
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from statistics import median
 
 import tomli_w
 
-from benchmarks.measuring import Figure, Run, run_process
+from benchmarks.measuring import Figure, Run, compiled, run_process, succeeded
 from benchmarks.playing import TRACKER, YEAR, Table
 from benchmarks.village import Village
 from bot.game.pages import reached_revision
@@ -17,9 +17,18 @@ from tests.live import NOMICBOT
 from tests.servers.mediawiki import MediaWikiServer
 
 RUNS = 21
-_PYWIKIBOT_CONFIG = "family_files['local'] = {api!r}\nfamily = mylang = 'local'\nmax_retries = 0\n"
+_PYWIKIBOT_CONFIG = """
+family_files["local"] = {api!r}
+family = mylang = "local"
+max_retries = minthrottle = 0
+"""
 # The site is named, since without its config Pywikibot would fall back on a public wiki.
-_PYWIKIBOT_POLL = f"import pywikibot as p; print(p.Page(p.Site('local', 'local'), {TRACKER!r}).latest_revision_id)"
+_PYWIKIBOT_POLL = f"""
+import sys, bs4, pywikibot, requests
+print(pywikibot.Page(pywikibot.Site("local", "local"), {TRACKER!r}).latest_revision_id)
+links = bs4.BeautifulSoup(requests.get(sys.argv[1]).text, "lxml").select("a[href]")
+assert links
+"""
 
 
 def measure(folder: Path) -> Iterator[Figure]:
@@ -34,21 +43,16 @@ def measure(folder: Path) -> Iterator[Figure]:
             (folder / "config.toml").write_text(tomli_w.dumps(table.config | sites))
             (folder / "user-config.py").write_text(_PYWIKIBOT_CONFIG.format(api=mediawiki.api))
             (folder / "user-config.py").chmod(0o600)
-            env = {
-                "PYWIKIBOT_DIR": str(folder),
-                # Both programs start from compiled bytecode, as they do once installed.
-                "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
-                "PYTHONDONTWRITEBYTECODE": "",
-            }
+            env = compiled(folder) | {"PYWIKIBOT_DIR": str(folder)}
             passwords = {"NOMICBOT_WIKI_PASSWORD": mediawiki.password, "NOMICBOT_BLOG_PASSWORD": server.password}
             ours, theirs, requests = [], [], []
             for number in range(RUNS + 3):  # the first three fill every cache
                 table.clock.advance(timedelta(seconds=20 if number > 1 else 1000))
                 mediawiki.set_clock(table.clock.now)
                 before = len(server.requests) + _wiki_requests(mediawiki)
-                ours.append(_succeeded(run_process([NOMICBOT, "run", "--once"], folder, env | passwords)))
+                ours.append(succeeded(run_process([NOMICBOT, "run", "--once"], folder, env | passwords)))
                 requests.append(len(server.requests) + _wiki_requests(mediawiki) - before)
-                theirs.append(_succeeded(run_process([sys.executable, "-c", _PYWIKIBOT_POLL], folder, env)))
+                theirs.append(succeeded(run_process([sys.executable, "-c", _PYWIKIBOT_POLL, server.url], folder, env)))
     yield from _figures(ours[3:], theirs[3:], max(requests[3:]))
 
 
@@ -72,16 +76,12 @@ def _wiki_requests(mediawiki: MediaWikiServer) -> int:
     return (mediawiki.folder / "server.log").read_text().count("Accepted")
 
 
-def _succeeded(run: Run) -> Run:
-    assert run.status == 0, run.output
-    return run
-
-
 def _figures(ours: list[Run], theirs: list[Run], requests: int) -> Iterator[Figure]:
     yield Figure("Requests in an idle poll", str(requests), "at most 3", requests <= 3)
-    mine, other = (median(run.wall for run in runs) for runs in (ours, theirs))
-    yield Figure("Idle `run --once`, wall time", f"{mine:.2f} s", f"Pywikibot's {other:.2f} s", mine <= other)
     mine, other = (median(run.cpu for run in runs) for runs in (ours, theirs))
-    yield Figure("Idle `run --once`, CPU time", f"{mine:.2f} s (Pywikibot: {other:.2f} s)")
+    measured = f"{mine / other:.2f} of the Pywikibot script's, {mine:.2f} s to {other:.2f} s"
+    yield Figure("Idle `run --once`, CPU time", measured, "0.9", mine <= 0.9 * other)
+    mine, other = (median(run.wall for run in runs) for runs in (ours, theirs))
+    yield Figure("Idle `run --once`, wall time", f"{mine:.2f} s (Pywikibot: {other:.2f} s)")
     peak, other = (max(run.peak_mb for run in runs) for runs in (ours, theirs))
     yield Figure("Idle `run --once`, memory", f"{peak:.0f} MB (Pywikibot: {other:.0f} MB)", "80 MB", peak <= 80)

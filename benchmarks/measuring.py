@@ -45,6 +45,16 @@ def run_process(command: Sequence[str], folder: Path, env: Mapping[str, str] | N
         return Run(done.returncode, done.stdout, wall, cpu, int(report.read().split()[-1]) / 1024)
 
 
+def succeeded(run: Run) -> Run:
+    assert run.status == 0, run.output
+    return run
+
+
+def compiled(folder: Path) -> dict[str, str]:
+    """The environment in which a program, after its first run, starts from bytecode as it does once installed."""
+    return {"PYTHONPYCACHEPREFIX": str(folder / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
+
+
 def _children_cpu() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime

@@ -57,12 +57,16 @@ def _on_one_post(folder: Path, moves: int, players: int = 20) -> None:
     table.finish()
 
 
-def _replay(folder: Path, moves: int) -> None:
+def write_case(folder: Path, moves: int) -> Path:
     village = Village(dice=False)
     steps = [village.move() for _ in range(moves)]
     steps = [step | {"says": step["by"]} for step in steps]
     path = folder / "case.toml"
     path.write_text(tomli_w.dumps({"packs": PACKS, "emperor": EMPEROR, "pages": village.pages, "steps": steps}))
-    (case,) = read_cases(path)
+    return path
+
+
+def _replay(folder: Path, moves: int) -> None:
+    (case,) = read_cases(write_case(folder, moves))
     failures = run_case(case).failures
     assert not failures, failures[0]

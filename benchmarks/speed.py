@@ -12,6 +12,9 @@ from benchmarks.measuring import Figure
 
 MEASUREMENTS = {
     "idle": "idle:measure",
+    "holds": "holds:measure",
+    "pace": "pace:measure",
+    "released": "released:measure",
     "cell": "cell:measure",
     "history": "volume:catch_up",
     "daily": "volume:daily",
@@ -21,6 +24,7 @@ MEASUREMENTS = {
     "backlog": "backlog:measure",
     "audit": "audit:speed",
     "explaining": "audit:accuracy",
+    "console": "console:measure",
     "limits": "limits:measure",
 }
 
