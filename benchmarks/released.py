@@ -12,7 +12,7 @@ from benchmarks.measuring import Figure, compiled, run_process, succeeded
 from benchmarks.scaling import write_case
 
 RELEASED = "5fe5cf5"
-MOVES, ROUNDS = 1500, 3
+MOVES, ROUNDS = 1000, 3
 _TODAY = Path(__file__).parent.parent
 _NOMICBOT = "from bot.cli import main; main()"
 # Each commit plays it with its own harness, since that reaches into the bot.

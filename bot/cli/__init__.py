@@ -22,6 +22,7 @@ def _put_off_collecting() -> None:
 
 def main() -> None:
     _put_off_collecting()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # to look for them it reads every installed package
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # cron's locale may have no arrows

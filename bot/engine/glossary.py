@@ -45,11 +45,15 @@ class Glossary:
 
     def header(self, name: str) -> str:
         """The tracker's name for a table, column or single value."""
+        if not self._terms and not self._headers:
+            return name
         if self._terms and fold(name) not in self._headers:
             self._headers[fold(name)] = self.text(name)
         return self._headers.get(fold(name), name)
 
     def template(self, template: str) -> str:
+        if not self._terms:
+            return template
         pieces = _PLACEHOLDER.split(template)
         return "".join(piece if index % 2 else self.text(piece) for index, piece in enumerate(pieces))
 

@@ -9,8 +9,8 @@ from typing import Literal
 from bot.engine.audience import EMPEROR, PUBLIC, Audience
 from bot.engine.hidden import VICTORS, is_hidden
 from bot.engine.news import News
-from parsers.names import fold
 from parsers.tracker import Address, Markup
+from parsers.tracker.addresses import folded as folded
 
 Verdict = Literal["accepted", "rejected", "held", "ignored"]
 # How a change is undone: text is restored, amounts and lists go back by their difference, a log loses what it gained.
@@ -18,11 +18,6 @@ Kind = Literal["text", "number", "counts", "list", "log"]
 
 
 @lru_cache(maxsize=4096)
-def folded(address: Address) -> Address:
-    """The form in which two spellings of one address are equal."""
-    return Address(fold(address.table), fold(address.row), fold(address.column))
-
-
 def cell_name(address: Address) -> str:
     if not address.column:
         return f"the row for {address.row}"

@@ -160,6 +160,12 @@ class LedgerReader:
             known = (data for data, is_public in rows if is_public or load(Entry, data).is_known_to(audience))
             return [load(Entry, data) for data in islice(islice(known, skip, None), count)]
 
+    def recent_move_times(self, count: int) -> list[datetime]:
+        """When the moves among the newest `count` entries were posted. It spares an idle run learning to load one."""
+        query = """SELECT json_extract(data, '$.item.time') FROM (SELECT data FROM entries ORDER BY seq DESC LIMIT ?)
+            WHERE json_extract(data, '$.kind') = 'move'"""
+        return [datetime.fromisoformat(time) for (time,) in self._run(query, count) if time]
+
     def entries_of(self, item_key: str) -> list[Entry]:
         return self._all(Entry, "SELECT data FROM entries WHERE item = ? ORDER BY seq", item_key)
 
