@@ -105,8 +105,7 @@ class _Runner:
 
 def is_lively(view: GameView) -> bool:
     """Whether someone has just made a move, so that another may soon follow."""
-    recent = view.ledger.recent_entries(5)
-    return any(entry.kind == "move" and entry.item and view.now - entry.item.time < _LIVELY for entry in recent)
+    return any(view.now - time < _LIVELY for time in view.ledger.recent_move_times(5))
 
 
 def dry_run(config: Path, say: Callable[[str], None]) -> None:
