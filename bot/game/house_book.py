@@ -105,7 +105,7 @@ class HouseBook:
             if len(rows) > MAX_ROWS:
                 raise Unreadable(f"The page may have {MAX_ROWS} rows at most, and has {len(rows):,}.")
             if stored.read_by < _EDITION:
-                _take_in_new_columns(stored.rows, rows)
+                _take_in_new_columns(stored.rows, rows, by_admin=by_admin)
                 stored.read_by = _EDITION
             stored.rows = revise(stored.rows, rows, editor, by_admin=by_admin)
         except Unreadable as error:
@@ -203,9 +203,16 @@ class HouseBook:
         return follow
 
 
-def _take_in_new_columns(tracked: Sequence[Tracked], rows: Sequence[HouseRow]) -> None:
-    """The first edition passed over Kind, On and Channel, so to find them on the page is not to find a change."""
-    found = {row.title: tuple(cell for cell in row.sources if cell[0] in ("Kind", "On", "Channel")) for row in rows}
+def _take_in_new_columns(tracked: Sequence[Tracked], rows: Sequence[HouseRow], *, by_admin: bool) -> None:
+    """The first edition passed over these columns, so to find notes in them is not to find a change.
+
+    Words that would alter a rule are left to await acceptance, unless an admin has just saved them.
+    """
+
+    def is_taken_in(header: str, text: str) -> bool:
+        return header in ("Kind", "On", "Channel") and (by_admin or not re.search(r"(?i)\b(?:private|posts?)", text))
+
+    found = {row.title: tuple(cell for cell in row.sources if is_taken_in(*cell)) for row in rows}
     for row in tracked:
         cells = found.get(row.latest.title, ())
         row.latest = replace(row.latest, sources=row.latest.sources + cells)

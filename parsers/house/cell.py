@@ -14,7 +14,7 @@ _NAMING = re.compile(
     r"|\brolls? [^;\n]{1,80}? (?:as|call it|called) (?:the )?(\w[\w ]{0,40}?)(?= and | then | *(?:$|[;,.\n)]))"
 )
 _DEFINING = re.compile(r"\b[Ww]here (?:the )?(\w+) ?(?:=|is\b|equals\b)|(?:\band|,) ([A-HJ-Z]) ?(?:=|is\b|equals\b)")
-_ASIDES = (
+ASIDES = (
     "BOUND",
     "ROUNDED",
     "_EXCEPT",
@@ -109,6 +109,10 @@ class Cell:
                 return previous == "VERB"
             case "_OR_INSTEAD", _:  # "or 2 if Cursed"
                 return any(word in ("if", "when", "while", "unless") for word in self.words[at:])
+            case _, "time" | "date" | "author" if keyword.end == at + 1:
+                return self.word(at - 1) == "the"
+            case _, "single":
+                return self.word(at - 1) == "a"
             case "FILLER", "first":
                 return self.starts_sentence(at) or previous == "_MAY"
             case "IF", "on" | "if" if len(keyword.meaning) > 1:  # "on a 6"
@@ -118,6 +122,9 @@ class Cell:
     def _is_meant_as_a_name(self, spelling: Key, keyword: Reading, at: int) -> bool:
         """A capital shows it in "Two Handed Sword", "Lower Deck", "Mine" and "Open Sea"."""
         typed = self.pieces[at].typed
+        if len(spelling) > 1 and spelling not in RESERVED:  # "the Value of", where Value is a column
+            names = {(word,) for word in spelling if word not in ("roll", "result")}
+            return spelling[:1] in self.vocabulary.headers or not names.isdisjoint(self.bound)
         if not typed.istitle() or typed == "I":
             return False
         if keyword.terminal == "NUMBER":
@@ -131,6 +138,6 @@ class Cell:
         for at, word in enumerate(self.words):
             if word == "(":
                 opened.append(at)
-            elif word == ")" and opened and self.begins((start := opened.pop()) + 1, *_ASIDES):
+            elif word == ")" and opened and self.begins((start := opened.pop()) + 1, *ASIDES):
                 found |= {start, at}
         return found

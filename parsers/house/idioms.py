@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from parsers.house.cell import Cell, Reading
+from parsers.house.cell import ASIDES, Cell, Reading
 from parsers.house.keywords import ARTICLES, KEYWORDS, NUMBER_WORDS, Meaning
 
 GIVING = ("give", "gives", "pay", "pays")
@@ -31,7 +31,9 @@ _HOLDER = ("PRONOUN", "holder")
 def idioms(cell: Cell, at: int, previous: str, keywords: list[Reading]) -> Iterator[Reading]:
     """Readings that take a look further on, and come before all others."""
     word, vocabulary = cell.words[at], cell.vocabulary
-    if at in cell.asides or _is_idle_adjective(cell, at):
+    if at in cell.asides and word == "(":  # it goes only with the keyword, as "(Max HP - HP)" is no aside
+        yield from (keyword for keyword in cell.keywords(at + 1) if keyword.terminal in ASIDES)
+    elif at in cell.asides or _is_idle_adjective(cell, at):
         yield Reading((), at + 1)
     for end in cell.ends(at + 1, vocabulary.nouns):
         if word == "target" and (word,) in cell.bound and not cell.word(end).istitle():  # "the target player"

@@ -126,4 +126,9 @@ def _is_unreserved(cell: Cell, at: int) -> bool:
     key = (cell.words[at],)
     if key in RESERVED or not key[0].isalpha() or cell.ends(at):
         return False
-    return cell.is_unknown(at) or any(meaning[0][0] not in _NEVER_IN_A_NAME for meaning in KEYWORDS.get(key, ()))
+    is_a_value = cell.word(at - 1) in ("to", "is") and cell.word(at + 1) in ("", ".", ";")  # "set Side to both"
+    return (
+        is_a_value
+        or cell.is_unknown(at)
+        or any(meaning[0][0] not in _NEVER_IN_A_NAME for meaning in KEYWORDS.get(key, ()))
+    )

@@ -2,7 +2,10 @@
 
 import pytest
 
+from bot.game.house_book import HOUSE_RULES, HouseBook, _Stored
+from bot.house.trust import revise
 from bot.reports.rules import describe_rules
+from parsers.house.page import read_house_page
 from tests.house.realm import changes, game, problems, rules, table
 
 HEAD = '{| class="wikitable"\n! Phrase !! Requires !! Effects\n'
@@ -81,3 +84,24 @@ def test_no_refusal_may_depend_on_a_secret_table_even_through_a_term():
     page = rules(("I peek", "Hunted", ""), declare=[("Contract", "secret table")])
     (problem,) = problems(game(page + table("Term Means", ("Hunted", "there is a Contract"))))
     assert "is secret" in problem
+
+
+@pytest.mark.parametrize(("note", "awaits"), [("Sundays", False), ('posts titled "Inn"', True)])
+def test_notes_that_the_first_edition_passed_over_are_no_change_to_a_row(note, awaits):
+    first = _Stored(
+        revise([], read_house_page(table("Phrase Effects", ("I rest", "gain 1 HP"))).rows, "", by_admin=True)
+    )
+    book = HouseBook(Remembered(first), "", None)
+    book.revise(table("Phrase Kind On Effects", ("I rest", "Chore", note, "gain 1 HP")), "Ash", by_admin=False)
+    assert [row.awaiting for row in book.rows] == [awaits]
+
+
+class Remembered:
+    def __init__(self, stored):
+        self._facts = {HOUSE_RULES.name: stored}
+
+    def get(self, fact):
+        return self._facts.get(fact.name)
+
+    def put(self, fact, value):
+        self._facts[fact.name] = value

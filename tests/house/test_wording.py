@@ -99,6 +99,7 @@ MEANINGS = {
     "set Pot to the median Gold": "Pot=10",
     # The language's newer words are still names where they fit nowhere else
     "set Class to High Pick; set Team to closed": "Ann Class=High Pick; Ann Team=closed",
+    "set Class to single; set Team to both": "Ann Class=single; Ann Team=both",
     "add Extra Life to Items; set Team to end": "Ann Items=Mug, Rope, Extra Life; Ann Team=end",
 }
 
@@ -202,6 +203,24 @@ def test_with_no_author_a_player_is_each_player(effects, expected):
     play = game(table("When Effects", ("every day at 18:00", effects)), SETTLERS)
     assert not problems(play)
     play.do(wait="9h")
+    assert changes(play) == expected
+
+
+@pytest.mark.parametrize(
+    ("effects", "expected"),
+    [
+        ("set Score to (Max HP - Time) / 2", "Ann Score=3"),
+        ("set Score to (max(1, Time) + 2) * 3", "Ann Score=18"),
+        ("gain the Value of Lamp Score", "Ann Score=7"),
+        ("gain the cost of Lamp score; lose 1 time", "Ann Score=2; Ann Time=3"),
+        ("let end be 2; let bonus be 3; gain end + bonus Score", "Ann Score=5"),
+    ],
+)
+def test_a_games_own_names_come_before_the_newer_words_of_the_language(effects, expected):
+    players = table("Player Score Time Max_HP", ("Ann", 0, 4, 10), ("Bob", 0, 1, 5)).replace("_", " ")
+    wares = table("Ware Value Cost", ("Lamp", 7, 2), ("Mug", 1, 1))
+    play = game(rules(("I act", "", effects)), players + wares)
+    play.do("Ann", "I act")
     assert changes(play) == expected
 
 
