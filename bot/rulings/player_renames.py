@@ -76,7 +76,7 @@ class _PlayerRenamer:
         suffix = f" {fold(self._old)}"
         if table == USES and "#" in column and fold(column).endswith(suffix):  # a limit "for each target"
             column = f"{fold(column).removesuffix(suffix)} {self._new}"
-        holds_names = not is_own_table(table) and column != POST_COLUMN
+        holds_names = not column or not (is_own_table(table) or column == POST_COLUMN)
         return Address(table, self._name(row), column), self._value(value) if holds_names else value
 
     def tracker_change(self, change: Change) -> Change:

@@ -234,7 +234,7 @@ def _check_clocks(out: Checklist, blog: timedelta, wiki: timedelta) -> None:
         )
     if abs(nearer := min(blog, wiki, key=abs)) > _HARMFUL_SKEW:
         out.warn(
-            f"This machine's clock is {gap(-nearer)} the sites'. No ruling depends on it.",
+            f"This machine's clock is {gap(-nearer)} the sites'. Private orders are timed by it.",
             "Set it.",
         )
     else:

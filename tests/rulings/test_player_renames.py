@@ -4,6 +4,7 @@ import pytest
 
 from bot.engine.audience import EMPEROR
 from bot.game.secrets import private_values
+from bot.reports.status import status_of
 from tests.play import Play, page
 
 RULES = """{|
@@ -14,6 +15,8 @@ RULES = """{|
 | I back {target} || || || set Ally to target; add target to Backed
 |-
 | I check {target} || || target is in Backed || gain 1 Gems
+|-
+| I triumph || || || I win
 |-
 | I team up with {target} || || || set Team to target
 |}
@@ -41,6 +44,12 @@ def test_a_limit_for_each_target(play):
     play.do("Ann", "I poke Bob")
     rename(play)
     assert play.verdict(play.do("Ann", "I poke Robin")) == "rejected"
+
+
+def test_a_victory(play):
+    play.do("Bob", "I triumph")
+    rename(play)
+    assert status_of(play.view).reports == ["Robin has achieved victory."]
 
 
 def test_hidden_counts_and_secrets(play):
