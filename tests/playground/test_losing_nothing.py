@@ -43,6 +43,15 @@ def test_an_untouched_editor_follows_the_game_and_a_draft_can_be_discarded(user)
     assert user.typed(TRACKER) == user.visit.game.page_text("Gamestate")
 
 
+def test_a_cell_stays_open_while_it_has_an_unsaved_value(user):
+    user.press("Edit Oak's Energy")
+    user.press("+ 1 hour", value="12")
+    user.press("Edit Moss's Energy")
+    assert "Save or cancel" in user.error and user.focused["value"] == "12"
+    user.press("Cancel")
+    assert not user.page.select("#value")
+
+
 def test_an_example_replaces_only_the_last_example():
     user = User()
     user.press("I pick a fight", title="My title", text="Take that!")

@@ -69,3 +69,27 @@ def test_a_case_with_no_steps_or_players_is_asked_too():
     user.upload({"h.wiki": HARBOURS.encode(), "case.toml": case})
     user.press("Sailor")
     assert cast(user)[:3] == ["Isla", "Joss", "Fern Emperor"]
+
+
+def test_unsaved_rules_go_with_it_as_the_emperors():
+    user = User("house")
+    user.press("Save Gamestate", **{"typed:page:Gamestate": HARBOURS, "typed:page:House Rules": DRINK})
+    user.press("Sailor")
+    user.press("Save House Rules")
+    assert user.texts(".example") == ["I buy a round"] and not user.texts(".problem")
+
+
+def test_a_packs_other_pages_go_with_it():
+    user = User("challenges")
+    text = user.typed("typed:page:Gamestate")
+    for old, new in {"Ash": "Isla", "Bree": "Joss", "Cole": "Kit", "Dusk": "Lark"}.items():
+        text = text.replace(old, new)
+    user.edit("Gamestate", lambda _: text)
+    user.post("Lark", "Stair", "I create a Challenge in Myke II with Lantern as the Prize")
+    assert user.save_and_replay()["steps"][0]["is"] == "accepted"
+
+
+def test_renaming_one_player_is_only_an_edit():
+    user = User()
+    user.edit("Gamestate", lambda text: text.replace("Birch", "Joss"))
+    assert len(user.steps) == 1 and cast(user)[:4] == ["Alder", "Joss", "Cedar", "Birch no row"]

@@ -84,13 +84,16 @@ def own_game(last: Playthrough, tracker: str) -> Playthrough:
 
 def _game_on(last: Playthrough, tracker: str, house_rules: str) -> Playthrough:
     case, fitting = last.loaded.case, _fitting_packs(last, tracker)
+    pages = {title: last.page_text(title) for title in last.loaded.pages} if fitting else {}
+    pages |= {TRACKER: tracker, _HOUSE_RULES: house_rules}
     data = {
         "title": "Your own game",
         "packs": [*fitting, "house"],
         "emperor": "Emperor",
         "explain_edits": case.explain_edits,
+        "settings": {pack: keys for pack, keys in case.settings.items() if pack in fitting},
         "steps": [],
-        "pages": {TRACKER: tracker + "\n", _HOUSE_RULES: house_rules + "\n"},
+        "pages": {title: text + "\n" for title, text in pages.items()},  # a line break tells a text from a file's name
     }
     return loaded_game(read_cases(Path("case.toml"), tomli_w.dumps(data))[0])
 

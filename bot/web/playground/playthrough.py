@@ -198,8 +198,10 @@ class Playthrough:
     def cast(self) -> dict[str, str]:
         """Everyone whom the user may act as, with their role if they are not just a player."""
         case = self.loaded.case
-        roles = {fold(name): "admin" for name in case.admins} | {fold(case.emperor): "Emperor"}
-        names = [*self.view.state().players(), *(self.sandbox.blog.players or ()), *case.admins, case.emperor]
+        players, roster = self.view.state().players(), self.sandbox.blog.players or ()
+        roles = {fold(name): "no row" for name in roster if players and not self.view.row_named(name)}
+        roles |= {fold(name): "admin" for name in case.admins} | {fold(case.emperor): "Emperor"}
+        names = [*players, *roster, *case.admins, case.emperor]
         spellings = {fold(name): name for name in reversed(names)}
         cast = {spellings[key]: roles.get(key, "") for key in map(fold, names) if key and key != fold(BOT)}
         stranger = "Stranger"

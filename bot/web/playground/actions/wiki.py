@@ -13,6 +13,9 @@ _UNCHANGED = "Nothing has changed, so no step is taken."
 
 def open_cell(visit: Visit, form: Form) -> None:
     cell = _cell(visit, form)
+    if visit.cell and visit.cell.id != cell.id:
+        visit.focus = "value"
+        raise UsageError("Save or cancel this edit before you open another cell.")
     if cell.text is None:
         _focus_on_page(visit, TRACKER)
         visit.find = cell.address.row or cell.address.column
@@ -84,6 +87,7 @@ def _begin_own_game(visit: Visit, tracker: str) -> None:
     drafts = visit.drafts
     visit.begin(own_game(visit.game, tracker))
     for title in drafts.page_titles:
-        drafts.edits[PAGE + title].base = fingerprint(visit.game.page_text(title))
+        edit = drafts.edits[PAGE + title]
+        edit.base, edit.by = fingerprint(visit.game.page_text(title)), visit.game.loaded.case.emperor
     visit.drafts, visit.focus = drafts, "top"
     visit.note = 'That tracker has other players, so it begins a new game. The last one is under "Choose a game".'
