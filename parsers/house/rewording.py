@@ -88,7 +88,7 @@ def _amounts(*amounts: Node) -> Node:
         last = joined[-1]
         if _sign_of(amount) and len(amount.parts) == 1 and last.kind == "amount" and len(last.parts) > 1:
             total = made("arithmetic", last.parts[0], word("PLUS", "+"), amount.parts[0])
-            joined[-1] = replace(last, parts=(total, *last.parts[1:]))
+            joined[-1] = replace(last, value="joined", parts=(total, *last.parts[1:]))
         else:
             joined.append(amount)
     return made("amounts", *joined)
@@ -177,7 +177,8 @@ def _may(subject: Node, sentence: Node) -> Node:
     if last.kind != "proviso" or last.parts[3]:
         return made("may", subject, sentence)
     step, word_if, condition, _ = last.parts
-    needs_steps = any(each.kind in ("roll", "let") for before in steps for each in before.walk())
+    stands_apart = bool(steps) and (step.kind == "done_by" or re.search(r", and |after which|then ", sentence.text))
+    needs_steps = stands_apart or any(each.kind in ("roll", "let") for before in steps for each in before.walk())
     if needs_steps or any(each.kind in ("dice", "random") for each in condition.walk()):
         return made("may", subject, sentence)
     return made("may", subject, made("block", _demand(word_if, condition), *steps, step))
@@ -187,6 +188,14 @@ def _demand(word_if: Node, condition: Node) -> Node:
     if word_if.value == "unless":
         condition = made("negated", condition, text=f"not {condition.text}")
     return made("requirement", condition, NOTHING)
+
+
+def _proviso(step: Node, *rest: Node) -> Node:
+    deed = step.parts[1] if step.kind == "done_by" else step
+    amounts = deed.parts[1].parts if deed.kind == "transfer" else ()
+    if any(each.value == "joined" for each in amounts) or any(map(_sign_of, amounts[1:])):
+        raise Mistake(f'Does "{rest[0].text}" cover all of {excerpt(step.text)}? Write the two amounts as two effects.')
+    return made("proviso", step, *rest)
 
 
 def _branch(word_if: Node, condition: Node, then: Node, otherwise: Node) -> Node:
@@ -266,6 +275,7 @@ _WORDINGS: dict[str, Callable[..., Node]] = {
     "alternative": _alternative,
     "amounts": _amounts,
     "for_each": _for_each,
+    "proviso": _proviso,
     "only": _only,
     "cell_after": _turned_round("cell"),
     "up_to": lambda *parts: made("amount", made("chosen_up_to", parts[0]), parts[1], NOTHING),

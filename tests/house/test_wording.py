@@ -16,6 +16,10 @@ MEANINGS = {
     "A Settler may spend 2 Gold to gain 1 Gem if they are in the Cave.": NO,
     "A Settler may reduce their Energy by 9 to gain 1 Gem.": NO,
     "A Settler may discard a Pick to gain 1 Gem.": NO,
+    "A Settler may spend 1 Energy to gain 1 Gold, and gain 1 Gem if they are Cursed.": "Ann Energy=5; Ann Gold=11",
+    "A Settler may spend 1 Energy, after which every Settler gains 1 Gem if they are Cursed.": (
+        "Ann Energy=5; Bob Gems=1"
+    ),
     "A Thief can gain 1 Gem.": NO,
     "A Wizard may spend 1 Gem to double their Energy.": "Ann Energy=12; Ann Gems=1",
     "A Settler may spend 1 Energy to Forage, gaining DICE6 Gold.": "Ann Energy=5; Ann Gold=11",
@@ -129,6 +133,9 @@ MISTAKES = {
     "gain 1 Gold. They may then spend 2 Gold to gain 1 Gem.": "cannot tell whether a player wants to",
     "{target}: target may spend 1 Gold": "only a move's author has a choice",
     "gain one of Rope, Mug": 'Write "a random one of"',
+    "gain 1 Gold, plus 1 if Cursed": "as two effects",
+    "gain 1 Gold for 24 hours": "is a length of time",
+    "gain 1 Gold on Monday": '"Monday" is not a row',
     "buy 1 Gem": "needs a price",
     "gain 2 Gold instead": "instead of what?",
     "every Settler who voted FOR gains 1 Gem": 'only where When is "a proposal is enacted"',

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.house import tree
 from bot.house.layout import PLACES, Field
 from bot.house.resolve.bounds import read_bound
-from bot.house.resolve.names import as_amount, owned, place
+from bot.house.resolve.names import as_amount, check_is_row, owned, place
 from bot.house.resolve.numbers import in_points, value_into
 from bot.house.resolve.persons import is_indefinite, slots_for, table_of
 from bot.house.resolve.scope import EFFECTS, Scope, reads
@@ -168,6 +168,8 @@ def _move(scope: Scope, mover: Node, destination: Node) -> Effect:
     if end.many:
         raise Mistake(f'{excerpt(destination.text)}: which one? Name a slot of the phrase, or write "a random".')
     has_grid = any(table.is_grid for table in world.tables)
+    if not has_grid:
+        check_is_row(scope, who)
     fields = [field for field in (who.table or world.players).fields if field.holds in ("text", "any")]
     columns = [field for field in fields if end.table and world.noun(field.name) is end.table]
     columns += [field for field in fields if fold(field.name) in PLACES]

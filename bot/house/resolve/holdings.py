@@ -134,6 +134,8 @@ def _rows_held(scope: Scope, holder: Expr | None, what: Node) -> Expr:
 
 
 def _count_of(scope: Scope, holder: Expr | None, rows: Expr) -> Expr:
+    if holder and rows.table is holder.table is scope.world.players:
+        scope.warn(f'{excerpt(rows.text)} is read as something that a player has. If not, write "there is" before it.')
     if holder and rows.kind == "row":
         rows = rows if rows.many else tree.Options((rows,), kind="row", many=True, table=rows.table)
         row = each_row(scope, rows)

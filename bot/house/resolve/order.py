@@ -7,7 +7,7 @@ from bot.house import tree
 from bot.house.resolve.cells import bounded
 from bot.house.resolve.names import as_amount, column, number
 from bot.house.resolve.numbers import counted_group
-from bot.house.resolve.persons import chosen, table_of
+from bot.house.resolve.persons import chosen, slots_for, table_of
 from bot.house.resolve.scope import EFFECTS, VALUES, Scope, reads
 from bot.house.resolve.spelling import check_spelling
 from bot.house.resolve.subjects import party, with_subject
@@ -60,6 +60,12 @@ def _may(scope: Scope, subject: Node, sentence: Node) -> Effect:
     if scope.has_acted:
         advice = 'Give it a row of its own, or an optional part of the phrase, as in "I dig[deep: deeply]".'
         raise Mistake(f"The bot cannot tell whether a player wants to {excerpt(sentence.text)}. {advice}")
+    if sentence.kind == "block" and sentence.parts[0].kind == "requirement":  # it ended with an "if"
+        proviso = sentence.parts[0].parts[0]
+        if len(sentence.parts) > 3:
+            scope.warn(f"{excerpt(proviso.text)} is a requirement of the whole move. To cover less, begin a sentence.")
+        if says_they(proviso) and slots_for(scope, scope.world.players):
+            scope.warn(f'{excerpt(proviso.text)} is taken to be about the author. For the other, write "that player".')
     allowed = _requirement(scope, made("author_is", subject), NOTHING)
     with scope.having(is_optional=True):
         return tree.InTurn((allowed, scope.effect(sentence)))

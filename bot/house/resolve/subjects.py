@@ -21,7 +21,7 @@ def party(scope: Scope, node: Node, *, is_subject: bool = False) -> Expr:
     found = found or (group_named(scope, node) if is_group else None)
     found = found or (scope.value(node) if node.kind == "NAME" and scope.world.term(node.value) else place(scope, node))
     check_is_row(scope, found)
-    if isinstance(found, tree.Constant) and found.kind in ("number", "flag", "time"):
+    if isinstance(found, tree.Constant) and found.kind in ("number", "flag", "time", "any"):
         raise Mistake(f"{excerpt(node.text)} is not a player, a row or a cell.")
     return found
 

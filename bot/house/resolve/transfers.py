@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from bot.house import tree
 from bot.house.resolve.bounds import read_bound
-from bot.house.resolve.names import as_amount, column, header, named, owned, place, thing
+from bot.house.resolve.names import KINDS, as_amount, check_is_row, column, header, named, owned, place, thing
 from bot.house.resolve.numbers import value_into, with_points
 from bot.house.resolve.rows import chosen_from, is_any_thing, is_one_of
 from bot.house.resolve.scope import Scope
@@ -113,6 +113,8 @@ def _goods(scope: Scope, node: Node, giver: Expr | None, taker: Expr | None) -> 
         raise Mistake(f'{excerpt(first.text)}: what, and how many? Write it out, as in "2 Wood".')
     if isinstance(value, tree.TermValue) and value.many:
         raise Mistake(f'Which {value.name}? Write "a random {value.name}", or let a slot of the phrase choose.')
+    if value.kind in ("flag", "time", "span"):
+        raise Mistake(f"{excerpt(first.text)} is {KINDS[value.kind]}, and cannot be gained, lost or paid.")
     if value.kind != "number" and not into_numbers:
         return Goods(_ONE, value)
     if first.kind == "within" and not into_numbers:
@@ -162,6 +164,7 @@ def _of(scope: Scope, what: Node, count: Expr | None, typed_count: Node = NOTHIN
     world = scope.world
     if what.kind == "within":
         held, holder = thing(scope, what.parts[0]), place(scope, what.parts[1])
+        check_is_row(scope, holder)
         check_spelling(scope, held, holder.field)
         return Goods(count, held, holder.field.name if holder.field else "", holder)
     if what.kind == "NAME" and not scope.slot(what) and (term := world.term(what.value)):
