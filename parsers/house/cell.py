@@ -14,6 +14,7 @@ _NAMING = re.compile(
     r"|\brolls? [^;\n]{1,80}? (?:as|call it|called) (?:the )?(\w[\w ]{0,40}?)(?= and | then | *(?:$|[;,.\n)]))"
 )
 _DEFINING = re.compile(r"\b[Ww]here (?:the )?(\w+) ?(?:=|is\b|equals\b)|(?:\band|,) ([A-HJ-Z]) ?(?:=|is\b|equals\b)")
+_ALSO_GIVEN = ("roll", "result", "voted")  # the language binds these names itself
 ASIDES = (
     "BOUND",
     "ROUNDED",
@@ -123,7 +124,7 @@ class Cell:
         """A capital shows it in "Two Handed Sword", "Lower Deck", "Mine" and "Open Sea"."""
         typed = self.pieces[at].typed
         if len(spelling) > 1 and spelling not in RESERVED:  # "the Value of", where Value is a column
-            names = {(word,) for word in spelling if word not in ("roll", "result")}
+            names = {(word,) for word in spelling if word not in _ALSO_GIVEN}
             return spelling[:1] in self.vocabulary.headers or not names.isdisjoint(self.bound)
         if not typed.istitle() or typed == "I":
             return False
