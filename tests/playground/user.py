@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 
 from bs4 import BeautifulSoup
+from jinja2 import BytecodeCache
 
 from bot.replay.case import read_cases
 from bot.replay.runner import run_case
@@ -29,10 +30,28 @@ def _value(field):
     return field.get("value", "")
 
 
+class _CompiledTemplates(BytecodeCache):
+    """Shared by every User, since compiling them takes longer than most tests do."""
+
+    def __init__(self):
+        self._code = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self._code.get(bucket.key)
+
+    def dump_bytecode(self, bucket):
+        self._code[bucket.key] = bucket.code
+
+
+_TEMPLATES = _CompiledTemplates()
+
+
 class User:
     def __init__(self, game="fights"):
         self.visit = first_visit(str(game))
-        self.client = create_app(self.visit).test_client()
+        app = create_app(self.visit)
+        app.jinja_env.bytecode_cache = _TEMPLATES
+        self.client = app.test_client()
         self.open("/")
 
     def open(self, address):
