@@ -3,7 +3,7 @@
 import re
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from pathlib import Path
 from threading import Thread
@@ -22,7 +22,7 @@ from bot.service import startup
 from bot.service.private_orders import give_private
 from bot.web.console.app import create_app
 
-PLAYERS, POSTS, COMMENTS, MOVES, RULES, ORDERS = 200, 700, 6000, 2400, 100, 200
+PLAYERS, POSTS, COMMENTS, MOVES, RULES, ORDERS = 200, 700, 6000, 400, 100, 200
 MONTH = timedelta(days=30)
 REPEATS = 9
 _RULE = "|-\n| I work at task {0} with {{player}} || daily || Heat is {1} 50 || gain {0} Berries; player gains 1 Time\n"
@@ -41,8 +41,6 @@ _PRIVATE = """
 
 def _play(folder: Path) -> Table:
     village = Village(PLAYERS)
-    rules = "".join(_RULE.format(number, "above" if number % 4 else "below") for number in range(1, RULES + 1))
-    village.pages["House Rules"] = village.pages["House Rules"].removesuffix("|}") + rules + "|}" + _PRIVATE
     table = Table(village, folder)
     table.config["console"] = {"post": table.standing}
     table.services.config, table.services.home = Config.model_validate(table.config), table.services.ledger.path
@@ -52,6 +50,12 @@ def _play(folder: Path) -> Table:
     for _ in range(MOVES):
         table.take(village.move() | {"wait": "10s"})
     table.finish()
+    rules = "".join(_RULE.format(number, "above" if number % 4 else "below") for number in range(1, RULES + 1))
+    text = village.pages["House Rules"].removesuffix("|}") + rules + "|}" + _PRIVATE
+    table.clock.advance(timedelta(minutes=1))
+    table.wiki.edit("House Rules", text, EMPEROR)
+    table.clock.advance(timedelta(minutes=1))
+    table.poll()
     for number in range(ORDERS):
         give_private(folder / "config.toml", village.names[number % PLAYERS], f"I offer {number}", "once")
     table.clock.advance(timedelta(minutes=1))
@@ -72,7 +76,7 @@ def _sign_in(table: Table, site: str, name: str) -> requests.Session:
     return browser
 
 
-def _timed(name: str, ask) -> Figure:
+def _timed(name: str, ask: Callable[[], requests.Response]) -> Figure:
     walls, began = [], time.process_time()
     for _ in range(REPEATS):
         start = time.perf_counter()
@@ -98,7 +102,7 @@ def measure(folder: Path) -> Iterator[Figure]:
         while "data-waiting" in player.get(f"{site}/charts").text:
             time.sleep(1)
         yield Figure("Console, reading the history for the charts", f"{time.perf_counter() - began:.0f} s")
-        for path in ("/", "/rulings", "/rulings?page=90", f"/rulings/{ref}", "/rules", "/charts", "/moves", "/private"):
+        for path in ("/", "/rulings", "/rulings?page=30", f"/rulings/{ref}", "/rules", "/charts", "/moves", "/private"):
             yield _timed(f"{path} as a player", lambda path=path: player.get(site + path))
         page = player.get(f"{site}/private").text
         yield _timed("a trial", lambda: _send(player, f"{site}/moves", page, words="I forage"))

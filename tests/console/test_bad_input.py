@@ -120,3 +120,4 @@ def test_a_game_that_cannot_be_opened_names_no_file(game):
     game.path.write_text("[game")
     guest = Person(game).open("/")
     assert (guest.status, "config.toml" in guest.response.text) == (503, False)
+    assert guest.page.select("[data-waiting]")

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from parsers.tracker import Address, Tracker
 from tests.console.game import HOUSE_RULES, TRACKER
 from tests.live import NOMICBOT, wait_until
-from tests.playground.test_browser import browser  # noqa: F401 - a fixture
+from tests.playground.conftest import browser  # noqa: F401 - a fixture
 
 PATIENCE_MS = 90_000
 BIDS = {"Alder": "4711", "Birch": "3822"}
@@ -161,6 +161,7 @@ def test_sealed_bids_through_a_restart_and_then_a_new_dynasty(browser, camp):  #
     expect(alder.get_by_role("heading", level=1)).to_have_text("Second Camp")
     alder.get_by_role("link", name="Camp", exact=True).click()
     expect(alder.get_by_text("This is an earlier dynasty, under Fern")).to_be_visible()
-    assert complaints == []
+    # For a moment between two ledgers there is no game to show.
+    assert [text for text in complaints if "status of 503" not in text] == []
     assert fern.goto(f"{camp.url}/desk").status == 403
     assert "Traceback" not in (camp.folder / "log").read_text()

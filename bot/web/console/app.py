@@ -69,11 +69,11 @@ def _refusal(error: Exception) -> Response:
         g.is_from_here = False
     elif isinstance(error, Trouble):
         log.warning("The console cannot show %s. %s", request.endpoint, error)
-        error = ServiceUnavailable("The bot cannot open its game just now. If it has only just begun, wait a minute.")
+        error = ServiceUnavailable("The bot cannot open its game just now, as when a dynasty is about to begin.")
     elif not isinstance(error, HTTPException):
         log.error("The console failed at %s.", request.endpoint, exc_info=error)
         error = InternalServerError("This page failed. The game goes on, and the bot's log has the cause.")
     assert isinstance(error, HTTPException)
     typed = request.form.get("words", "") if g.get("is_from_here") else ""
-    page = render_template("refusal.html", name=error.name, cause=error.description, typed=typed)
+    page = render_template("refusal.html", error=error, typed=typed)
     return Response(page, error.code, error.get_headers())

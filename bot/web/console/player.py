@@ -9,7 +9,7 @@ from bot.errors import Declined, Trouble, log
 from bot.service.console import once, player
 from bot.service.orders import set_private
 from bot.service.private_orders import MAX_ORDER, give_private, orders_of
-from bot.service.trial import try_move
+from bot.service.trial import verdict_on
 from bot.web.console.visit import only_for, see, visit
 from bot.web.shared.site import typed_form
 
@@ -32,7 +32,7 @@ def try_one() -> str | tuple[str, int]:
         return moves(error="Write a move first, or pick one below."), 400
     if len(words) > MAX_ORDER:
         return moves(words=words, error=f"A trial may have {MAX_ORDER:,} characters, and that has {len(words):,}."), 400
-    return moves(words=words, result=try_move(visit().view, visit().visitor.name, words))
+    return moves(words=words, result=verdict_on(visit().view, visit().visitor.name, words, "The Rules page"))
 
 
 @pages.get("/private")
