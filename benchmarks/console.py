@@ -98,10 +98,11 @@ def measure(folder: Path) -> Iterator[Figure]:
         patch.object(startup, "open_blog", lambda config: SimpleNamespace(adapter=table.blog)),
     ):
         player, emperor = (_sign_in(table, site, name) for name in (table.village.names[0], EMPEROR))
-        began = time.perf_counter()
-        while "data-waiting" in player.get(f"{site}/charts").text:
-            time.sleep(1)
-        yield Figure("Console, reading the history for the charts", f"{time.perf_counter() - began:.0f} s")
+        for path in ("/charts", "/moves"):
+            began = time.process_time()
+            while "data-waiting" in player.get(site + path).text:
+                time.sleep(2)
+            yield Figure(f"Console, background work for {path}", f"{time.process_time() - began:.1f} s of CPU time")
         for path in ("/", "/rulings", "/rulings?page=30", f"/rulings/{ref}", "/rules", "/charts", "/moves", "/private"):
             yield _timed(f"{path} as a player", lambda path=path: player.get(site + path))
         page = player.get(f"{site}/private").text

@@ -1,60 +1,20 @@
 """A live game's past, for the console. It is on the wiki, so it is read in the background and no page waits for it."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import chain, pairwise, takewhile
-from threading import Lock, Thread
-from typing import Generic, TypeVar
 
 from bot.audit.charts import Chart, charts_until
 from bot.audit.numbers import Numbers
-from bot.errors import Trouble, log
 from bot.game.view import GameView
+from bot.service.console.background import Background
 from bot.sites.protocols import Revision, Wiki
 from parsers.tracker import Tracker
 
-T = TypeVar("T")
 RECENT = timedelta(days=1)
 _STEPS = 300  # across a chart. Of the edits within one, only the last is parsed.
-_PATIENCE_SECONDS = 0.05
-_RETRY_SECONDS = 60
-
-
-class Fetched(Generic[T]):
-    """The latest result of some slow work."""
-
-    def __init__(self) -> None:
-        self.value: T | None = None
-        self.has_failed = False
-        self._key: object = None
-        self._retry_at = 0.0
-        self._worker: Thread | None = None
-        self._lock = Lock()
-
-    @property
-    def is_busy(self) -> bool:
-        return self._worker is not None and self._worker.is_alive()
-
-    def refresh(self, key: object, work: Callable[[], T]) -> None:
-        """Do the work again unless its `key` is as it was. Only a quick result is waited for."""
-        with self._lock:
-            if key == self._key or self.is_busy or time.monotonic() < self._retry_at:
-                return
-            worker = self._worker = Thread(target=self._do, args=(key, work), daemon=True)
-            worker.start()
-        worker.join(_PATIENCE_SECONDS)
-
-    def _do(self, key: object, work: Callable[[], T]) -> None:
-        self.has_failed, self._retry_at = True, time.monotonic() + _RETRY_SECONDS
-        try:
-            self.value = work()
-        except Trouble as trouble:
-            log.warning("The console cannot read the tracker's history. %s", trouble)
-        else:
-            self.has_failed, self._retry_at, self._key = False, 0.0, key
 
 
 @dataclass(frozen=True)
@@ -81,8 +41,8 @@ class Past:
     """Of one dynasty."""
 
     def __init__(self) -> None:
-        self._earlier: Fetched[tuple[datetime, Tracker]] = Fetched()
-        self._charts: Fetched[list[Chart]] = Fetched()
+        self._earlier: Background[tuple[datetime, Tracker]] = Background()
+        self._charts: Background[list[Chart]] = Background()
         self._numbers = Numbers()
         self._last: tuple[int, Tracker] | None = None  # the revision that the numbers have reached
 
@@ -93,10 +53,10 @@ class Past:
         self._earlier.refresh(then, lambda: (then, source.parse(source.wiki.read(source.title, then).text or "")))
         return self._earlier.value
 
-    def charts(self, view: GameView) -> Fetched[list[Chart]]:
+    def charts(self, view: GameView) -> tuple[Background[list[Chart]], bool]:
+        """And whether they are up to date."""
         source = _Source.of(view)
-        self._charts.refresh((source.reached, source.now.date()), partial(self._draw, source))
-        return self._charts
+        return self._charts, self._charts.refresh((source.reached, source.now.date()), partial(self._draw, source))
 
     def _draw(self, source: _Source) -> list[Chart]:
         if self._last is None:

@@ -1,8 +1,10 @@
 import pytest
 
+from bot.service.console import background
 from tests.console.game import Game
 
 
 @pytest.fixture
 def game(tmp_path, monkeypatch):
+    monkeypatch.setattr(background, "_PATIENCE_SECONDS", 60)  # so that a page is whole, however busy the machine
     return Game(tmp_path, monkeypatch)

@@ -1,23 +1,19 @@
 """What each page shows, and what its buttons do."""
 
+from threading import Event
+
 from bot.engine.audience import PUBLIC
-from bot.service.console import rulings
+from bot.service.console import background, rulings
 from bot.sites.protocols import SiteError
 from tests.console.game import Person
 from tests.live import wait_until
-
-
-def settled(person, path):
-    """A page once the wiki's history has been read for it."""
-    wait_until(lambda: "read" not in person.open(path).words("[data-waiting], .card > .quiet"))
-    return person
 
 
 def test_a_guest_sees_the_tracker_its_changes_the_votes_and_each_rulings_working(game):
     game.blog.add_post("Birch", "Proposal: Hats", "Hats for all.")
     game.say("Alder", "I dig")
     game.edit("Gamestate", "| Birch || 9000", "| Birch || 50", by="Birch")
-    guest = settled(Person(game), "/")
+    guest = Person(game).open("/")
     assert guest.words(".changed") == "9002 changed from 9000 50 changed from 9000"
     assert "Proposal: Hats" in guest.words() and "1 FOR" in guest.words()
     assert guest.words(".tabs a") == "Game Rulings Rules Charts"
@@ -28,7 +24,7 @@ def test_a_guest_sees_the_tracker_its_changes_the_votes_and_each_rulings_working
     assert "I give N Gold to TARGET" in guest.open("/rules").words("h3")
     game.poll(hours=26)
     game.poll()
-    wait_until(lambda: "9002" not in guest.open("/").words(".changed"))
+    assert "9002" not in guest.open("/").words(".changed")
 
 
 def test_rulings_come_a_page_at_a_time(game, monkeypatch):
@@ -42,10 +38,10 @@ def test_rulings_come_a_page_at_a_time(game, monkeypatch):
 
 def test_the_charts_follow_moves_and_hand_edits(game):
     game.say("Alder", "I dig")
-    guest = settled(Person(game), "/charts")
+    guest = Person(game).open("/charts")
     assert guest.words("figure:first-child li") == "Alder 9,002 Birch 9,000 Cedar 9,000"
     game.edit("Gamestate", "| Birch || 9000", "| Birch || 9500", by="Birch")
-    assert settled(guest, "/charts").words("figure:first-child li") == "Birch 9,500 Alder 9,002 Cedar 9,000"
+    assert guest.open("/charts").words("figure:first-child li") == "Birch 9,500 Alder 9,002 Cedar 9,000"
 
 
 def test_the_pages_answer_while_the_wiki_is_down(game, monkeypatch):
@@ -54,7 +50,17 @@ def test_the_pages_answer_while_the_wiki_is_down(game, monkeypatch):
 
     monkeypatch.setattr(game.wiki, "read", fail)
     assert "Alder" in Person(game).open("/").words("table")
-    assert "did not give the tracker's history" in settled(Person(game), "/charts").words()
+    assert "did not give the tracker's history" in Person(game).open("/charts").words()
+
+
+def test_a_page_does_not_wait_for_a_slow_wiki(game, monkeypatch):
+    answered, read = Event(), game.wiki.read
+    monkeypatch.setattr(background, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(game.wiki, "read", lambda *what: answered.wait(60) and read(*what))
+    guest = Person(game)
+    assert "being read" in guest.open("/charts").words("[data-waiting]")
+    answered.set()
+    wait_until(lambda: "Alder 9,000" in guest.open("/charts").words())
 
 
 def test_a_player_is_offered_the_moves_that_are_legal_and_can_try_one(game):

@@ -16,6 +16,9 @@ class ShownRule:
     items: list[Item]
 
 
+_last_reading: dict[str, dict[str, list[ShownRule]]] = {}  # by the House Rules' stamp
+
+
 def state_of_play(view: GameView) -> Status:
     return status_of(view)
 
@@ -50,14 +53,21 @@ def rules_by_heading(view: GameView) -> dict[str, list[ShownRule]]:
             items = [Item(0, label, text) for label, text in facts if text]
             shown.append(ShownRule(rules.phrase(action, action.phrase).display, items))
         shown += [ShownRule(trigger.title, [Item(0, "", "It runs by itself.")]) for trigger in pack.triggers]
-    readings = readings_of(view)
-    for kind, heading in SECTIONS.items():
-        found[heading] = [
-            ShownRule(rule.title if rule else row.title, list(items_of(row, rule)))
-            for row, rule in readings
-            if row.latest.kind == kind
-        ]
-    return {heading: shown for heading, shown in found.items() if shown}
+    return {heading: shown for heading, shown in (found | _house_rules(view)).items() if shown}
+
+
+def _house_rules(view: GameView) -> dict[str, list[ShownRule]]:
+    """Reading a hundred rules back is slow, so the last reading is kept."""
+    house = view.rulebook.house
+    stamp = house.stamp if house else ""
+    if (found := _last_reading.get(stamp)) is None:
+        found = {heading: [] for heading in SECTIONS.values()}
+        for row, rule in readings_of(view):
+            if heading := SECTIONS.get(row.latest.kind):
+                found[heading].append(ShownRule(rule.title if rule else row.title, list(items_of(row, rule))))
+        _last_reading.clear()
+        _last_reading[stamp] = found
+    return found
 
 
 def rule_mistakes(view: GameView) -> list[str]:

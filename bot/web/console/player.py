@@ -7,6 +7,7 @@ from werkzeug import Response
 
 from bot.errors import Declined, Trouble, log
 from bot.service.console import once, player
+from bot.service.console.background import Background
 from bot.service.orders import set_private
 from bot.service.private_orders import MAX_ORDER, give_private, orders_of
 from bot.service.trial import verdict_on
@@ -19,9 +20,12 @@ pages.before_request(only_for(lambda visitor: visitor.may_move, "active players 
 
 @pages.get("/moves")
 def moves(**trial: object) -> str:
-    view, name = visit().view, visit().visitor.name
-    obstacle = player.why_no_moves(view)
-    found = [] if obstacle else player.moves_of(view, name)
+    this = visit()
+    kept = this.console.moves.setdefault(this.visitor.name, Background())
+    found = player.moves_of(this.console.config, this.view, this.visitor, kept)
+    obstacle = player.why_no_moves(this.view)
+    if found is None and kept.has_failed:
+        found, obstacle = [], "The bot could not work out your moves. Its log has the cause."
     return render_template("moves.html", moves=found, obstacle=obstacle, **trial)
 
 

@@ -88,6 +88,5 @@ def rules() -> str:
 @pages.get("/charts")
 def charts() -> str:
     view, _ = _game()
-    fetched = visit().past_of(view).charts(view)
-    # Asked first, since the work may end while the page is being made.
-    return render_template("charts.html", view=view, is_busy=fetched.is_busy, charts=fetched)
+    drawn, is_fresh = visit().past_of(view).charts(view)
+    return render_template("charts.html", view=view, charts=drawn, is_busy=not is_fresh and not drawn.has_failed)

@@ -11,6 +11,8 @@ from werkzeug import Response
 
 from bot.audit.following import Past
 from bot.game.view import GameView
+from bot.service.console.background import Background
+from bot.service.console.player import Moves
 from bot.service.console.visitors import GUEST, Visitor, visitor_with
 from bot.service.startup import open_view
 from bot.web.console.guards import Rate
@@ -23,6 +25,7 @@ class Console:
     config: Path
     codes: Rate
     pasts: dict[object, Past] = field(default_factory=dict)  # by each dynasty's origin
+    moves: dict[str, Background[Moves]] = field(default_factory=dict)  # by player
 
 
 @dataclass

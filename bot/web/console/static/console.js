@@ -1,7 +1,8 @@
 // Every page works without this. It adds Copy buttons, and keeps a page that waits for the bot up to date.
 "use strict";
 
-const LOOK_AGAIN_MS = 2500;
+const FIRST_PAUSE_MS = 400;
+const LONGEST_PAUSE_MS = 3000;
 
 function showCopyButtons() {
   for (const button of document.querySelectorAll("[data-copy]")) button.hidden = !navigator.clipboard;
@@ -27,12 +28,14 @@ async function lookAgain() {
   if (!waiting.hasAttribute("data-live")) return location.reload();
   for (const part of document.querySelectorAll("[data-live]")) part.innerHTML = page.getElementById(part.id).innerHTML;
   waiting.removeAttribute("data-waiting");
+  showCopyButtons();
 }
 
 // A failure is the bot restarting, so the next look may do better.
-async function keepLooking() {
+async function keepLooking(pause) {
+  await new Promise((resolve) => setTimeout(resolve, pause));
   await lookAgain().catch(() => {});
-  setTimeout(keepLooking, LOOK_AGAIN_MS);
+  keepLooking(Math.min(2 * pause, LONGEST_PAUSE_MS));
 }
 
 function pickOutLine({ target }) {
@@ -45,4 +48,4 @@ function pickOutLine({ target }) {
 document.addEventListener("mouseover", pickOutLine);
 document.addEventListener("focusin", pickOutLine);
 showCopyButtons();
-setTimeout(keepLooking, LOOK_AGAIN_MS);
+keepLooking(FIRST_PAUSE_MS);
