@@ -2,6 +2,7 @@ import pytest
 
 from bot.service.console import background
 from tests.console.game import Game
+from tests.playground.conftest import browser  # noqa: F401 - a fixture
 
 
 @pytest.fixture

@@ -14,7 +14,6 @@ from playwright.sync_api import expect
 from parsers.tracker import Address, Tracker
 from tests.console.game import HOUSE_RULES, TRACKER
 from tests.live import NOMICBOT, wait_until
-from tests.playground.conftest import browser  # noqa: F401 - a fixture
 
 PATIENCE_MS = 90_000
 BIDS = {"Alder": "4711", "Birch": "3822"}
@@ -104,7 +103,7 @@ def sign_in(camp, page, name):
     camp.blog.add_comment(camp.door, name, page.evaluate("navigator.clipboard.readText()"))
 
 
-def test_sealed_bids_through_a_restart_and_then_a_new_dynasty(browser, camp):  # noqa: F811
+def test_sealed_bids_through_a_restart_and_then_a_new_dynasty(browser, camp):
     pages, complaints = {}, []
     for name in ("Alder", "Birch", "Fern"):
         page = pages[name] = browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
