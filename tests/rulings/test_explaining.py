@@ -240,3 +240,9 @@ def test_a_search_past_its_limit_flags_nothing(monkeypatch):
     monkeypatch.setattr(trials, "MAX_TRIALS", 20)
     found = explain(camp(), "Bob", {"Bob": {"Gold": "40", "Gems": "1"}})
     assert (found.verdict, found.reason) == ("unchecked", "The search for its moves went past its limit.")
+
+
+@pytest.mark.parametrize("cells", [{"Bob": {"Gems": "9"}}, {"Cy": {"Gems": "1"}}])
+def test_an_editor_who_can_afford_no_move_is_still_checked(cells):
+    play = camp("I mine || || || spend 4 Gold; gain 1 Gems")
+    assert explain(play, "Bob", cells).verdict in ("unexplained", "illegal")

@@ -21,6 +21,7 @@ from bot.rulings.explaining.trials import Choice, Position, TooLong, Trial, Tria
 from parsers.names import fold
 from parsers.tracker import Address
 
+_STAND_IN_PLAYERS = 3
 _LENGTHS = range(1, MAX_MOVES + 1)
 
 
@@ -118,14 +119,17 @@ class Search:
         return sorted(firsts, key=lambda trial: (trial.choice.action not in hinted, len(trial.unknowns)))
 
     def _others_moves(self) -> Iterator[Trial]:
-        """The Emperor's; and a player's, if the editor is none."""
+        """The Emperor's, and other players'. A move that the editor cannot pay for shows nothing of what it writes."""
         state = self.trials.start.state
-        players = state.players()
+        others = [player for player in state.players() if fold(player) != self._player]
+        is_player = len(others) < len(state.players())
+        shown = {reach.choice.action for reach in self.reaches if reach.writes}
         for action in self._actions:
             if action not in self._own_actions:
                 yield from choices_of(self.trials, action, state.emperor)
-            elif players and self._player not in map(fold, players):
-                yield from choices_of(self.trials, action, players[0])
+            elif not is_player or action not in shown:
+                for player in others[:_STAND_IN_PLAYERS]:
+                    yield from choices_of(self.trials, action, player)
 
     # Explanations, from the quickest way to find one to the most thorough
 
