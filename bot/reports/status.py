@@ -94,17 +94,19 @@ class Status:
         return asdict(self, dict_factory=with_iso_times) | {"tallies": [tally.as_json() for tally in self.tallies]}
 
 
-def status_of(view: GameView) -> Status:
+def status_of(view: GameView, *, looks_for_trouble: bool = True) -> Status:
+    """Without `looks_for_trouble` it is much quicker, and lists no problems or warnings."""
     ledger, game, state, playing = view.ledger, view.config.game, view.state(), not view.retired
     wordings = zip(state.rules.actions, state.rules.phrases, strict=True)
     held = [entry for entry in ledger.entries("held", "disputed", "saving") if entry.is_known_to(PUBLIC)]
+    problems = tracker_problems(view) if looks_for_trouble else []
     lists: dict[str, Any] = {
         "held": [_case(view, entry) for entry in held if playing],
         "advised": [_case(view, entry) for entry in ledger.entries("advised") if playing],
         "changed_rules": _changed_rules(view) if playing else [],
-        "problems": [_note(view, text, revision) for text, revision in tracker_problems(view)],
+        "problems": [_note(view, text, revision) for text, revision in problems],
         "flagged": [_note(view, text, revision) for text, revision in flagged_edits(view)],
-        "warnings": _warnings(view),
+        "warnings": _warnings(view) if looks_for_trouble else [],
         "events": [_event(view, post) for post in sorted(view.deadlines, key=view.deadlines.__getitem__) if playing],
         "reports": _reports(view) if playing else [],
         "uncovered": uncovered_sections(view) if playing else [],

@@ -11,6 +11,7 @@ from bot.game.orders import GivenCommand, Handover
 from bot.game.view import GameView
 from bot.reports.diffs import Piece, changed_lines
 from bot.reports.explain import entry_for
+from bot.reports.status import Status, status_of
 from bot.rulings.actors import Command, actor_for
 from bot.rulings.commands import OVERRIDES
 from bot.service.console.rulings import Offer
@@ -24,6 +25,10 @@ class RuleChange:
     remark: str
     differences: list[tuple[str, list[Piece]]]  # each under a heading, which may be empty
     offer: Offer | None
+
+
+def whole_status(view: GameView) -> Status:
+    return status_of(view)
 
 
 def rule_changes(view: GameView) -> list[RuleChange]:

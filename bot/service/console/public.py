@@ -20,7 +20,7 @@ _last_reading: dict[str, dict[str, list[ShownRule]]] = {}  # by the House Rules'
 
 
 def state_of_play(view: GameView) -> Status:
-    return status_of(view)
+    return status_of(view, looks_for_trouble=False)
 
 
 def tracker_tables(view: GameView, earlier: Tracker | None) -> list[ShownTable]:

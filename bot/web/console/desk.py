@@ -8,7 +8,7 @@ from werkzeug import Response
 from bot.errors import Trouble, UnknownName
 from bot.rulings.actors import Command, actor_for
 from bot.service import orders
-from bot.service.console import desk, once, public, rulings
+from bot.service.console import desk, once, rulings
 from bot.service.previews import preview_command
 from bot.web.console.visit import only_for, see, visit
 
@@ -29,7 +29,7 @@ def page() -> str:
     view, audience = visit().view, visit().visitor.audience
     return render_template(
         "desk.html",
-        status=public.state_of_play(view),
+        status=desk.whole_status(view),
         held=rulings.rulings_at(view, audience, "held", "disputed"),
         advised=rulings.rulings_at(view, audience, "advised"),
         changes=desk.rule_changes(view),
