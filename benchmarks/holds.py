@@ -36,7 +36,7 @@ def measure(folder: Path) -> Iterator[Figure]:
     polls = [(_idle_poll(held), _idle_poll(clear)) for _ in range(POLLS)]
     slow, usual = (1000 * median(each) for each in zip(*polls, strict=True))
     measured = f"{slow / usual:.1f} times any idle poll, {slow:.1f} ms to {usual:.1f} ms"
-    # The holds are still listed at each poll, and that shows where no site has to be asked.
+    # Each poll still reads the holds from the ledger. To run the rule even once would take a second.
     yield Figure(f"An idle poll with {HOLDS} moves held by a slow rule", measured, "10 ms more", slow < usual + 10)
     yield Figure("Judging those moves once", f"{judging:.1f} s")
 
