@@ -19,6 +19,7 @@ MAX_LISTED = 50
 
 @dataclass(frozen=True)
 class GivenOrder:
+    key: str  # the `cause` of its answers
     time: datetime
     words: str
     answers: list[str]  # none until the timeline has reached it
@@ -47,7 +48,7 @@ def orders_of(view: GameView, player: str) -> list[GivenOrder]:
         answers = view.ledger.notices_about(order.key)
         # The name may have been another's, whose answers went with them when they were renamed.
         if all(only(player).may_see(answer.audience) for answer in answers):
-            found.append(GivenOrder(order.time, order.words, [answer.text for answer in answers]))
+            found.append(GivenOrder(order.key, order.time, order.words, [answer.text for answer in answers]))
     return found
 
 

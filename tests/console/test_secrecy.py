@@ -67,6 +67,11 @@ def test_nobody_else_finds_one(game, alder, name):
     assert leaks(game, walk(game.signed_in(name) if name else Person(game))) == []
 
 
+def test_an_answer_is_shown_once_to_its_player_and_also_to_the_emperor(game, alder):
+    assert alder.open("/private").words().count("Alder is a Werewolf.") == 1
+    assert "Alder is a Werewolf." in game.fern.open("/private").words("#messages")
+
+
 def test_only_the_emperor_overrides_a_private_ruling_or_hears_that_it_was(game, alder):
     ref = game.refs(EMPEROR)[1]
     cedar = game.signed_in("Cedar")

@@ -11,7 +11,7 @@ from bot.service.console.background import Background
 from bot.service.console.visitors import Visitor
 from bot.service.examples import Example, examples_of
 from bot.service.orders import given_commands
-from bot.service.private_orders import messages_of
+from bot.service.private_orders import GivenOrder, messages_of
 from bot.service.startup import open_view
 from parsers.blog.messages import Post
 
@@ -59,9 +59,10 @@ def private_phrases(view: GameView, visitor: Visitor) -> list[str]:
     return [rules.phrase(action, action.phrase).display for action in actions]
 
 
-def messages_for(view: GameView, audience: Audience) -> list[Notice]:
-    """An order's verdict is shown with the order, so it is not among these."""
-    return [notice for notice in messages_of(view, audience) if not notice.verdict]
+def messages_for(view: GameView, audience: Audience, orders: list[GivenOrder]) -> list[Notice]:
+    """Those that are not shown already, as answers to `orders`."""
+    answered = {order.key for order in orders}
+    return [notice for notice in messages_of(view, audience) if notice.cause not in answered]
 
 
 def secrets_for(view: GameView, audience: Audience) -> Secrets:

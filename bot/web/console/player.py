@@ -42,12 +42,13 @@ def try_one() -> str | tuple[str, int]:
 @pages.get("/private")
 def private(**refused: object) -> str:
     view, visitor = visit().view, visit().visitor
+    orders = orders_of(view, visitor.name)
     return render_template(
         "private.html",
         phrases=player.private_phrases(view, visitor),
         obstacle=player.why_no_moves(view),
-        orders=orders_of(view, visitor.name),
-        messages=player.messages_for(view, visitor.audience),
+        orders=orders,
+        messages=player.messages_for(view, visitor.audience, orders),
         secrets=player.secrets_for(view, visitor.audience),
         **refused,
     )
