@@ -42,6 +42,12 @@ def mediawiki(tmp_path_factory: pytest.TempPathFactory) -> Iterator[MediaWikiSer
 
 
 @pytest.fixture(scope="session")
-def wordpress(tmp_path_factory: pytest.TempPathFactory) -> Iterator[WordPressServer]:
-    """Shared by a worker's tests, so each will see the posts of those before it."""
+def wordpress_server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[WordPressServer]:
     yield from serve(WordPressServer, tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def wordpress(wordpress_server: WordPressServer) -> WordPressServer:
+    """Shared by a file's tests, so each will see the posts of those before it."""
+    wordpress_server.empty()
+    return wordpress_server

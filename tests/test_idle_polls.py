@@ -1,6 +1,6 @@
 """An idle poll makes at most three requests, with no login and no write, however long the game has gone on."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 import requests
@@ -69,7 +69,7 @@ def test_wordpress(mediawiki, wordpress, tmp_path, assert_idle):
     with LiveGame(mediawiki, tmp_path, "", PACKS, blog=blog, game={"standing": [standing]}) as game:
         keep_time()
         game.env["NOMICBOT_BLOG_PASSWORD"] = wordpress.password
-        game.configure(game={"tracker": "On WordPress", "since": datetime.now(UTC) - timedelta(minutes=1)})
+        game.configure(game={"tracker": "On WordPress", "since": datetime.now(UTC).replace(microsecond=0)})
         mediawiki.edit("On WordPress", page("village.wiki"), "Admin")
         for number in range(105):  # more than one page of them
             wordpress.add_comment(standing, "Cedar", f"Chat {number}.")

@@ -4,15 +4,15 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from parsers.tracker.cells import cell_name, obstacle
+from parsers.tracker.cells import cell_name, cell_value
+from parsers.tracker.pieces import Reader
 from parsers.wiki import tables as wikitables
 from parsers.wiki.tables import Unreadable, scan
 from tests.parsers.wikisoup import soup
 
 SAMPLES = json.loads((Path(__file__).parents[1] / "samples" / "tables.json").read_text(encoding="utf-8"))["tables"]
+READ_AS_AN_ARGUMENT = ("template_pipes", "multiline_template")  # MediaWiki shows "10 gold" for the 10
 REFUSALS = {
-    "template_pipes": "holds a template",
-    "multiline_template": "holds a template",
     "nested": "holds a table",
     "template_makes_row": "making some of its rows",
     "pipe_magic_word": "makes some of its pipes",
@@ -25,10 +25,14 @@ def test_reads_as_mediawiki_does_or_refuses(sample):
     table = page.tables[0]
     if sample["name"] in REFUSALS:
         causes = [table.problem, *(row.problem for row in table.rows)]
-        causes += [obstacle(page, cell, "text") for row in table.rows for cell in row.cells]
+        causes += [cell_value(page, cell, Reader())[1] for row in table.rows for cell in row.cells]
         assert REFUSALS[sample["name"]] in " ".join(causes)
         return
     assert not table.problem
+    if sample["name"] in READ_AS_AN_ARGUMENT:
+        assert cell_value(page, table.rows[1].cells[1], Reader()) == (sample["cells"][1][1].removesuffix(" gold"), "")
+        assert [len(row.cells) for row in table.rows] == list(map(len, sample["cells"]))
+        return
     assert [[cell_name(page, cell) for cell in row.cells] for row in table.rows] == sample["cells"]
     assert [[cell.is_header for cell in row.cells] for row in table.rows] == sample["is_header"]
     assert [caption.strip() for caption in table.captions] == ([sample["caption"]] if sample["caption"] else [])

@@ -55,7 +55,7 @@ def test_an_enacted_declaration_retires_the_rules():
     play.blog.set_status(declaration, "enacted")
     assert play.verdict(play.do("Cedar", TRAVEL, wait="30h")) == "ignored"
     assert play.bot_edits() == []
-    assert play.said().count("new ledger") == 1
+    assert play.said().count("RefBot: tracker TITLE") == 1
     assert play.blog.thread(declaration).comments == ()
 
 
