@@ -17,9 +17,9 @@ play_demos() {
 }
 
 "${pip[@]}" wheel --no-deps --wheel-dir dist "$checkout"
-"${pip[@]}" install dist/*.whl
+"${pip[@]}" install --no-compile dist/*.whl
 play_demos "a wheel"
-"${pip[@]}" install --no-deps --force-reinstall "git+file://$checkout"
+"${pip[@]}" install --no-compile --no-deps --force-reinstall "git+file://$checkout"
 play_demos "a git URL"
 
 lowest=$("${PYTHON:-python3}" - "$checkout/pyproject.toml" <<'EOF'
@@ -29,5 +29,5 @@ with open(sys.argv[1], "rb") as file:
 EOF
 )
 # shellcheck disable=SC2086
-"${pip[@]}" install $lowest
+"${pip[@]}" install --no-compile $lowest
 play_demos "the lowest versions of its dependencies"
