@@ -8,9 +8,9 @@ from decimal import Decimal
 from typing import Any, NamedTuple, get_args
 
 from bot.engine.state import when
-from bot.rulings.explaining import EditVerdict
+from bot.ledger.hand_edit import EditVerdictName
 
-VERDICTS: tuple[EditVerdict, ...] = get_args(EditVerdict)
+VERDICTS: tuple[EditVerdictName, ...] = get_args(EditVerdictName)
 MAX_CELLS_SHOWN = 12  # of one edit
 
 
@@ -27,7 +27,7 @@ class AuditedEdit:
     user: str
     summary: str
     url: str
-    verdict: EditVerdict
+    verdict: EditVerdictName
     moves: list[str]
     reason: str
     changes: list[CellChange]
@@ -59,7 +59,7 @@ class Report:
         return [edit for edit in self.edits if edit.is_flagged]
 
     @property
-    def counts(self) -> dict[EditVerdict, int]:
+    def counts(self) -> dict[EditVerdictName, int]:
         counted = Counter(edit.verdict for edit in self.edits)
         return {verdict: counted[verdict] for verdict in VERDICTS}
 

@@ -44,11 +44,6 @@ def ledger_path(config: Config, config_path: Path) -> Path:
     return config_path.parent / config.bot.ledger.expanduser()
 
 
-def home_path(config_path: Path) -> Path:
-    """The ledger that the config names. It is the same in every dynasty, as are the files that are named after it."""
-    return GameFiles(config_path).home
-
-
 def has_ledger(config_path: Path) -> bool:
     path = ledger_path(GameFiles(config_path).config(), config_path)
     return path.exists() and path.stat().st_size > 0

@@ -15,7 +15,6 @@ from parsers.phrases.slots import excerpt
 
 DAYS: dict[str, tuple[str, ...]] = {fold(day): (day,) for day in calendar.day_name}
 DAYS |= {"weekday": tuple(calendar.day_name[:5]), "weekend": tuple(calendar.day_name[5:])}
-_NAMES = ("text", "row", "list", "counts")
 
 
 def names_players(scope: Scope, expr: Expr) -> bool:

@@ -6,14 +6,13 @@ dice sought (`fitting`).
 """
 
 from bot.rulings.explaining.edit import Edit, fingerprint
-from bot.rulings.explaining.explanation import EditVerdict, Explained, Explanation
+from bot.rulings.explaining.explanation import Explained, Explanation
 from bot.rulings.explaining.habits import Habits
 from bot.rulings.explaining.summaries import check_named, named_moves
 from bot.rulings.explaining.verdicts import explain_edit
 
 __all__ = [
     "Edit",
-    "EditVerdict",
     "Explained",
     "Explanation",
     "Habits",

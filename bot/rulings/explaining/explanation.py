@@ -1,12 +1,10 @@
 """What is found out about an edit."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from bot.engine.moves import Move
 from bot.engine.ruling import Ruling
-
-EditVerdict = Literal["legal", "illegal", "unexplained", "unchecked"]
+from bot.ledger.hand_edit import EditVerdictName
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Explained:
 
 @dataclass(frozen=True)
 class Explanation:
-    verdict: EditVerdict
+    verdict: EditVerdictName
     moves: tuple[Explained, ...] = ()
     reason: str = ""  # fit for the public
 
