@@ -13,7 +13,7 @@ from bot.engine.state import Message, State
 from bot.engine.watchdog import RULE_ERRORS, describe_error
 from parsers.blog.speech import read_speech
 from parsers.names import fold, listed
-from parsers.phrases.finding import MAX_MOVES, Found, Phrase, find_moves, may_hold_moves, mentions
+from parsers.phrases.finding import MAX_MOVES, Found, Phrase, find_moves, mentions, possible_phrases
 from parsers.phrases.slots import ListSlot, LongTextSlot, NameSlot, NumberSlot, Slot, TextSlot, excerpt
 from parsers.tracker import Unreadable
 
@@ -78,8 +78,10 @@ def _moves(state: State, message: Message, offset: int, in_summary: bool) -> lis
     wordings = list(zip(rules.actions, rules.phrases, strict=True))
     if in_summary:
         wordings += [(action, rules.phrase(action, alias)) for action in rules.actions for alias in action.aliases]
-    if not may_hold_moves(speech.to_search, [phrase for _, phrase in wordings]):
+    mentioned = possible_phrases(speech.to_search, [phrase for _, phrase in wordings])
+    if not mentioned:
         return []
+    wordings = [wordings[index] for index in mentioned]
     draft = Draft(state)
     wordings = [(action, phrase) for action, phrase in wordings if _counts_here(draft, message, action)]
     # Of two actions with one phrase the first is found, so one that is tied to this post goes first.

@@ -2,11 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
+from datetime import date
 
+from bot.config.model import Config
 from bot.engine.draft import MAX_SEEN
 from bot.engine.hidden import is_hidden
 from bot.engine.ruling import Change, Ruling, folded
 from bot.engine.state import State
+from bot.game.memo import keeping_last
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
 from bot.ledger.facts import Fact
@@ -21,14 +24,12 @@ def circumstances_of(view: GameView) -> str:
     The date is in it for a rule that looks at the clock, or that was slow only because the machine was busy.
     """
     missing = [title for title, page in view.pages.items() if page.missing]
-    parts = (
-        view.config.model_dump_json(),
-        view.services.packs.sources,
-        missing,
-        view.in_hiatus(view.now),
-        view.now.date(),
-    )
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
+    return _digest(view.config, view.services.packs.sources, missing, view.in_hiatus(view.now), view.now.date())
+
+
+@keeping_last
+def _digest(config: Config, sources: Sequence[str], missing: list[str], in_hiatus: bool, day: date) -> str:
+    return hashlib.sha256(repr((config.model_dump_json(), sources, missing, in_hiatus, day)).encode()).hexdigest()
 
 
 def cells_behind(hold: Ruling, state: State) -> list[Address] | None:

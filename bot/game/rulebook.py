@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from bot.config.model import Config
+from bot.config.packs import Packs
 from bot.engine.glossary import Glossary
 from bot.engine.rules import Rules
 from bot.engine.settings import conform
@@ -12,6 +13,7 @@ from bot.engine.specs import settings_in
 from bot.game.amendments import Amendments
 from bot.game.citations import Citation
 from bot.game.house_book import HouseBook
+from bot.game.memo import keeping_last
 from bot.game.pages import FollowedPage
 from bot.game.services import Services
 from bot.game.term_renames import RENAMED
@@ -21,10 +23,13 @@ from bot.ledger.reader import LedgerReader
 from parsers.names import fold
 from parsers.tracker import Tracker, Unreadable
 
+_glossary = keeping_last(Glossary)
+_python_rules, _all_rules = keeping_last(Rules), keeping_last(Rules)
+
 
 def glossary_of(config: Config, facts: WorkingFacts | LedgerReader) -> Glossary:
     """The config's words, and after them those that `rename` has changed."""
-    return Glossary(config.terms, config.columns, facts.get(RENAMED) or [])
+    return _glossary(config.terms, config.columns, tuple(facts.get(RENAMED) or ()))
 
 
 class Rulebook:
@@ -40,7 +45,7 @@ class Rulebook:
         self._services, self._glossary, self._pages, self._tracker = services, glossary, pages, tracker
         self._ruleset = pages[services.config.game.ruleset]
         self._facts, self._known_names = facts, known_names
-        self._citations = self._cited()
+        self._citations = _citations_in(services.packs, glossary)
         self.amendments = Amendments(facts, self._citations)
         self._rules: Rules | None = None
 
@@ -52,7 +57,7 @@ class Rulebook:
         """Start watching any section that an action newly names, and check House Rules against the tracker."""
         if self._rules is None:
             packs = list(self._services.packs.python)
-            bare = Rules(packs, glossary=self._glossary)
+            bare = _python_rules(self._services.packs.python, None, self._glossary, None, None)
             players_table = bare.players_table or players_table_in(self._tracker.current, self._known_names())
             titles = [title for each in bare.enforcers for title in bare.sections(each)]
             if self.house:
@@ -61,7 +66,7 @@ class Rulebook:
                 titles += [title for trigger in packs[-1].triggers for title in trigger.rules]
             self.amendments.watch(titles, self._ruleset.text)
             untrusted = self.amendments.untrusted(page_missing=self._ruleset.missing)
-            self._rules = Rules(packs, self._settings(), self._glossary, untrusted, players_table)
+            self._rules = _all_rules(packs, self._settings(), self._glossary, untrusted, players_table)
         return self._rules
 
     @cached_property
@@ -100,18 +105,6 @@ class Rulebook:
         self.bring_up_to_date()
         return self.house.problems(self._services.bot_name) if self.house else []
 
-    def _cited(self) -> dict[str, list[Citation]]:
-        """By folded section title. A number that the config gives is not followed."""
-        citations: dict[str, list[Citation]] = {}
-        for pack in self._services.packs.python:
-            for setting in settings_in(pack.game):
-                if setting.wordings and setting.name not in self._services.packs.settings.get(pack.name, {}):
-                    title = self._glossary.text(setting.rule)
-                    wordings = tuple(map(self._glossary.template, setting.wordings))
-                    citation = Citation(f"{pack.name}.{setting.name}", setting.default, wordings)
-                    citations.setdefault(fold(title), []).append(citation)
-        return citations
-
     def _settings(self) -> dict[str, dict[str, Any]]:
         settings = {pack: dict(given) for pack, given in self._services.packs.settings.items()}
         for key, citations in self._citations.items():
@@ -121,6 +114,19 @@ class Rulebook:
                     pack, _, name = citation.setting.rpartition(".")
                     settings.setdefault(pack, {})[name] = conform(numbers[citation.setting], citation.like)
         return settings
+
+
+@keeping_last
+def _citations_in(packs: Packs, glossary: Glossary) -> dict[str, list[Citation]]:
+    """By folded section title. A number that the config gives is not followed."""
+    citations: dict[str, list[Citation]] = {}
+    for pack in packs.python:
+        for setting in settings_in(pack.game):
+            if setting.wordings and setting.name not in packs.settings.get(pack.name, {}):
+                wordings = tuple(map(glossary.template, setting.wordings))
+                citation = Citation(f"{pack.name}.{setting.name}", setting.default, wordings)
+                citations.setdefault(fold(glossary.text(setting.rule)), []).append(citation)
+    return citations
 
 
 def players_table_in(tracker: Tracker, known_names: set[str]) -> str | None:

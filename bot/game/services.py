@@ -9,6 +9,7 @@ from bot.config.model import Config
 from bot.config.packs import Packs
 from bot.dice.log import log_title
 from bot.engine.dice import Dice
+from bot.ledger.facts import WorkingFacts
 from bot.ledger.ledger import Ledger
 from bot.ledger.records import ThreadRecord
 from bot.sites.protocols import Blog, Wiki
@@ -36,6 +37,7 @@ class Services:
     progress: Progress = lambda task, done, total: None
     # Each watched thread as last stored, so that a long one need not be gone through again for one new comment.
     stored_threads: dict[str, tuple[ThreadRecord, Sequence[Comment]]] = field(default_factory=dict)
+    last_facts: WorkingFacts | None = None  # of the last poll, if it went well
 
     @property
     def wiki_user(self) -> str:

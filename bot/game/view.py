@@ -13,6 +13,7 @@ from bot.game.accounts import Accounts
 from bot.game.agenda import scheduled_timers
 from bot.game.hiatus import play_resumes
 from bot.game.history import NOW, ORIGIN
+from bot.game.memo import keeping_last
 from bot.game.orders import with_chosen_mode
 from bot.game.pages import FollowedPage, OtherPages
 from bot.game.rulebook import Rulebook, glossary_of
@@ -27,16 +28,17 @@ from parsers.tracker import Address, Unreadable
 
 WATCH = timedelta(days=7)  # how long any post is watched
 WATCH_VOTES = timedelta(days=28)  # and a proposal that stays open
+_shapes_of = keeping_last(shapes_of)
 
 
 class GameView:
     """What it works out on the way, such as the House Rules' mistakes, goes into `facts`, which are in memory."""
 
-    def __init__(self, services: Services, *, offline: bool = False) -> None:
+    def __init__(self, services: Services, *, offline: bool = False, facts: WorkingFacts | None = None) -> None:
         """If `offline`, a rule that asks for a wiki page gets only what the ledger has."""
         self.services, self.bot_name = services, services.bot_name
         self.ledger: LedgerReader = services.ledger
-        self.facts = WorkingFacts(self.ledger)
+        self.facts = facts or WorkingFacts(self.ledger)
         self.config = with_chosen_mode(services.config, self.facts)
         origin, now = self.facts.get(ORIGIN), self.facts.get(NOW)
         if origin is None or now is None:
@@ -58,7 +60,7 @@ class GameView:
     def reload_terms(self) -> None:
         """Make all that depends on the game's words for things: at the start, and again after a rename."""
         services, glossary = self.services, glossary_of(self.config, self.facts)
-        page, shapes = self.pages[self.config.game.tracker], shapes_of(services.packs.python, glossary)
+        page, shapes = self.pages[self.config.game.tracker], _shapes_of(services.packs.python, glossary)
         self.tracker = TrackerView(page, shapes, self.ledger, self.facts, services.wiki_user)
         self.rulebook = Rulebook(services, self.facts, glossary, self.pages, self.tracker, self.accounts.known_names)
 

@@ -32,19 +32,17 @@ def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activit
     old = ledger.thread(post)
     if len(thread.post.html) > MAX_MARKUP:
         thread = replace(thread, post=replace(thread.post, html=shortened(thread.post.html)))
-    if old:
+    if old and thread.post != old.post:
         thread = replace(thread, post=_as_first_seen(poll, thread.post, old.post))
-    record = ThreadRecord(thread.post, thread.activity, horizon, thread.complete, version=thread.version)
+    dated = _with_resolution(thread.post, old, horizon)
+    record = ThreadRecord(dated, thread.activity, horizon, thread.complete, version=thread.version)
     if thread.activity < expected_activity:
-        record.stale_since = (old and old.stale_since) or horizon
-        if horizon - record.stale_since < REREAD:
-            record.read_to = old.read_to if old else min(poll.now, horizon)
+        stale_since = (old and old.stale_since) or horizon
+        if horizon - stale_since < REREAD:
+            record = replace(record, stale_since=stale_since, read_to=old.read_to if old else min(poll.now, horizon))
             poll.stale_threads.add(post)
         else:
-            record.activity, record.stale_since = expected_activity, None
-    if thread.post.status not in (None, "open") and not thread.post.resolved and old:
-        resolved = horizon if old.post.status == "open" else old.post.resolved
-        record.post = replace(thread.post, resolved=resolved)
+            record = replace(record, activity=expected_activity)
     is_whole = thread.complete and post not in poll.stale_threads
     comments = store_messages(poll, thread, old, horizon, is_whole=is_whole)
     for marker in filter(None, map(marker_in, comments)):
@@ -55,6 +53,13 @@ def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activit
     _note_last_message(poll, thread.post, comments)
     ledger.put_thread(record)
     poll.fresh_threads.add(post)
+
+
+def _with_resolution(post: Post, old: ThreadRecord | None, seen: datetime) -> Post:
+    """Where the blog does not say when a matter was resolved, that is when the bot first saw it so."""
+    if post.status in (None, "open") or post.resolved or not old:
+        return post
+    return replace(post, resolved=seen if old.post.status == "open" else old.post.resolved)
 
 
 def _as_first_seen(poll: Poll, post: Post, before: Post) -> Post:

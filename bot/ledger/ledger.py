@@ -8,7 +8,7 @@ from bot.engine.ruling import Die
 from bot.ledger.cells import Cells
 from bot.ledger.database import Access, connect, dump
 from bot.ledger.entry import Entry
-from bot.ledger.facts import Fact
+from bot.ledger.facts import Fact, WorkingFacts
 from bot.ledger.hand_edit import EditVerdict, HandEdit
 from bot.ledger.notice import Notice
 from bot.ledger.reader import LedgerReader
@@ -49,6 +49,11 @@ class Ledger(LedgerReader):
         query = """INSERT INTO facts VALUES (?, ?)
             ON CONFLICT DO UPDATE SET data = excluded.data WHERE data != excluded.data"""
         self._run(query, fact.name, dump(fact.kind, value))
+
+    def put_all(self, facts: WorkingFacts) -> None:
+        """Write those that have changed."""
+        for fact, value in facts.take_changes().items():
+            self.put(fact, value)
 
     # Blog accounts
 

@@ -2,9 +2,10 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sized
 from contextlib import closing, suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -24,6 +25,16 @@ T = TypeVar("T")
 _REF_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # none that look alike
 REF_PATTERN = f"[{_REF_LETTERS}]{{6}}"
 AT_ONCE = datetime.fromtimestamp(0, UTC)  # when the rest of a message is due
+
+
+def _marks(values: Sized) -> str:
+    return ", ".join("?" * len(values))
+
+
+@lru_cache(maxsize=8)
+def _thread_in(data: str) -> ThreadRecord:
+    """A message's thread is looked up at each stage of ruling on it."""
+    return load(ThreadRecord, data)
 
 
 class LedgerReader:
@@ -56,12 +67,15 @@ class LedgerReader:
     def get(self, fact: Fact[T]) -> T | None:
         return self._one(fact.kind, "SELECT data FROM facts WHERE name = ?", fact.name)
 
+    def facts_as_json(self, names: Collection[str]) -> dict[str, str]:
+        return dict(self._run(f"SELECT name, data FROM facts WHERE name IN ({_marks(names)})", *names))
+
     def fingerprint(self, since: datetime, ignoring: tuple[Fact[Any], ...]) -> str:
         """Changes with any ruling, notice or fact but those ignored, and with the threads posted `since`."""
         query = f"""SELECT
             (SELECT group_concat(data) FROM facts
                 WHERE name NOT LIKE 'page:%' AND name NOT LIKE 'blog memory:%'
-                    AND name NOT IN ({", ".join("?" * len(ignoring))})),
+                    AND name NOT IN ({_marks(ignoring)})),
             (SELECT max(seq) FROM entries),
             (SELECT group_concat(data) FROM entries WHERE stage IN ('held', 'disputed', 'advised', 'saving')),
             (SELECT max(revision) FROM verdicts WHERE verdict IN ('illegal', 'unexplained')),
@@ -85,7 +99,8 @@ class LedgerReader:
     # Posts
 
     def thread(self, post: str) -> ThreadRecord | None:
-        return self._one(ThreadRecord, "SELECT data FROM threads WHERE id = ?", post)
+        found = self._run("SELECT data FROM threads WHERE id = ?", post)
+        return _thread_in(found[0][0]) if found else None
 
     def category(self, post: str) -> str:
         return next((category for (category,) in self._run("SELECT category FROM threads WHERE id = ?", post)), "")
@@ -150,8 +165,8 @@ class LedgerReader:
 
     def entries(self, *stages: Stage) -> list[Entry]:
         """Oldest first."""
-        marks = ", ".join("?" * len(stages))
-        return self._all(Entry, f"SELECT data FROM entries WHERE stage IN ({marks}) ORDER BY seq", *stages)
+        query = f"SELECT data FROM entries WHERE stage IN ({_marks(stages)}) ORDER BY seq"
+        return self._all(Entry, query, *stages)
 
     def recent_entries(self, count: int | None = None, audience: Audience = PUBLIC, skip: int = 0) -> list[Entry]:
         """Those that an audience may know of, newest first; by default, all."""
@@ -191,15 +206,15 @@ class LedgerReader:
 
     def notices(self, *stages: str) -> list[Notice]:
         """Oldest first."""
-        marks = ", ".join("?" * len(stages))
-        return self._all(Notice, f"SELECT data FROM notices WHERE stage IN ({marks}) ORDER BY seq", *stages)
+        query = f"SELECT data FROM notices WHERE stage IN ({_marks(stages)}) ORDER BY seq"
+        return self._all(Notice, query, *stages)
 
     def private_notices(self, audience: Audience, count: int) -> list[Notice]:
         """The latest that an audience may see, newest first."""
         query = "SELECT seq, json_extract(data, '$.audience.player') FROM notices WHERE stage = 'private'"
         seen = sorted((seq for seq, player in self._run(query) if audience.may_see(only(player))), reverse=True)[:count]
-        marks = ", ".join("?" * len(seen))
-        return self._all(Notice, f"SELECT data FROM notices WHERE seq IN ({marks}) ORDER BY seq DESC", *seen)
+        query = f"SELECT data FROM notices WHERE seq IN ({_marks(seen)}) ORDER BY seq DESC"
+        return self._all(Notice, query, *seen)
 
     def notices_between(self, start: datetime, end: datetime) -> list[Notice]:
         """Those that were queued from one instant to another, both included, oldest first."""

@@ -7,7 +7,7 @@ from typing import Literal
 from parsers.blog.messages import Author, Post
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class ThreadRecord:
     post: Post
     activity: int

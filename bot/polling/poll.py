@@ -11,6 +11,7 @@ from bot.game.holds import HOLDS_JUDGED_IN
 from bot.game.services import Services
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
+from bot.ledger.facts import WorkingFacts
 from bot.ledger.ledger import Ledger
 from bot.ledger.notice import Notice
 from bot.ledger.records import Item
@@ -25,8 +26,8 @@ class Poll(GameView):
 
     ledger: Ledger
 
-    def __init__(self, services: Services) -> None:
-        super().__init__(services)
+    def __init__(self, services: Services, facts: WorkingFacts | None = None) -> None:
+        super().__init__(services, facts=facts)
         self.horizon = self.now  # how far the timeline may go in this poll
         self.latest: Latest | None = None
         self.to_retry: deque[str] = deque()  # refs of holds whose cause may have cleared
@@ -41,8 +42,7 @@ class Poll(GameView):
         """Make the work so far last. This comes before every write to a site."""
         if self.facts.get(NOW) != self.now:
             self.facts.put(NOW, self.now)
-        for fact, value in self.facts.take_changes().items():
-            self.ledger.put(fact, value)
+        self.ledger.put_all(self.facts)
         for account, player in self.accounts.take_changes().items():
             self.ledger.bind(account, player)
         self.ledger.commit()

@@ -7,6 +7,7 @@ from bot.errors import log
 from bot.game.history import ORIGIN
 from bot.game.pages import FollowedPage, reached_revision
 from bot.game.services import Services
+from bot.ledger.facts import WorkingFacts
 from bot.ledger.reader import LedgerReader
 from bot.polling.poll import Poll
 from bot.sites.protocols import Latest, Missing, Revision, Wiki
@@ -22,15 +23,15 @@ def is_moved_tracker(ledger: LedgerReader, wiki: Wiki, title: str) -> bool:
     return reached is not None and _has_revision(wiki, title, reached.id)
 
 
-def follow_moved_tracker(services: Services) -> None:
-    ledger, title = services.ledger, services.config.game.tracker
-    origin = ledger.get(ORIGIN)
-    if origin and is_moved_tracker(ledger, services.wiki, title):
-        reached = ledger.get(reached_revision(origin.tracker))
+def follow_moved_tracker(services: Services, facts: WorkingFacts) -> None:
+    title, origin = services.config.game.tracker, facts.get(ORIGIN)
+    if origin and origin.tracker != title and is_moved_tracker(services.ledger, services.wiki, title):
+        reached = facts.get(reached_revision(origin.tracker))
         assert reached, "the new title has it"
-        ledger.put(reached_revision(title), reached)
-        ledger.put(ORIGIN, replace(origin, tracker=title, first_title=origin.first_title or origin.tracker))
-        ledger.commit()
+        facts.put(reached_revision(title), reached)
+        facts.put(ORIGIN, replace(origin, tracker=title, first_title=origin.first_title or origin.tracker))
+        services.ledger.put_all(facts)
+        services.ledger.commit()
         log.info('The tracker "%s" has been moved to "%s", and the game goes on there.', origin.tracker, title)
 
 

@@ -15,6 +15,7 @@ from bot.inbox.gather import gather
 from bot.inbox.messages import SURVEYED
 from bot.inbox.private_orders import collect_orders
 from bot.ledger.database import trouble_with
+from bot.ledger.facts import WorkingFacts
 from bot.outbox.dice_log import publish_dice_log
 from bot.outbox.notices import send_notices
 from bot.outbox.reminders import queue_reminders
@@ -44,6 +45,7 @@ def run_poll(services: Services, command: Callable[[Poll], None] | None = None) 
                 if command:
                     raise Trouble(str(stop)) from None
                 log.warning("%s", stop)
+            services.last_facts = poll.facts
             return poll
         except Trouble as trouble:
             # A command that is declined, or a bad config, is news only to the person at the terminal.
@@ -73,9 +75,11 @@ def _read_sites(services: Services) -> Poll:
 def read_wiki(services: Services) -> Poll:
     """The game as the ledger has it, or as it begins, with the wiki's newer revisions ahead of it."""
     tracker = services.config.game.tracker
-    follow_moved_tracker(services)
-    is_new = services.ledger.get(ORIGIN) is None
-    poll = None if is_new else Poll(services)
+    last, services.last_facts = services.last_facts, None
+    facts = last.renewed(services.ledger) if last else WorkingFacts(services.ledger)
+    follow_moved_tracker(services, facts)
+    is_new = facts.get(ORIGIN) is None
+    poll = None if is_new else Poll(services, facts)
     own_pages = [services.stop_page, services.status_page, services.rules_page, *watched_log_pages(services)]
     latest = services.wiki.latest([*services.followed_titles, *own_pages])
     if tracker not in latest.ids:
@@ -167,7 +171,7 @@ def _advance(poll: Poll) -> None:
         wait = _judge(poll)
     else:
         poll.move_to(poll.horizon)
-    if not wait and not poll.to_retry:
+    if not wait and not poll.to_retry and poll.facts.get(HOLDS_JUDGED_IN) != circumstances:
         poll.facts.put(HOLDS_JUDGED_IN, circumstances)
     reason = wait.reason if wait else ""
     if reason != (poll.facts.get(WAITING) or ""):

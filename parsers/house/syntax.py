@@ -2,7 +2,7 @@
 
 import re
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Literal
 
 from lark import Lark, Token, UnexpectedToken
@@ -48,8 +48,17 @@ class Unparsed(Mistake):
 
 @cache
 def _parser() -> Lark:
-    grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", start=["requires", "effects", "value"], propagate_positions=True)
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    starts = ["requires", "effects", "value"]
+    return Lark(grammar, parser="lalr", lexer="basic", start=starts, propagate_positions=True, cache=_table_file())
+
+
+def _table_file() -> str | bool:
+    """Where Lark keeps the grammar's tables, which take most of a second to make.
+
+    They are a pickle, so they go beside this module's bytecode and never in a shared temporary folder.
+    """
+    return f"{__spec__.cached}.lark" if __spec__.cached else False
 
 
 def parse(

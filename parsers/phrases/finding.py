@@ -67,6 +67,12 @@ def may_hold_moves(text: str, phrases: Sequence[Phrase]) -> bool:
     return any(openings(Passage(own_words(text)), phrases))
 
 
+def possible_phrases(text: str, phrases: Sequence[Phrase]) -> list[int]:
+    """The indexes of those that `find_moves` might find."""
+    passage = Passage(own_words(text))
+    return [index for index, phrase in enumerate(phrases) if any(openings(passage, [phrase]))]
+
+
 def mentions(text: str, phrases: Sequence[Phrase]) -> bool:
     """Whether the opening words of any of the phrases occur."""
     folded = Passage(text).folded

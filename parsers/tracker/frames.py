@@ -30,17 +30,6 @@ class Header(NamedTuple):
         return fold(self.name) in _NUMBERING
 
 
-class Move:
-    """Where each table and row of a page is, once some of its cells have other plain words."""
-
-    def __init__(self, old: ScannedPage, new: ScannedPage) -> None:
-        self.page = new
-        self.tables = dict(zip(old.tables, new.tables, strict=True))
-        self.rows: dict[Row, Row] = {}
-        for before, after in self.tables.items():
-            self.rows.update(zip(before.rows, after.rows, strict=True))
-
-
 @dataclass(eq=False)
 class Frame:
     """A table cut into header rows and body. Its lines run across, or down if it is `transposed`."""
@@ -95,12 +84,6 @@ class Frame:
 
     def turned(self) -> "Frame":
         return Frame(self.page, self.table, self.titles, self.head, self.body, transposed=True)
-
-    def moved(self, move: Move) -> "Frame":
-        head, body = ([move.rows[row] for row in rows] for rows in (self.head, self.body))
-        frame = Frame(move.page, move.tables[self.table], self.titles, head, body, self.transposed)
-        frame.headers, frame.width = self.headers, self.width
-        return frame
 
 
 def frame_of(page: ScannedPage, table: Table, headings: list[str]) -> Frame | None:

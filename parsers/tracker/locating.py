@@ -119,13 +119,9 @@ class Locator:
             raise refusal(address, "read", where.row.problem)
         return where
 
-    def row_of(self, address: Address) -> tuple[str, str]:
-        """The same for every spelling of a table and row."""
-        return fold(address.table), row_key(self.sheets(address.table), address.row)
-
     def is_mere_value(self, address: Address) -> bool:
         """Whether a cell's words have no say in how the page's tables, rows and columns are told apart."""
-        _, row = self.row_of(address)
+        row = row_key(self.sheets(address.table), address.row)
         for sheet in self.sheets(address.table):
             for column in sheet.find_columns(address.column):
                 if not all(sheet.is_mere_value(entry, column) for entry in sheet.entries.get(row, ())):

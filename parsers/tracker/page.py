@@ -1,6 +1,5 @@
 """The Tracker: reading and changing a page's cells by their addresses."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -14,6 +13,7 @@ from parsers.tracker.hints import NO_HINTS, Hints
 from parsers.tracker.locating import Locator, cell_at
 from parsers.tracker.pieces import Reader
 from parsers.tracker.relisting import Writer
+from parsers.tracker.retyping import PlainCells, Span, is_plain
 from parsers.tracker.shapes import Shape
 from parsers.tracker.sheets import Place, Sheet, row_key
 from parsers.tracker.sort_keys import key_in, with_key_for
@@ -25,8 +25,6 @@ from parsers.wiki.text import tidy
 
 MAX_PROBLEMS = 100
 
-_HARMLESS = re.compile(r"[\w .,()/+-]*")
-
 
 class Tracker:
     """One revision of a page. It never changes, and nothing is parsed until it is asked for."""
@@ -37,7 +35,9 @@ class Tracker:
         self.hints = hints
         self._values: dict[Address, str | None] = {}  # those read so far
         self._names: dict[tuple[str, str], list[str]] = {}  # likewise
-        self._earlier: Survey | None = None  # of a page that differs only in mere values
+        # A page that differs from `_original` only by these plain words is read through that one.
+        self._original: Tracker | None = None
+        self._retyped: dict[Span, str] = {}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tracker):
@@ -53,11 +53,11 @@ class Tracker:
 
     @property
     def tables(self) -> list[str]:
-        return self._names_of("tables", "", lambda: self._locator.tables())
+        return self._names_of("tables", "", Locator.tables)
 
     @property
     def labels(self) -> list[str]:
-        return self._names_of("labels", "", lambda: self._locator.labels())
+        return self._names_of("labels", "", Locator.labels)
 
     @property
     def problems(self) -> list[str]:
@@ -66,18 +66,18 @@ class Tracker:
 
     def titles(self, table: str) -> list[str]:
         """The table's captions and nearest headings."""
-        sheets = self._survey.sheets.get(fold(table), ())
+        sheets = (self._original or self)._survey.sheets.get(fold(table), ())
         return list(dict.fromkeys(title for sheet in sheets for title in sheet.frame.titles))
 
     def columns(self, table: str) -> list[str]:
-        return self._names_of("columns", table, lambda: self._locator.columns(table))
+        return self._names_of("columns", table, lambda locator: locator.columns(table))
 
     def rows(self, table: str) -> list[str]:
-        return self._names_of("rows", table, lambda: self._locator.rows(table))
+        return self._names_of("rows", table, lambda locator: locator.rows(table))
 
-    def _names_of(self, things: str, table: str, read: Callable[[], list[str]]) -> list[str]:
+    def _names_of(self, things: str, table: str, read: Callable[[Locator], list[str]]) -> list[str]:
         if (things, table) not in self._names:
-            self._names[things, table] = read()
+            self._names[things, table] = read((self._original or self)._locator)
         return self._names[things, table].copy()
 
     def get(self, address: Address) -> str | None:
@@ -98,6 +98,9 @@ class Tracker:
         return [] if address.table else [address]
 
     def _look_up(self, address: Address) -> str | None:
+        if base := self._original:
+            span = base._plain_cells.span(address)
+            return self._retyped[span] if span in self._retyped else base.get(address)
         if address.table and not address.column:
             entry = self._locator.entry(address.table, address.row)
             return entry.name if entry else None
@@ -116,6 +119,8 @@ class Tracker:
 
     def edit(self, changes: Mapping[Address, str | None]) -> "Tracker":
         """The page with these cells changed, and these rows added (a string) or removed (None)."""
+        if retyped := self._with_plain_words(changes):
+            return retyped
         tracker, removed = self, set()
         rows = {address: value for address, value in changes.items() if address.table and not address.column}
         # Adding first leaves the old rows as a model of the table's style.
@@ -147,10 +152,8 @@ class Tracker:
 
     @cached_property
     def _locator(self) -> Locator:
-        earlier, self._earlier = self._earlier, None
         try:
-            page = scan(self._text)
-            return Locator(earlier.moved(page) if earlier else Survey(page, self._shapes, self.hints))
+            return Locator(Survey(scan(self._text), self._shapes, self.hints))
         except Unreadable as error:
             return Locator(Survey(scan(""), (), self.hints), str(error))
 
@@ -204,23 +207,27 @@ class Tracker:
     def _spliced(self, edits: list[Splice]) -> "Tracker":
         return Tracker(splices.apply(self._text, edits), self._shapes, self.hints)
 
-    def _pass_on_readings(self, edited: "Tracker", retyped: list[Address]) -> None:
-        """Spare `edited`, which has other plain words in these cells, reading again what they cannot have changed."""
-        locator = self._locator
-        has_same_lines = edited.text.count("\n") == self._text.count("\n")
-        if not has_same_lines or len(edited.text) > MAX_PAGE_CHARACTERS or not all(map(locator.is_mere_value, retyped)):
-            return
-        edited._earlier, edited._names, edited._values = self._survey, self._names, self._values.copy()
-        # A cell may have several addresses, one of them a single value's, so it is known by its row and its words.
-        rows, texts = set(map(locator.row_of, retyped)), set(map(self.get, retyped))
-        for address, text in self._values.items():
-            if text in texts and (not address.table or locator.row_of(address) in rows):
-                del edited._values[address]
+    @cached_property
+    def _plain_cells(self) -> PlainCells:
+        return PlainCells(self._locator)
+
+    def _with_plain_words(self, changes: Mapping[Address, str | None]) -> "Tracker | None":
+        """The usual edit, made quickly. None if this one needs more care."""
+        base, words = self._original or self, dict[Span, str]()
+        for address, value in changes.items():
+            span = base._plain_cells.span(address)
+            if not (span and value and is_plain(value) and base._plain_cells.can_retype(address)) or span in words:
+                return None
+            words[span] = value
+        retyped = self._retyped | words
+        edited = base._spliced([Splice(*span, value) for span, value in retyped.items()])
+        edited._original, edited._retyped, edited._names = base, retyped, base._names
+        return edited if changes and len(edited.text) <= MAX_PAGE_CHARACTERS else None
 
     def _with_cells(self, changes: Mapping[Address, str | None]) -> "Tracker":
         page = self._survey.page
         edits: dict[int, Splice] = {}
-        retyped, to_check = [], {}
+        to_check: dict[Address, str] = {}
         for address, value in changes.items():
             where = self._locator.locate(address)
             if where is None:
@@ -243,14 +250,8 @@ class Tracker:
             edit = self._splice_for(address, cell, value)
             if edits.setdefault(cell.start, edit) != edit:
                 raise refusal(address, "changed", "it was given two values at once")
-            # Plain words for plain words cannot upset a table, and that saves parsing the page again.
-            if address.table and _is_harmless(edit.text) and _is_harmless(self._text[cell.opens : cell.end]):
-                retyped.append(address)
-            else:
-                to_check[address] = value
+            to_check[address] = value
         edited = self._spliced(list(edits.values())) if edits else self
-        if retyped and not to_check:
-            self._pass_on_readings(edited, retyped)
         for address, value in to_check.items():
             _check_reads_back(edited, address, _shown(value, Reader(self.hints, address.column)))
             if isinstance(value, Markup) and edited._outline != self._outline:
@@ -312,10 +313,6 @@ class Tracker:
 
 def _shown(value: str, reader: Reader) -> str:
     return reader.text(value) if isinstance(value, Markup) else tidy(value)
-
-
-def _is_harmless(source: str) -> bool:
-    return "__" not in source and bool(_HARMLESS.fullmatch(source.rstrip()))
 
 
 def _check_reads_back(edited: Tracker, address: Address, shown: str) -> None:

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from parsers.names import fold
 from parsers.tracker.cells import cell_name
-from parsers.tracker.frames import Frame, Header, Move
+from parsers.tracker.frames import Frame, Header
 from parsers.tracker.hints import Hints
 from parsers.tracker.symbols import bare, split_marks
 from parsers.tracker.totals import is_totals, may_be_totals
@@ -79,14 +79,6 @@ class Sheet:
         """The first column and any numbering decide what kind of table it is, and a row's cells whether it sums up."""
         is_plain_column = column not in (0, self.key) and not self.columns[column].may_be_numbering
         return self.has_own_rows and is_plain_column and not entry.row.spread and not may_be_totals(entry.name)
-
-    def moved(self, move: Move) -> "Sheet":
-        sheet = replace(self, frame=self.frame.moved(move))
-        sheet.entries = {
-            key: [NamedRow(name, move.rows[row], column, has_key_cell) for name, row, column, has_key_cell in same]
-            for key, same in self.entries.items()
-        }
-        return sheet
 
     def find_columns(self, name: str) -> list[int]:
         return self._columns_by_spelling.get(fold(name), [])

@@ -7,15 +7,14 @@ from functools import cached_property
 
 from parsers.names import fold
 from parsers.tracker.cells import cell_name
-from parsers.tracker.frames import Frame, Move, frame_of
+from parsers.tracker.frames import Frame, frame_of
 from parsers.tracker.hints import NO_HINTS, Hints
 from parsers.tracker.labels import Label, prose_labels, row_labels, table_labels, template_labels
 from parsers.tracker.shapes import NAME_HEADERS, Match, Shape, is_titled, match_shapes, stem
-from parsers.tracker.sheets import Grid, Place, Sheet, is_grid
+from parsers.tracker.sheets import Grid, Sheet, is_grid
 from parsers.wiki.tables import Cell, ScannedPage
 from parsers.wiki.text import headings, visible
 
-_BLANK_PAGE = ScannedPage("", "", [])
 _TITLE_LINE = re.compile(r"'''[^']++''':?|;[^:]++:?")
 
 
@@ -37,16 +36,6 @@ class Survey:
                 sheet = grids.get(frame) or self._unexpected(frame, list(matches.values()))
             if sheet:
                 self.sheets.setdefault(fold(sheet.name), []).append(sheet)
-
-    def moved(self, page: ScannedPage) -> "Survey":
-        """The survey of a page that differs only by plain words in cells that are mere values."""
-        move, survey = Move(self.page, page), Survey(_BLANK_PAGE, (), self._hints)
-        survey.page = page
-        survey.sheets = {name: [sheet.moved(move) for sheet in same] for name, same in self.sheets.items()}
-        for label in self._table_labels:
-            assert isinstance(label.where, Place)
-            survey._table_labels.append(label._replace(where=label.where._replace(row=move.rows[label.where.row])))
-        return survey
 
     @cached_property
     def labels(self) -> dict[str, list[Label]]:
