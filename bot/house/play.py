@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 
 from bot.engine.columns import Owner, remembering
 from bot.engine.draft import Runaway
@@ -49,6 +50,7 @@ class Play:
         self._before: dict[PlayedCell, Value] | None = None  # within `together`, what changed cells held at its start
         self._just_changed: set[PlayedCell] = set()
         self._steps = 0
+        self._engine_rows: dict[tuple[str, str], Row] = {}
 
     def step(self, count: int = 1) -> None:
         self._steps += count
@@ -87,7 +89,10 @@ class Play:
         return [Ref(name, table.name) for name in names]
 
     def engine_row(self, row: Ref) -> Row:
-        return self.world.classes[row.table](self.draft, str(row))
+        key = row.table, str(row)
+        if key not in self._engine_rows:
+            self._engine_rows[key] = self.world.classes[row.table](self.draft, str(row))
+        return self._engine_rows[key]
 
     def find(self, table: Table, key: Value) -> Ref | None:
         """A row by its name; or by a number, which a row such as "2-5" covers."""
@@ -108,12 +113,12 @@ class Play:
         if isinstance(value, list | dict):
             value = next(iter(as_list(value)), "")
         having = [table for table in world.tables if column and table.field(column)]
-        if isinstance(value, Ref) and world.listed_in(world.table(value.table), column):
-            having = []
-        if isinstance(value, Ref) and (not having or world.table(value.table) in having):
-            if self.find(world.table(value.table), value):
-                return value
-            raise NoRow(f"{value} has no row in the {value.table} table.")
+        if isinstance(value, Ref):
+            own = world.table(value.table)
+            if not having or own.field(column) or world.listed_in(own, column):
+                if self.find(own, value):
+                    return value
+                raise NoRow(f"{value} has no row in the {value.table} table.")
         shown_tables = [table for table in world.tables if table.kept in ("tracker", "hidden")]
         for table in sorted(having or shown_tables, key=lambda table: table is not world.players):
             if found := self.find(table, value):
@@ -197,10 +202,9 @@ class PlayedCell:
 
     def _column(self, holds: Holds) -> ColumnSpec:
         self.play.step()
-        names = self.field.options + self.field.things
-        column, owner = ColumnSpec(remembering(column_for(self.field, holds), names)), self._owner
+        column = _spec_for(self.field, holds)
         if self.field.hidden and self.field.default and holds != "number":
-            address = column.address(owner)
+            address = column.address(self._owner)
             if self.play.draft.read(address) is None:
                 self.play.draft.put(address, self.field.default)
         return column
@@ -316,6 +320,11 @@ class PlayedCell:
             self._column("text").write(
                 self._owner, value != "" and self._spelt(value if isinstance(value, str) else shown(value))
             )
+
+
+@lru_cache(maxsize=1024)
+def _spec_for(field: Field, holds: Holds) -> ColumnSpec:
+    return ColumnSpec(remembering(column_for(field, holds), field.options + field.things))
 
 
 def _as_collection(field: Field) -> Field:

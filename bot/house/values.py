@@ -106,6 +106,8 @@ def as_time(value: Value) -> datetime:
 
 
 def as_number(value: Value) -> Amount:
+    if type(value) is int and -MAX_NUMBER < value < MAX_NUMBER:  # nearly all, and asking about a Fraction is slow
+        return value
     if isinstance(value, int | Fraction):
         if not -MAX_NUMBER < value < MAX_NUMBER:
             raise Rejected("A number in this move has more than 15 digits.")

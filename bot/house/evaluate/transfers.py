@@ -46,11 +46,14 @@ def _transfer(effect: tree.Transfer, play: Play) -> None:
             amount = count * each if count is not None else source.amount() if source else 0
             amount = limited(play, amount, bound)
             if source:
-                loss = within_bound(play, -max(amount, 0), source.amount(), None if bound and bound.is_top else bound)
+                loss = -max(amount, 0)
+                if bound and not bound.is_top:
+                    loss = within_bound(play, loss, source.amount(), bound)
                 amount = -source.add(loss, strictly=effect.is_strict)
             if target:
                 target = _like(source, target, play) if effect.taker and not effect.taker.is_place else target
-                target.add(within_bound(play, amount, target.amount(), bound), counted=goods.is_counted or each > 1)
+                gain = within_bound(play, amount, target.amount(), bound) if bound else amount
+                target.add(gain, counted=goods.is_counted or each > 1)
 
 
 def _like(source: PlayedCell | None, target: PlayedCell, play: Play) -> PlayedCell:
