@@ -8,6 +8,7 @@ from bot.audit.request import Request
 from bot.config.model import Config
 from bot.config.packs import load_packs
 from bot.errors import UsageError
+from bot.game.cells import value_in
 from bot.game.history import NOW, ORIGIN, Origin
 from bot.game.services import Services
 from bot.ledger.ledger import Ledger
@@ -16,6 +17,7 @@ from bot.setup.fitting import fitting_packs
 from bot.sites.embedded.memory import Clock, MemoryBlog
 from bot.sites.protocols import Revision, Wiki
 from parsers.names import fold
+from parsers.tracker import Address, Tracker
 
 _UNKNOWN_EMPEROR = "the Emperor"
 
@@ -26,9 +28,13 @@ def with_guesses(request: Request, revisions: Sequence[Revision], has_house_rule
     if not request.packs and not has_house_rules:
         request = replace(request, packs=[fit.pack for fit in fitting_packs(text)])
     maker = revisions[0].user if not revisions[0].parent else ""
-    if not request.emperor and maker and maker not in request.names and fold(maker) not in fold(text):
-        request = replace(request, emperor=maker)
-    return request
+    is_player = maker in request.names or any(_has_row(each, maker) for each in (revisions[0].text or "", text))
+    return request if request.emperor or is_player else replace(request, emperor=maker)
+
+
+def _has_row(text: str, name: str) -> bool:
+    tracker = Tracker(text)
+    return any(value_in(tracker, Address(table, name, "")) for table in tracker.tables)
 
 
 def last_text(revisions: Sequence[Revision]) -> str:

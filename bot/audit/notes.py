@@ -16,7 +16,8 @@ class Notes:
     def __init__(self) -> None:
         self._hidden: list[int] = []  # revisions
         self.strangers: dict[str, None] = {}  # editors with no row
-        self.of_rules: dict[str, None] = {}
+        self.of_rules: dict[str, None] = {}  # their mistakes
+        self.in_doubt: list[int] = []  # revisions that would be flagged, but for what an audit cannot know
         self._problems: dict[str, list[int]] = defaultdict(list)  # the revisions that have each
         self._reshapings: list[str] = []
         self._outline: dict[str, str] | None = None
@@ -44,6 +45,13 @@ class Notes:
 
     def __iter__(self) -> Iterator[str]:
         yield from self.of_rules
+        if self.of_rules:
+            yield "Edits that were made by a rule with a mistake may be flagged, until the mistake is mended."
+        if self.in_doubt:
+            yield (
+                f"No legal moves give {_revisions(self.in_doubt)}, but rules that run by themselves or hidden values "
+                "may account for that, so nothing there is flagged."
+            )
         if self._hidden:
             yield f"The wiki hides {_revisions(self._hidden)}. No edit is checked to or from a hidden text."
         for problem, revisions in self._problems.items():
@@ -52,7 +60,7 @@ class Notes:
         if self.strangers:
             yield (
                 f"These editors had no row, so their edits are not checked: {_listed(list(self.strangers))}. "
-                'If one is a player under another name, say so with --name "WIKI USER=ROW".'
+                'Say who each is with --emperor, --admin or, for a player under another name, --name "WIKI USER=ROW".'
             )
 
 

@@ -81,13 +81,13 @@ class Report:
 
     def lines(self) -> Iterator[str]:
         yield f'Audit of "{self.tracker}" against {self.rules}' + (f", {self.period}." if self.edits else ".")
+        yield from (f"\nNote: {note}" for note in self.notes)
         for edit in self.flagged:
             cells = [f"{cell} {before} → {after}" for cell, before, after in edit.changes[:MAX_CELLS_SHOWN]]
             cells += [f"and {more:,} more"] if (more := len(edit.changes) - len(cells)) else []
             summary = f', saying "{edit.summary}"' if edit.summary else ""
             yield f"\n{edit.verdict.capitalize()}: {edit.user}, {when(edit.time)}{summary}"
             yield from (f"  {' '.join(line.split())}" for line in ("; ".join(cells), edit.reason, edit.url))
-        yield from (f"\nNote: {note}" for note in self.notes)
         tally = ", ".join(f"{count:,} {verdict}" for verdict, count in self.counts.items())
         yield f"\n{self.headline}"
         if self.edits:

@@ -52,8 +52,8 @@ def audit(wiki: Wiki, title: str, request: Request, progress: Progress = lambda 
         # Only a Python pack takes numbers from the Ruleset, whose history is long.
         if poll.services.packs.python and "Ruleset" in newest and title != "Ruleset":
             rule_pages["Ruleset"] = reader.read("Ruleset", newest["Ruleset"], revisions[0].time)
-        auditor = Auditor(poll, request, rule_pages)
-        for done, revision in enumerate(revisions, 1):
+        auditor = Auditor(poll, request, rule_pages, revisions[0])
+        for done, revision in enumerate(revisions[1:], 2):
             auditor.reach(revision)
             progress("Checking edits", done, len(revisions))
     sources = [f"the {pack.name} pack" for pack in poll.services.packs.python]

@@ -51,7 +51,7 @@ def note_edit(
     poll: Poll, revision: Revision, player: str, before: Tracker, after: Tracker, *, is_illegal: bool = False
 ) -> None:
     """Call this once the moves in a hand edit have their entries."""
-    if not poll.rulebook.rules.has_automatic or poll.retired or not (changes := _changes(before, after)):
+    if not poll.rulebook.rules.has_automatic or poll.retired or not (changes := readable_changes(before, after)):
         return
     key, entries = f"edit|{revision.id}", poll.ledger.entries_in(revision.id)
     if is_illegal or _is_correction(revision.summary, entries) or poll.tracker.ref_in(revision):
@@ -61,10 +61,11 @@ def note_edit(
     # A ruling that has been through the rules already may be written by hand, in whole or in part.
     ruled = [entry for entry in entries if not entry.ruling.unheard] + poll.ledger.entries("advised", "disputed")
     written = [change for entry in ruled for change in entry.ruling.visible]
-    fresh = _without(changes, (change for change in written if has_result(after, change)))
+    fresh = without_cells_of(changes, (change for change in written if has_result(after, change)))
     hidden = [change for ruling in alone for change in ruling.changes if is_hidden(change.address)]
-    news = [each for ruling in alone for each in ruling.unheard] + _comings_and_goings(poll, fresh, before, after)
-    edit = TaskEdit(revision.id, player, tuple(_without(fresh, (each for ruling in alone for each in ruling.visible))))
+    news = [each for ruling in alone for each in ruling.unheard] + comings_and_goings(poll, fresh, before, after)
+    unexplained = without_cells_of(fresh, (each for ruling in alone for each in ruling.visible))
+    edit = TaskEdit(revision.id, player, tuple(unexplained))
     happening = Happening(tuple(news), (*fresh, *hidden))
     add_task(poll, Task(f"{key}|rules", f"what {player}'s edit sets off", happening, edit=edit))
 
@@ -81,13 +82,13 @@ def note_announced(poll: Poll, entry: Entry) -> None:
     """A move that was judged alone is found in an earlier hand edit, whose changes the rules have seen already."""
     edit = next((each for each in poll.ledger.edits(AT_ONCE) if each.revision == entry.revision), None)
     if edit and entry.ruling.unheard:
-        changes = _changes(poll.tracker.parse(edit.before), poll.tracker.parse(edit.after))
-        behind = TaskEdit(edit.revision, edit.player, tuple(_without(changes, entry.ruling.visible)))
+        changes = readable_changes(poll.tracker.parse(edit.before), poll.tracker.parse(edit.after))
+        behind = TaskEdit(edit.revision, edit.player, tuple(without_cells_of(changes, entry.ruling.visible)))
         happening = Happening(tuple(entry.ruling.unheard))
         add_task(poll, Task(f"{entry.key}|rules", f"what {entry.ref} sets off", happening, edit=behind))
 
 
-def _changes(before: Tracker, after: Tracker) -> list[Change]:
+def readable_changes(before: Tracker, after: Tracker) -> list[Change]:
     """Those between values that can be read. A page that is blanked or broken, and then mended, has none."""
     found = (Change(cell, value_in(before, cell), value_in(after, cell)) for cell in sorted(before.changed(after)))
     return [
@@ -97,12 +98,12 @@ def _changes(before: Tracker, after: Tracker) -> list[Change]:
     ]
 
 
-def _without(changes: Iterable[Change], others: Iterable[Change]) -> list[Change]:
+def without_cells_of(changes: Iterable[Change], others: Iterable[Change]) -> list[Change]:
     taken = {folded(change.address) for change in others}
     return [change for change in changes if folded(change.address) not in taken]
 
 
-def _comings_and_goings(poll: Poll, changes: list[Change], before: Tracker, after: Tracker) -> list[News]:
+def comings_and_goings(poll: Poll, changes: list[Change], before: Tracker, after: Tracker) -> list[News]:
     players = fold(poll.rulebook.rules.players_table or "")
     rows = [change for change in changes if not change.address.column and fold(change.address.table) == players]
     came = [change.address for change in rows if change.before is None]

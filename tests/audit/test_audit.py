@@ -1,38 +1,18 @@
 """An audit of a tracker's past, on the embedded wiki."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from bs4 import BeautifulSoup
 
 from bot.audit.page import page_of
-from bot.audit.request import Request, read_period, read_rules
-from bot.audit.run import audit
+from bot.audit.request import read_period, read_rules
 from bot.demo.audit import sample_audit
 from bot.errors import UsageError
-from bot.sites.embedded.memory import Clock, MemoryWiki
+from tests.audit.past import Past
 from tests.play import CASES, page
 
 BOB = "| Bob || 0 || 0 || 5 ||"
-
-
-class Past:
-    def __init__(self, tracker="camp.wiki", rules="camp-rules.wiki"):
-        self.wiki = MemoryWiki(Clock(datetime(2024, 3, 4, 10, tzinfo=UTC)))
-        if rules:
-            self.wiki.edit("House Rules", page(rules), "Fern")
-        self.wiki.edit("Gamestate", page(tracker), "Fern")
-
-    def edit(self, user, old, new, title="Gamestate", summary="", hours=1):
-        self.wiki.clock.advance(timedelta(hours=hours))
-        assert old in self.wiki.text(title)
-        return self.wiki.edit(title, self.wiki.text(title).replace(old, new), user, summary).id
-
-    def audit(self, **keys):
-        return audit(self.wiki, "Gamestate", Request(**keys))
-
-    def verdicts(self, **keys):
-        return [edit.verdict for edit in self.audit(**keys).edits]
 
 
 def test_each_edit_is_judged_by_the_rules_of_its_time():
@@ -66,6 +46,22 @@ def test_corrections_reverts_and_strangers_are_not_flagged():
     assert past.verdicts() == ["unexplained", "unchecked", "unchecked", "unexplained", "unchecked"]
     assert "so their edits are not checked: Bobby." in past.audit().notes[0]
     assert past.verdicts(admins=["cy"], names={"Bobby": "Bob"})[3:] == ["unchecked", "legal"]
+
+
+def test_whoever_made_the_page_is_the_emperor_unless_they_have_a_row():
+    past = Past("The Third Dynasty of Fern.\n\n" + page("camp.wiki"))
+    past.edit("Fern", "Ann || 10", "Ann || 77")
+    assert (past.verdicts(), past.audit().notes) == (["unchecked"], [])
+    past = Past(page("camp.wiki").replace("Cy", "Fern"))
+    past.edit("Fern", "Ann || 10", "Ann || 77")
+    assert past.verdicts() == ["unexplained"]
+
+
+def test_mistakes_in_the_rules_come_before_the_findings_that_they_may_cause():
+    past = Past(rules=page("camp-rules.wiki").replace("gain 20 Energy", "gain 20 Enrgy wholly"))
+    past.edit("Bob", "0 || 5 ||", "0 || 25 ||")
+    text = "\n".join(past.audit().lines())
+    assert text.index("I pray") < text.index("until the mistake is mended") < text.index("Unexplained: Bob")
 
 
 def test_hidden_revisions_are_named_and_passed_over():
@@ -112,7 +108,7 @@ def test_bad_flags_are_named():
 
 
 def test_with_no_rules_a_pack_that_suits_is_used_or_else_it_says_what_to_do():
-    past = Past("village.wiki", rules=None)
+    past = Past(page("village.wiki"), rules=None)
     past.edit("Alder", "Cabin          || 50", "Forest || 46")
     assert past.verdicts() == past.verdicts(packs=["fights"]) == ["legal"]
     assert past.audit().rules == "the fights pack"

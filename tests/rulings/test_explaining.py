@@ -52,6 +52,8 @@ def test_legal_moves_are_found_from_the_cells(player, cells, moves):
         ("Bob", {"Bob": {"Gold": "40", "Gems": "1"}}, "unexplained", "DICE10 gives 10 at most."),
         ("Ann", {"Ann": {"Gold": "9", "Items": "Mug, Lamp"}}, "unexplained", "Ann's Gold should be 7"),
         ("Ann", {"Bob": {"Gems": "5"}}, "unexplained", "No move of Ann's changes Bob's Gems."),
+        ("Cy", {"Bob": {"Gold": "-1"}}, "unexplained", "No move of Cy's changes Bob's Gold in that way."),
+        ("Bob", {"Bob": {"Energy": "45"}}, "illegal", 'takes 2 moves: "I pray", "I pray". The second was not legal.'),
         ("Ann", {"Ann": {"Team": "Blue"}}, "unchecked", "No rule writes"),
         ("Ann", {"Ann": {"Gold": "10.0"}}, "unchecked", "layout"),
     ],
@@ -246,3 +248,11 @@ def test_a_search_past_its_limit_flags_nothing(monkeypatch):
 def test_an_editor_who_can_afford_no_move_is_still_checked(cells):
     play = camp("I mine || || || spend 4 Gold; gain 1 Gems")
     assert explain(play, "Bob", cells).verdict in ("unexplained", "illegal")
+
+
+@pytest.mark.parametrize(("cost", "gold"), [("500 Gold", "0"), ("500 Gold", "10"), ("1 Zeal", "10")])
+def test_a_move_that_is_far_past_its_editors_means_is_illegal(cost, gold):
+    play = camp(f"I build || || || spend {cost}; gain 7 Gems", declarations="Zeal || hidden number")
+    found = explain(play, "Ann", {"Ann": {"Gold": gold, "Gems": "7"}})
+    assert found.verdict == ("unexplained" if (cost, gold) == ("500 Gold", "10") else "illegal")
+    assert '"I build"' in found.reason

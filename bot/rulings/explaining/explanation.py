@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.engine.moves import Move
 from bot.engine.ruling import Ruling
 from bot.ledger.hand_edit import EditVerdictName
+from parsers.tracker import Address
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Explanation:
     verdict: EditVerdictName
     moves: tuple[Explained, ...] = ()
     reason: str = ""  # fit for the public
+    cells_read: frozenset[Address] = frozenset()  # if it is flagged: those on which a move that gives it might depend
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.verdict in ("illegal", "unexplained")
 
     @property
     def phrases(self) -> list[str]:

@@ -3,19 +3,19 @@
 This is learnt from a few trials, so it is a good guess and no proof. It only picks the sequences that get a real trial.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 
 from bot.engine.hidden import PERIODS, USES
 from bot.engine.ruling import Change, folded
 from bot.game.cells import value_in
-from bot.rulings.explaining.amounts import ONE, Amount, Shift, amounts_in, cells_in, less, things_in
+from bot.rulings.explaining.amounts import ONE, Amount, Shift, amounts_in, cells_in, less
 from bot.rulings.explaining.pending import is_secret
+from bot.rulings.explaining.plenty import top_ups
 from bot.rulings.explaining.trials import HIGHEST, Choice, Position, Trial, Trials, Unknowns
-from parsers.tracker import Address, values
+from parsers.tracker import Address
 
 ENDLESS = 10**40
 Span = tuple[int, int]  # the least and the most
@@ -48,7 +48,7 @@ class Surveyor:
     def __init__(self, trials: Trials, firsts: Sequence[Trial]) -> None:
         self._trials = trials
         self._at_start = {first.choice: list(self._explore(first)) for first in firsts}
-        self.plenty = trials.changed(trials.end, self._top_ups())
+        self.plenty = trials.changed(trials.end, top_ups(trials, [*chain(*self._at_start.values())]))
 
     @cached_property
     def reaches(self) -> list[Reach]:
@@ -93,36 +93,6 @@ class Surveyor:
         is_steady = step and less(top.shift, one.shift) == {amount: by * (die.sides - 1) for amount, by in step.items()}
         if die.options or not is_steady:
             yield from map(showing, range(3, die.sides, 1 + die.sides // MAX_FACES))
-
-    def _top_ups(self) -> Iterator[Change]:
-        """More of everything than the edit's earlier moves could have given."""
-        difference = self._trials.difference
-        gains: dict[Address, int] = defaultdict(int)
-        lists: dict[Address, dict[str, int]] = defaultdict(dict)
-        texts: dict[Address, str | None] = {}
-        for trial in (trial for samples in self._at_start.values() for trial in samples):
-            lowered = {amount.cell for amount, by in trial.shift.items() if by < 0}
-            for amount, by in trial.shift.items():
-                gains[amount.cell] = max(gains[amount.cell], abs(by))
-            for change in trial.ruling.visible:
-                if (cell := folded(change.address)) in lowered:
-                    texts.setdefault(cell, change.after)
-                elif "" not in amounts_in(change.after or ""):
-                    lists[cell] |= things_in(change.after or "")
-        for amount, by in difference.shift.items():
-            gains[amount.cell] = max(gains[amount.cell], abs(by))
-        for cell, gain in gains.items():
-            old, new = (value_in(tracker, cell) or "" for tracker in (difference.before, difference.after))
-            if not cell.column:
-                continue
-            if "" in amounts_in(old) and "" in amounts_in(new) and not lists[cell]:
-                most = max(amounts_in(old)[""], amounts_in(new)[""], 0) + 2 * gain
-                yield Change(cell, None, str(-(-most // ONE)))
-            elif lists[cell] and "yes" not in lists[cell]:
-                counts = {name: count + 2 * gain // ONE for name, count in {**lists[cell], **things_in(new)}.items()}
-                yield Change(cell, None, values.write_counts(counts))
-            elif cell in texts and cell not in difference.cells:
-                yield Change(cell, None, texts[cell])  # so that a move which sets it to what it was is seen to
 
     def _reach(self, choice: Choice, samples: list[Trial]) -> Reach:
         trials, first = self._trials, samples[0]

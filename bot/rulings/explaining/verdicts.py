@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from bot.engine.moves import Move
-from bot.engine.ruling import Ruling, cell_name
+from bot.engine.ruling import cell_name
 from bot.engine.state import State
 from bot.game.view import GameView
 from bot.reports.wording import quoted
-from bot.rulings.explaining.amounts import cells_in, less
+from bot.rulings.explaining.amounts import Shift, cells_in, less
 from bot.rulings.explaining.edit import Difference, Edit
 from bot.rulings.explaining.explanation import Explained, Explanation
+from bot.rulings.explaining.fitting import Attempt
 from bot.rulings.explaining.habits import Habits
 from bot.rulings.explaining.reach import Reach
 from bot.rulings.explaining.search import Search
@@ -18,16 +19,19 @@ from bot.rulings.explaining.summaries import named_moves
 from bot.rulings.explaining.trials import TooLong, Trial, Trials
 from bot.rulings.explaining.wording import (
     describe_dice,
+    describe_illegal,
     describe_miss,
     describe_refusal,
     joined,
     spoken,
     without_guessed_secrets,
 )
+from parsers.tracker import Address
 
 MAX_CELLS = 2000  # changed by one edit
 _MAX_NEAR = 6  # moves that are looked at closely, for the nearest
 _PREFERRED = ("legal", "illegal", "unexplained", "unchecked")
+_CORRECTION = "It is the Emperor's or an admin's correction."
 _TOO_LONG = "The search for its moves went past its limit."
 
 
@@ -45,15 +49,22 @@ def explain_edit(view: GameView, state: State, edit: Edit, habits: Habits | None
     try:
         search = Search(Trials(view, state, edit, difference), named)
         explanation = _verdict(search, habits or Habits())
-        if explanation.verdict == "legal" or not state.rules.has_automatic:
-            return explanation
-        # The editor may have left out what the rules that run by themselves add to a move.
-        alone = _verdict(
-            Search(Trials(view, state, edit, difference, alone=True), named, cells_in(search.wanted)), Habits()
-        )
-        return min(explanation, alone, key=lambda each: _PREFERRED.index(each.verdict))
+        if explanation.verdict != "legal" and state.rules.has_automatic:
+            # The editor may have left out what the rules that run by themselves add to a move.
+            alone = Search(Trials(view, state, edit, difference, alone=True), named, cells_in(search.wanted))
+            explanation = min(explanation, _verdict(alone, Habits()), key=lambda each: _PREFERRED.index(each.verdict))
     except TooLong:
-        return _unchecked("It is the Emperor's or an admin's correction." if edit.by_admin else _TOO_LONG)
+        return _unchecked(_CORRECTION if edit.by_admin else _TOO_LONG)
+    return replace(explanation, cells_read=_cells_read(search.trials)) if explanation.is_flagged else explanation
+
+
+def _cells_read(trials: Trials) -> frozenset[Address]:
+    """By the editor's actions, but for those that were seen to change only cells which the edit leaves alone."""
+    own = [trial for trial in trials.history if not trial.choice.by]
+    effective = {trial.choice.action for trial in own if trial.shift}
+    near = {trial.choice.action for trial in own if cells_in(trial.shift) & trials.difference.cells.keys()}
+    elsewhere = effective - near
+    return frozenset(cell for trial in own if trial.choice.action not in elsewhere for cell in trial.cells_read)
 
 
 def _verdict(search: Search, habits: Habits) -> Explanation:
@@ -77,7 +88,7 @@ def _unchecked(reason: str) -> Explanation:
 def _excuse(search: Search) -> str | None:
     """Why an edit that no legal moves give is not held against its editor."""
     if search.trials.edit.by_admin:
-        return "It is the Emperor's or an admin's correction."
+        return _CORRECTION
     if not search.wanted:
         return "No rule writes the cells that it changes."
     if search.trials.difference.shift in search.trials.scheduled():
@@ -112,8 +123,7 @@ def _judged(trials: Trials, steps: Sequence[Trial], agreed: Counter[str]) -> Exp
         return _unchecked("The rule that it seems to break has changed.")
     if any(trial.choice.has_list and not trial.is_legal for trial in steps):
         return _unchecked("It may be a move with a list that the cells do not show.")
-    reasons = [_not_legal(move, ruling) for move, ruling in refused]
-    return Explanation("illegal", tuple(found), joined(list(dict.fromkeys(reasons))))
+    return Explanation("illegal", tuple(found), describe_illegal(found))
 
 
 def _without_moves(search: Search) -> Explanation:
@@ -130,20 +140,31 @@ def _without_moves(search: Search) -> Explanation:
     for reach, attempt in zip(near, attempts, strict=True):
         if (attempt.failures or reach.choice.open_slots) and (overdrawn := _overdrawn(search, reach)):
             return overdrawn
-    made = [each for each in attempts if not each.failures and cells_in(each.steps[0].shift) & wanted]
-    if made:
+    return Explanation("unexplained", reason=f"No moves give this edit. {_nearest(search, near, attempts)}")
+
+
+def _nearest(search: Search, near: Sequence[Reach], attempts: Sequence[Attempt]) -> str:
+    """Sentences on the move that comes closest. One that changes nothing in the edit's direction is no help."""
+    trials = search.trials
+    if made := [each for each in attempts if not each.failures and _goes_toward(each.steps[0].shift, search.wanted)]:
         best = min(made, key=lambda each: (len(cells_in(each.miss)), each.steps[0].faults, each.distance))
         (trial,) = best.steps
-        hint = (
-            f"The nearest is {quoted(spoken(trial).found.text)}, by which {describe_miss(trials, [trial], best.miss)}"
-        )
-        hint = joined([hint, describe_dice(trials, trial, best.miss)])
-    elif near:
-        first = near[0].samples[0]
-        hint = f"The nearest is {quoted(spoken(first).found.text)}. {describe_refusal(trials.judge(first))}".strip()
-    else:
-        hint = f"No move of {trials.edit.player}'s changes {cell_name(trials.difference.cells[min(wanted)])}."
-    return Explanation("unexplained", reason=f"No moves give this edit. {hint}")
+        phrase, miss = quoted(spoken(trial).found.text), describe_miss(trials, [trial], best.miss)
+        return joined([f"The nearest is {phrase}, by which {miss}", describe_dice(trials, trial, best.miss)])
+    for reach in near:
+        if any(_goes_toward(trial.shift, search.wanted) for trial in reach.samples):
+            first = reach.samples[0]
+            return joined(
+                [f"The nearest is {quoted(spoken(first).found.text)}.", describe_refusal(trials.judge(first))]
+            )
+    cell = cell_name(trials.difference.cells[min(cells_in(search.wanted))])
+    return f"No move of {trials.edit.player}'s changes {cell}{' in that way' if near else ''}."
+
+
+def _goes_toward(shift: Shift, wanted: Shift) -> bool:
+    """Whether a move raises or lowers something as the edit does, or puts some thing where the edit puts another."""
+    ways = {(amount.cell, bool(amount.thing), by > 0) for amount, by in wanted.items()}
+    return any((amount.cell, bool(amount.thing), by > 0) in ways for amount, by in shift.items())
 
 
 def _overdrawn(search: Search, reach: Reach) -> Explanation | None:
@@ -157,9 +178,5 @@ def _overdrawn(search: Search, reach: Reach) -> Explanation | None:
     )
     if afforded.failures or not all(unpaid) or (refusal := trials.judge(trial, trials.start)).verdict != "rejected":
         return None
-    move = spoken(trial)
-    return Explanation("illegal", (Explained(move, refusal),), _not_legal(move, refusal))
-
-
-def _not_legal(move: Move, ruling: Ruling) -> str:
-    return f"{quoted(move.found.text)} was not legal. {describe_refusal(ruling)}"
+    found = (Explained(spoken(trial), refusal),)
+    return Explanation("illegal", found, describe_illegal(found))

@@ -7,12 +7,14 @@ from bot.engine.hidden import is_hidden, is_own_table
 from bot.engine.moves import Move
 from bot.engine.ruling import Change, Ruling, folded
 from bot.game.cells import value_in
-from bot.reports.wording import describe_differences
+from bot.reports.wording import describe_differences, quoted
 from bot.rulings.explaining.amounts import Shift, cells_in, less
+from bot.rulings.explaining.explanation import Explained
 from bot.rulings.explaining.reach import changed_at
 from bot.rulings.explaining.trials import Trial, Trials
 
 _MAX_CELLS = 5  # named in one sentence
+_ORDINALS = ("first", "second", "third")
 
 
 def spoken(trial: Trial) -> Move:
@@ -34,6 +36,17 @@ def without_guessed_secrets(ruling: Ruling) -> Ruling:
 
 def describe_refusal(ruling: Ruling) -> str:
     return " ".join(ruling.public_lines if ruling.secret else ruling.lines)
+
+
+def describe_illegal(moves: Sequence[Explained]) -> str:
+    """Why each move that is not legal is not. Several are named first, since one may be what bars another."""
+    phrases = [quoted(each.phrase) for each in moves]
+    sentences = [f"The edit takes {len(moves)} moves: {', '.join(phrases)}."] if len(moves) > 1 else []
+    for ordinal, phrase, each in zip(_ORDINALS, phrases, moves, strict=False):
+        if each.ruling.verdict != "accepted":
+            which = f"The {ordinal}" if phrases.count(phrase) > 1 else phrase
+            sentences.append(f"{which} was not legal. {describe_refusal(each.ruling)}")
+    return joined(sentences)
 
 
 def describe_miss(trials: Trials, steps: Sequence[Trial], miss: Shift) -> str:
