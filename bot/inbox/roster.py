@@ -24,8 +24,7 @@ def _is_older_than_roster(poll: Poll, survey: Survey) -> bool:
 
 def note_roster(poll: Poll, survey: Survey) -> None:
     """Put each player who has joined or left on the timeline. The first roster seen is only remembered."""
-    roster: Sequence[Author] | None = survey.roster
-    old = poll.accounts.roster
+    roster, old = survey.roster, poll.accounts.roster
     if not roster or list(roster) == old:  # an empty roster is likelier a broken page than an exodus
         return
     if _is_older_than_roster(poll, survey):
@@ -38,16 +37,18 @@ def note_roster(poll: Poll, survey: Survey) -> None:
     poll.accounts.take_roster(list(roster))
     for member in roster:
         poll.ledger.see_account(member)
-    if old is None:
-        return
-    seen = max(survey.horizon, poll.now)
-    changes: list[tuple[ItemKind, Sequence[Author], Sequence[Author]]] = [
-        ("left", old, roster),
-        ("joined", roster, old),
-    ]
-    for order, (kind, members, others) in enumerate(changes):
-        stayed = {other.id or other.name for other in others}
-        for member in members:
-            if (member.id or member.name) not in stayed and not member.is_bot:
-                key = f"{kind}|{member.id or member.name}|{seen.isoformat()}"
-                poll.ledger.put_item(Item(key, kind, "", member, seen), seen, seen, order)
+    if old is not None:
+        seen = max(survey.horizon, poll.now)
+        _queue(poll, "left", _missing_from(roster, old), seen, position=0)
+        _queue(poll, "joined", _missing_from(old, roster), seen, position=1)
+
+
+def _missing_from(roster: Sequence[Author], members: Sequence[Author]) -> list[Author]:
+    listed = {each.id or each.name for each in roster}
+    return [each for each in members if (each.id or each.name) not in listed and not each.is_bot]
+
+
+def _queue(poll: Poll, kind: ItemKind, members: Sequence[Author], seen: datetime, position: int) -> None:
+    for member in members:
+        key = f"{kind}|{member.id or member.name}|{seen.isoformat()}"
+        poll.ledger.put_item(Item(key, kind, "", member, seen), seen, seen, position)

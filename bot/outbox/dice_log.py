@@ -51,12 +51,13 @@ def _bring_up_to_date(poll: Poll, state: LogState, *, is_changed: bool) -> None:
     poll.commit()
 
     new = poll.ledger.rolls(unlogged=True)
-    rolls, days, revealed = new, {keys.unrevealed}, state.revealed
     if is_changed:
         logged, revealed = _learn_from(poll, log, state)
         rolls = [roll for roll in lacking(poll.ledger.rolls(), logged) if _is_genuine(roll, keys.chain)]
-        days |= {roll.day for roll in logged}
-    unrevealed = {day for day in days | {roll.day for roll in rolls} if day and day > (revealed or date.min)}
+    else:
+        logged, revealed, rolls = [], state.revealed, new
+    days = {keys.unrevealed, *(roll.day for roll in logged + rolls)}
+    unrevealed = {day for day in days if day and day > (revealed or date.min)}
     reveal = today - timedelta(days=1) if any(day < today for day in unrevealed) else None
     terms = state.terms if poll.config.game.dice == "reported" else terms_of(poll.config)
     log.add(rolls, reveal, terms)

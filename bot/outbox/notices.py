@@ -77,7 +77,8 @@ def _needs_sending(poll: Poll, notice: Notice) -> bool:
     elif notice.sends:
         if notice.post in poll.stale_threads or (notice.retry_at and poll.horizon < notice.retry_at):
             return False
-        if not _look_for(poll, notice) and (notice.answers >= MAX_SENDS or notice.sends >= MAX_TRIES):
+        _look_for(poll, notice)
+        if notice.stage == "waiting" and (notice.answers >= MAX_SENDS or notice.sends >= MAX_TRIES):
             _finish(poll, notice, "unseen")
     return notice.stage == "waiting"
 
@@ -85,7 +86,9 @@ def _needs_sending(poll: Poll, notice: Notice) -> bool:
 def _deliver(poll: Poll, notice: Notice) -> None:
     """Send one notice, and see that it arrived. If it is still waiting afterwards, a later poll sends it again."""
     doubt = _send(poll, notice)
-    if notice.stage != "waiting" or _look_for(poll, notice):
+    if notice.stage == "waiting":
+        _look_for(poll, notice)
+    if notice.stage != "waiting":
         return
     if doubt:
         raise doubt
@@ -95,8 +98,9 @@ def _deliver(poll: Poll, notice: Notice) -> None:
 def _send(poll: Poll, notice: Notice) -> UnknownOutcome | None:
     """Send a notice once. The result is the failure that leaves this in doubt, if there is one."""
     notice.sends += 1
-    pauses = notice.sends - _PROMPT_TRIES + 1
-    notice.retry_at = poll.horizon + timedelta(minutes=2**pauses) if pauses > 0 and notice.sends < MAX_TRIES else None
+    notice.retry_at = None
+    if _PROMPT_TRIES <= notice.sends < MAX_TRIES:
+        notice.retry_at = poll.horizon + timedelta(minutes=2) * 2 ** (notice.sends - _PROMPT_TRIES)
     poll.ledger.update_notice(notice)
     poll.commit()
     try:
@@ -131,20 +135,21 @@ def _comment(poll: Poll, notice: Notice) -> bool:
         return poll.services.blog.comment(notice.post, f"{unquoted} {notice.marker}")
 
 
-def _look_for(poll: Poll, notice: Notice) -> bool:
+def _look_for(poll: Poll, notice: Notice) -> None:
     """Read the thread, and settle the notice if it is there or never could be seen."""
     try:
         thread = poll.read_back[notice.post] = poll.services.blog.thread(notice.post)
-    except Missing:  # once, that may be a hiccup
+    except Missing:
         record = poll.ledger.thread(notice.post)
-        return (record is None or record.gone) and _finish(poll, notice, "unseen")
+        if record is None or record.gone:  # until then, it may be a hiccup
+            _finish(poll, notice, "unseen")
+        return
     if any(marker_in(comment) == notice.marker for comment in reversed(thread.comments)):
-        return _finish(poll, notice, "seen")
-    # A thread that is cut short proves nothing, so there the blog's answer has to do.
-    return not thread.complete and notice.answers > 0 and _finish(poll, notice, "unseen")
+        _finish(poll, notice, "seen")
+    elif not thread.complete and notice.answers:  # a thread that is cut short proves nothing, so the answer has to do
+        _finish(poll, notice, "unseen")
 
 
-def _finish(poll: Poll, notice: Notice, stage: NoticeStage) -> bool:
+def _finish(poll: Poll, notice: Notice, stage: NoticeStage) -> None:
     notice.stage = stage
     poll.ledger.update_notice(notice)
-    return True

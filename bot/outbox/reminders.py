@@ -14,10 +14,11 @@ def queue_reminders(poll: Poll) -> None:
     lead = poll.config.game.reminder
     waiting = {entry.queue for entry in poll.held_entries}
     for post, deadline in poll.deadlines.items():
-        if not deadline - lead <= poll.now < deadline - _TOO_LATE or post in waiting or poll.retired:
+        is_time = deadline - lead <= poll.now < deadline - _TOO_LATE
+        if not is_time or post in waiting or poll.retired:
             continue
         ref, item = poll.ledger.ref_for(f"{post}|reminder"), poll.ledger.item(post)
-        is_brief = item is not None and item.time >= deadline - lead
+        is_brief = item is not None and item.time >= deadline - lead  # the Event's own notice is reminder enough
         if not is_brief and not poll.in_hiatus(poll.now) and not poll.ledger.count_notices(ref):
             kind, cells = describe_event(poll.state(), post)
             standing = ", ".join(f"{column} {value}" for column, value in cells.items())

@@ -19,8 +19,10 @@ def note_amendment(poll: Poll, revision: Revision, were_uncovered: list[str]) ->
     """The timeline has just reached an edit of the Ruleset."""
     amendments = poll.rulebook.amendments
     for key, watched in amendments.sections.items():
-        if not watched.changed or watched.rows is None:
-            watched.rows = _texts(_rows_under(poll, key)) if watched.changed else None
+        if not watched.changed:
+            watched.rows = None
+        elif watched.rows is None:  # as they were when it was first amended, to see whether they follow it
+            watched.rows = _texts(_rows_under(poll, key))
     amendments.store()
     new = [title for title in uncovered_sections(poll) if fold(title) not in map(fold, were_uncovered)]
     if new and revision.time >= poll.origin.first_run and not poll.tracker.ref_in(revision):

@@ -39,8 +39,8 @@ def _recall(poll: Poll, ref: str, die: Die) -> StoredRoll | None:
 
 def _roll(poll: Poll, entry: Entry, die: Die) -> StoredRoll:
     fixed, keys, day = poll.services.fixed_dice, dice_keys(poll.facts), _day(poll)
-    is_move = entry.item is not None and entry.kind == "move"
-    posted = entry.item.time if entry.item and is_move else poll.now
+    message = entry.item if entry.kind == "move" else None
+    posted = message.time if message else poll.now
     stored = StoredRoll(entry.ref, Roll(die, 1), day, entry.who, posted)  # its face is yet to come
     if fixed:
         result = fixed(die)
@@ -52,7 +52,7 @@ def _roll(poll: Poll, entry: Entry, die: Die) -> StoredRoll:
         except ValueError as error:
             raise Trouble(str(error)) from None
         # A move that was held counts from its release, or whoever released it would have known its round.
-        not_before = entry.item.not_before if entry.item and is_move else None
+        not_before = message.not_before if message else None
         made = max(poll.now, not_before or poll.now, datetime.combine(day, time.min, UTC))
         stored = with_beacon(poll, stored, made.replace(microsecond=0))
         result = stored.logged.face_under(key)

@@ -8,8 +8,8 @@ from bot.engine.draft import Draft
 from bot.engine.hooks import in_game_terms
 from bot.engine.ruling import cell_name, folded
 from bot.engine.state import State
-from bot.engine.watchdog import RULE_ERRORS, describe_error, watched
-from bot.errors import log
+from bot.engine.watchdog import RULE_ERRORS, watched
+from bot.errors import Trouble, log
 from bot.game.cells import has_value, value_in
 from bot.game.view import WATCH
 from bot.polling.poll import Poll
@@ -64,7 +64,8 @@ def _lock_on(state: State, address: Address) -> str | None:
             for pack in packs:
                 stack.enter_context(watched(pack))
             reason = state.rules.lock_on(draft, address)
-    except RULE_ERRORS as error:  # a faulty lock is reported by the moves that meet it
-        describe_error(packs[0], error)
+    except Trouble:
+        raise
+    except RULE_ERRORS:  # a faulty lock is reported by the moves that meet it
         return None
     return in_game_terms(draft, packs[0], [reason])[0] if reason and not draft.ruling.secret else None

@@ -47,14 +47,12 @@ def note_upkeep(poll: Poll, key: str) -> None:
         add_task(poll, Task(f"{key}|upkeep", "keeping columns up", Happening(only_upkeep=True)))
 
 
-def note_edit(
-    poll: Poll, revision: Revision, player: str, before: Tracker, after: Tracker, *, is_illegal: bool = False
-) -> None:
-    """Call this once the moves in a hand edit have their entries."""
+def note_edit(poll: Poll, revision: Revision, player: str, before: Tracker, after: Tracker, *, is_void: bool) -> None:
+    """Call this once the moves in a hand edit have their entries. One that `is_void` sets nothing off."""
     if not poll.rulebook.rules.has_automatic or poll.retired or not (changes := readable_changes(before, after)):
         return
     key, entries = f"edit|{revision.id}", poll.ledger.entries_in(revision.id)
-    if is_illegal or _is_correction(revision.summary, entries) or poll.tracker.ref_in(revision):
+    if is_void or _is_correction(revision.summary, entries) or poll.tracker.ref_in(revision):
         note_upkeep(poll, key)
         return
     alone = [entry.ruling for entry in entries if entry.ruling.unheard]
@@ -104,6 +102,7 @@ def without_cells_of(changes: Iterable[Change], others: Iterable[Change]) -> lis
 
 
 def comings_and_goings(poll: Poll, changes: list[Change], before: Tracker, after: Tracker) -> list[News]:
+    """The news of the players whose rows these changes add or take out. Each is noted as playing or idle."""
     players = fold(poll.rulebook.rules.players_table or "")
     rows = [change for change in changes if not change.address.column and fold(change.address.table) == players]
     came = [change.address for change in rows if change.before is None]
@@ -122,7 +121,8 @@ def _presence(poll: Poll, player: str, *, has_left: bool) -> list[News]:
     if was == now:
         return []
     apply_hidden(poll, Ruling("accepted", changes=[Change(address, was, now)]))
-    return [News("idle" if has_left else "returned" if was else "joined", player)]
+    arrival: NewsKind = "returned" if was else "joined"
+    return [News("idle" if has_left else arrival, player)]
 
 
 def note_roster(poll: Poll, item: Item, player: str) -> bool:

@@ -87,7 +87,9 @@ def undo(poll: Poll, ref: str) -> str:
     poll.record(entry)
     key = undo_key(entry)
     reversal = Entry(poll.ledger.ref_for(key), key, "undo", poll.now, f"undoing {entry.ref}", post=entry.post)
-    reversal.ruling, reversal.order, reversal.item = ruling, entry.order, entry.item if entry.order else None
+    reversal.ruling = ruling
+    if entry.order:  # its undoing is as private as it was
+        reversal.order, reversal.item = entry.order, entry.item
     reversal.begin_saving()
     poll.record(reversal)
     poll.retry_holds()

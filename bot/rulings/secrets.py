@@ -38,13 +38,9 @@ def queue_private(poll: Poll, player: str, given: Mapping[str, str], at: datetim
 
 
 def _require_amounts(text: str) -> None:
-    items = values.read_list(text)
-    if any(
-        not counts or min(counts.values()) < 1 or item.lstrip()[:1] in "-−"
-        for item in items
-        for counts in [values.read_counts(item)]
-    ):
-        raise ValueError('each amount must be a positive whole number, as in "2 Wood, 1 Stone"')
+    for item in values.read_list(text):
+        if min(values.read_counts(item).values(), default=0) < 1 or item.lstrip()[:1] in "-−":
+            raise ValueError('each amount must be a positive whole number, as in "2 Wood, 1 Stone"')
 
 
 def apply_private(poll: Poll, item: Item) -> None:

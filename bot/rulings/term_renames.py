@@ -28,18 +28,22 @@ def follow_renames(poll: Poll, page: FollowedPage) -> bool:
     ref, unfinished = poll.tracker.ref_in(revision), []
     first = next((rename for rename in renames if rename.ref == ref and not rename.owed), None)
     for rename in renames:
-        if page.title in rename.owed:
-            page.ahead[0] = page.ahead[0].with_text(rename.wikitext(text := page.ahead[0].text or ""))
-            if page.ahead[0].text == text:
-                rename = replace(rename, owed=tuple(title for title in rename.owed if title != page.title))
-                if not rename.owed:
-                    continue
-        if rename is not first:
+        if page.title in rename.owed and not _rename_next_revision(page, rename):
+            owed = tuple(title for title in rename.owed if title != page.title)
+            unfinished += [replace(rename, owed=owed)] if owed else []
+        elif rename is not first:
             unfinished.append(rename)
     poll.facts.put(RENAMES, unfinished)
     if first:
         _change_over(poll, first, page)
     return first is not None and page is poll.tracker.page
+
+
+def _rename_next_revision(page: FollowedPage, rename: Rename) -> bool:
+    """Have it read in the new words, and say whether it still had the old ones."""
+    text = page.ahead[0].text or ""
+    page.ahead[0] = page.ahead[0].with_text(rename.wikitext(text))
+    return page.ahead[0].text != text
 
 
 def _change_over(poll: Poll, rename: Rename, saved: FollowedPage) -> None:

@@ -256,3 +256,11 @@ def test_a_move_that_is_far_past_its_editors_means_is_illegal(cost, gold):
     found = explain(play, "Ann", {"Ann": {"Gold": gold, "Gems": "7"}})
     assert found.verdict == ("unexplained" if (cost, gold) == ("500 Gold", "10") else "illegal")
     assert '"I build"' in found.reason
+
+
+def test_a_period_begins_though_it_is_not_certain_which_move_began_it():
+    rules = ["I ring || || || increase Round by 1", "I toll || || || increase Round by 1"]
+    play = camp(*rules, "I sip || once a Round || || gain 1 Gem", explain_edits=True)
+    edits = [{"Ann": {"Gems": 1}}, {"Round": 2}, {"Ann": {"Gems": 2}}, {"Ann": {"Gems": 3}}]
+    verdicts = [play.edit_verdict(play.do("Ann", set=cells)).verdict for cells in edits]
+    assert verdicts == ["legal", "legal", "legal", "illegal"]

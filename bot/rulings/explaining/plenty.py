@@ -42,8 +42,8 @@ def top_ups(trials: Trials, samples: Sequence[Trial]) -> Iterator[Change]:
             yield Change(cell, None, values.write_counts(counts))
         elif cell in texts and cell not in difference.cells:
             yield Change(cell, None, texts[cell])  # so that a move which sets it to what it was is seen to
-    for cell, amount in _lacking(trials, samples).items():
-        yield Change(cell, None, str(amount + _FORTUNE))
+    for cell, held in _lacking(trials, samples).items():
+        yield Change(cell, None, str(held + _FORTUNE))
 
 
 def _lacking(trials: Trials, samples: Sequence[Trial]) -> dict[Address, int]:
