@@ -88,6 +88,11 @@ class Play:
         self.step(len(names))
         return [Ref(name, table.name) for name in names]
 
+    def called(self, value: Value) -> str:
+        """An Event's name is its post's id, which means nothing to a player."""
+        is_event = isinstance(value, Ref) and self.world.table(value.table).kept == "event"
+        return f"the {value.table}" if is_event else shown(value)
+
     def engine_row(self, row: Ref) -> Row:
         key = row.table, str(row)
         if key not in self._engine_rows:
@@ -191,7 +196,9 @@ class PlayedCell:
 
     def __str__(self) -> str:
         name = self.thing or self.field.name
-        return f"{self.row}'s {name}" if self.row else f"the {name} in {self.field.name}" if self.thing else name
+        if self.row:
+            return f"{self.play.called(self.row)}'s {name}"
+        return f"the {name} in {self.field.name}" if self.thing else name
 
     def of(self, thing: str) -> "PlayedCell":
         return replace(self, thing=thing)
@@ -254,7 +261,7 @@ class PlayedCell:
         low = 0 if self.thing else None if self.field.low is None else as_number(self.field.low)
         if strictly and amount < 0 and had + amount < (low or 0):
             name = self.thing or self.field.name
-            has = f"{self.row} has {shown(had)} {name}" if self.row else f"{self} is {shown(had)}"
+            has = f"{self.play.called(self.row)} has {shown(had)} {name}" if self.row else f"{self} is {shown(had)}"
             self.play.draft.lack(f"{has}, and this needs {shown((low or 0) - amount)}.")
         wanted = had + amount if low is None else max(had + amount, low)
         if self.thing:

@@ -62,7 +62,8 @@ class World:
         """What each table's rows are called: by its first header, or by its caption or heading."""
         titled = {title: table for table in reversed(self.tables) for title in table.titles if not table.is_grid}
         named = {table.name: table for table in self.tables if fold(table.name) != "name"}
-        return titled | {"player": self.players} | named
+        open_events = {f"open {table.name}": table for table in self.tables if table.kept == "event"}
+        return open_events | titled | {"player": self.players} | named
 
     @cached_property
     def _noun_spellings(self) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from parsers.house.cell import ASIDES, Cell, Reading
 from parsers.house.keywords import ARTICLES, KEYWORDS, NUMBER_WORDS, Meaning
@@ -25,6 +26,11 @@ _AFTER_AN_IDLE_COMMA = (
 # These say nothing before a number or a name that the game knows: "an extra Gem", "the chosen player".
 _IDLE_ADJECTIVES = ("extra", "additional", "further", "bonus", "full", "current", "own", "chosen", "targeted", "said")
 _VERBS = ("VERB", "ADJUST", "SCALE", "CLEAR", "_SET", "_SWAP", "_MOVE", "_ROLL", "_CAUSING", "_CHOOSE")
+_PREDICATES = ("IS", "HAS", "VOTED")
+_COUNT = re.compile(
+    rf"\b(?:\d+|{'|'.join(NUMBER_WORDS)}|single|half|thirds?|quarters?|majority)"
+    r"(?: or \w+)?(?: of(?: all)?)?(?: the)?(?: other)?$"
+)
 _HOLDER = ("PRONOUN", "holder")
 
 
@@ -58,6 +64,8 @@ def idioms(cell: Cell, at: int, previous: str, keywords: list[Reading]) -> Itera
         and previous in ("VERB", "_ALSO")
     ):
         yield Reading((), at + 2)  # "an amount of Gold equal to"
+    if word == "to" and cell.word(at + 1) == "roll" and _begins_dice(cell, at + 2):  # "spend 1 Gold to roll DICE6"
+        yield Reading((("_THEN", ""),), at + 1)
     if previous == "_THEN":  # ", gaining 1 Gem"
         yield from (Reading(meaning, at + 1) for meaning in _verbs_of(word))
     if word == "by" and _verbs_of(cell.word(at + 1)) and not cell.begins(at, "_BY_SPENDING"):
@@ -69,23 +77,39 @@ def idioms(cell: Cell, at: int, previous: str, keywords: list[Reading]) -> Itera
         yield from counting_rows(cell, keyword, previous)
         if keyword.terminal == "_PER" and cell.word(at - 2) in ("plus", "minus"):  # "5 plus 2 for each Farm"
             yield keyword
-        if keyword.terminal in ("IS", "HAS") and previous == "NOUN" and _is_counted(cell, at):
+        if previous == "NOUN" and keyword.terminal in _PREDICATES and _is_counted(cell, at):
+            yield Reading((("_COUNTED", ""), ("PRONOUN", "it"), *keyword.meaning), keyword.end)
+        if previous == "NOUN" and keyword.terminal == "IS" and word == "not":  # "every player not in Forest"
             yield Reading((("_WHOSE", ""), ("PRONOUN", "it"), *keyword.meaning), keyword.end)
+        if keyword.terminal == "PRONOUN" and _follows_a_condition(cell, at):
+            yield Reading((("_THEN", ""), *keyword.meaning), keyword.end)
+        if word in ("me", "you", "them") and previous == "VERB" and cell.word(at - 1) in GIVING:
+            yield cell.name(at, at + 1, "RECIPIENT")
+
+
+def _begins_dice(cell: Cell, at: int) -> bool:
+    return any(piece.kind == "_DICE" for piece in cell.pieces[at : at + 2])
+
+
+def _follows_a_condition(cell: Cell, at: int) -> bool:
+    """Whether an effect begins here with no comma, as in "if Gold > 3 they gain 1 Gem"."""
+    is_a_deed = cell.begins(at + 1, *_VERBS, "_MAY", "_BECOMES", "WINS") and not cell.begins(at + 1, "HAS")
+    return cell.words[at] in ("i", "you", "they") and "if" in cell.words[:at] and is_a_deed
 
 
 def counting_rows(cell: Cell, lead: Reading, previous: str) -> Iterator[Reading]:
     """Reads "at least 2 players are in Forest" as "there are at least 2 players who are in Forest"."""
-    if previous in _BEFORE_A_CONDITION and lead.terminal in ("COMPARE", "NUMBER"):
-        ends = [end for start in range(lead.end, lead.end + 4) for end in cell.ends(start, cell.vocabulary.nouns)]
-        if any(cell.begins(end, "IS", "HAS") and _is_counted(cell, end) for end in ends):
+    if previous in _BEFORE_A_CONDITION and lead.terminal in ("COMPARE", "NUMBER", "FRACTION"):
+        starts = takewhile(lambda at: cell.word(at) not in ("and", ",", ";", "."), range(lead.end, lead.end + 7))
+        ends = [end for start in starts for end in cell.ends(start, cell.vocabulary.nouns)]
+        if any(cell.begins(end, *_PREDICATES) and _is_counted(cell, end) for end in ends):
             yield Reading((("_THERE_IS", ""), *lead.meaning), lead.end)
 
 
 def _is_counted(cell: Cell, end: int) -> bool:
-    """Whether a number and a table's noun come just before."""
+    """Whether a number or a share, and then a table's noun, come just before."""
     starts = (at for at in range(1, end) if end in cell.ends(at, cell.vocabulary.nouns))
-    before = (re.sub(r"(?: or \w+)?(?: other)?$", "", " ".join(cell.words[:at]), count=1).split() for at in starts)
-    return any(words and (words[-1].isdecimal() or words[-1] in (*NUMBER_WORDS, "single")) for words in before)
+    return any(_COUNT.search(" ".join(cell.words[:at])) for at in starts)
 
 
 def _verbs_of(participle: str) -> list[Meaning]:

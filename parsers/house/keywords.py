@@ -213,6 +213,12 @@ _AS_MANY_AS         up to
 COMPARE:>= _ONE_OF  at least one of|one or more of
 COMPARE:= NUMBER:1  single
 _ONLY               only|sole
+_ONLY NOUN:players _IN              alone in|alone at
+COMPARE:> FRACTION:1/2              majority of
+_NEXT_OF            next of|next one of
+_SHARE              divide(s)|split(s)|share(s)|distribute(s)
+_IS_SHARED          <is> divided|<is> split|<is> shared|<is> distributed
+_AMONG              equally among|equally amongst|equally between|evenly among|evenly amongst|evenly between
 PASSIVE:add         <is> added
 PASSIVE:remove      <is> removed|<is> subtracted|<is> deducted|<is> destroyed|<is> discarded|<is> deleted
 PASSIVE:give        <is> transferred|<is> paid
@@ -237,6 +243,7 @@ _MOVE               <is> moved|<is> sent|travel(s)|go|goes|return(s)
 _CAUSING            cause|force|make|have
 _HAS_THEIR          has|have
 WINS                win(s)|win(s) game|win(s) dynasty|achieve(s) victory|has achieved victory|have achieved victory
+VERB:gain           win(s)
 _OPEN               open(s)|start(s)|begin(s)
 _LASTING            for|lasting|that lasts|which lasts
 _CHOOSE             choose(s)|select(s)|pick(s)|nominate(s)
@@ -288,6 +295,9 @@ _THAT_OF            that of
 PRONOUN:it _S_ALONE theirs
 PRONOUN:me          author
 PRONOUN:it _S       his or her
+NAME:author         proposer
+CONSTANT:highest    highest|greatest|largest
+CONSTANT:lowest     lowest|smallest
 CONSTANT:hour       hour|hour of day|current hour
 CONSTANT:now        time of day|current date|time|date
 CONSTANT:chosen     any amount of|any number of|any quantity of|any number|any amount|number of their choice

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from parsers.house import lists
 from parsers.house.definitions import with_definitions
 from parsers.house.nodes import IS, IT, NOTHING, Mistake, Node, made, word
 from parsers.names import fold
@@ -22,6 +23,8 @@ def reworded(node: Node) -> Node:
 
 def _reworded(node: Node) -> Node:
     node = replace(node, parts=tuple(map(_reworded, node.parts)))
+    if node.kind == "has_any" and lists.is_all_needed(node):
+        return replace(node, kind="has")
     if node.kind not in _WORDINGS:
         return node
     return replace(_WORDINGS[node.kind](*node.parts), text=node.text, article=node.article)
@@ -90,7 +93,7 @@ def _amounts(*amounts: Node) -> Node:
             total = made("arithmetic", last.parts[0], word("PLUS", "+"), amount.parts[0])
             joined[-1] = replace(last, value="joined", parts=(total, *last.parts[1:]))
         else:
-            joined.append(amount)
+            joined.append(lists.with_all_repeated(last, amount))
     return made("amounts", *joined)
 
 
@@ -258,6 +261,10 @@ def _only(subject: Node, verb: Node, rows: Node) -> Node:
     return made("negated", whole) if verb.value == "not" else whole
 
 
+def _done_by_both(one: Node, other: Node, deed: Node) -> Node:
+    return made("done_by", made("together", one, other), deed)
+
+
 def _turned_round(kind: str) -> Callable[..., Node]:
     """With the first two parts swapped, as "double Gold" is to "Gold is doubled"."""
     return lambda *parts: made(kind, parts[1], parts[0], *parts[2:])
@@ -297,4 +304,8 @@ _WORDINGS: dict[str, Callable[..., Node]] = {
     "equals": _equals,
     "or_more": _turned_round("holding"),
     "or_more_of": _or_more_of,
+    "set_several": lists.set_several,
+    "adjust_several": lists.adjust_several,
+    "counted": lists.counted,
+    "done_by_both": _done_by_both,
 }

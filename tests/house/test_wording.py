@@ -70,6 +70,28 @@ MEANINGS = {
     "{target}: A Settler may Forage another Settler by spending 2 Energy; that Settler loses 1 HP.": (
         "Ann Energy=4; Bob HP=2"
     ),
+    "A Settler may spend 2 Energy to roll DICE6; if the result is 1 they gain a Gem.": "Ann Energy=4; Ann Gems=3",
+    "The Gold in the Pot is divided equally among the Settlers in the Forest.": "Ann Gold=12; Bob Gold=6; Pot=1",
+    "10 Gold is split evenly between all Settlers, rounding down.": "Ann Gold=13; Bob Gold=7; Cy Gold=28",
+    "10 Gold is divided equally among the Settlers in the Swamp.": "",
+    "divide my Gold equally among the other Settlers": "Ann Gold=0; Bob Gold=9; Cy Gold=30",
+    "share 30 of my Gold equally among the other Settlers": NO,
+    "set every Settler's Team to the next of Red, Blue": "Ann Team=Blue; Bob Team=Blue; Cy Team=Red",
+    'set Location to the next of Places; set Class to the next of Thief, "Elf"': "Ann Class=Thief; Ann Location=Cave",
+    "Every Settler whose Level is the highest gains 1 Gem.": "Ann Gems=3; Cy Gems=2",
+    "? Gold is the highest": NO,
+    "{target}: ? target's Gold is the lowest; HP is not the lowest": MET,
+    "? more than half of the Settlers are in the Forest; a majority of Settlers have a Rope": MET,
+    "? at least half of the Settlers are Cursed": NO,
+    "? two thirds of all Settlers have a Rope; half of the other Settlers are Cursed": MET,
+    "? more than half of the other Settlers are Cursed": NO,
+    "? I am alone in my Location": NO,
+    "Every Settler not in the Forest gains 1 Gem.": "Cy Gems=2",
+    "{target}: I and target each lose 1 HP": "Ann HP=4; Bob HP=2",
+    "Every other Settler pays me 1 Gold.": "Ann Gold=12; Bob Gold=3; Cy Gold=24",
+    "{target}: target wins 2 Gold": "Bob Gold=6",
+    "set HP and Energy to 3": "Ann Energy=3; Ann HP=3",
+    "{target}: increase target's HP and Energy by 1": "Bob Energy=6; Bob HP=4",
     # Wordings that could pass for something else
     "? I have no Pick or Mug": NO,
     "? I have neither a Pick nor a Lamp in Items": MET,
@@ -101,6 +123,23 @@ MEANINGS = {
     "the Settler with the highest Level (ties broken alphabetically) gains 1 Gem": "Ann Gems=3",
     "the alphabetically last Settler gains 1 Gem": "Cy Gems=2",
     "set Pot to the median Gold": "Pot=10",
+    "? I have 3 Wood, 5 Stone": NO,
+    "? I have 3 Wood, 2 Stone and 10 Gold": MET,
+    "? I have 9 Wood, 2 or more Stone": NO,
+    "? I have a Pick, a Mug or 50 Gold": MET,
+    "? I have no Pick, Mug": NO,
+    "? I have all of Rope, Pick": NO,
+    "? one of the Settlers is Cursed; any of the Wizards has a Pick": MET,
+    "? I am on the Red Team; I am a member of Team Red; I am not in the Blue Team": MET,
+    "Each Settler on the Red Team gains 1 Gem.": "Ann Gems=3; Bob Gems=1",
+    "lose all their Wood and Stone; lose all Gold and Gems": "Ann Gems=0; Ann Gold=0; Ann Stockpile=-",
+    "spend one of my Wood; gain 2 points of Energy": "Ann Energy=8; Ann Stockpile=2 Wood, 2 Stone",
+    "move to Cy": "Ann Location=Cave",
+    "move to a random other Place": "Ann Location=Cave",
+    "{place}: A Settler may move to another Place.": "Ann Location=Cave",
+    "{monster}: A Settler may cause another Monster to lose 1 HP.": "Grub HP=1",
+    "{target}: If the target is Cursed, I steal half of their Gold.": "Ann Gold=12; Bob Gold=2",
+    "for each other Settler: I gain their Level Gold": "Ann Gold=13",
     # The language's newer words are still names where they fit nowhere else
     "set Class to High Pick; set Team to closed": "Ann Class=High Pick; Ann Team=closed",
     "set Class to single; set Team to both": "Ann Class=single; Ann Team=both",
@@ -138,6 +177,30 @@ MISTAKES = {
     "gain 1 Gold on Monday": '"Monday" is not a row',
     "buy 1 Gem": "needs a price",
     "gain 2 Gold instead": "instead of what?",
+    "The Pot is divided equally among all Settlers": 'as in "the Gold in the Pot"',
+    "divide 10 Gold equally among all Settlers": "Whose Gold is divided?",
+    "10 Gold is divided equally among all Settlers, rounded up": "more than there is",
+    "gain the next of Rope, Mug": "only for setting one cell",
+    "set Gold to the highest": "The highest what?",
+    "set HP and Energy to DICE6": "worked out once, or for each?",
+    "increase HP and Energy by HP": "worked out once, or for each?",
+    "? fewer than 2 Settlers are Cursed and Gold > 30": 'put ";" before it',
+    "{target}: the Settler and the target gain 1 Gem": "Write one effect for",
+    "? I am hidden in the Cave": '"hidden" is not a word that the bot knows',
+    "? I have room in Items": 'does not know what "the room in" means',
+    "? I have every Item": "List them, or make them a term",
+    "? the Swamp is empty": 'write "no player is in Swamp"',
+    "? it is Winter": 'as in "Season is Winter"',
+    "lose an Item": 'Write "a random Item"',
+    "{target}: give one of my Items to target": "which?",
+    "one of the Settlers gains 1 Gem": "which?",
+    "set Location to one of the Places": "which?",
+    "the leader of the Settlers gains 1 Gem": 'does not know what "the leader of" means',
+    "gain a pair of Ropes": 'does not know what "the pair of" means',
+    "lose half their Gold and Gems": "How much Gems?",
+    "set Gold to half": 'as in "half of Gold"',
+    "steal 1 Gold from me": "would be from oneself",
+    "move the Pot to Gold": "is in no place",
     "every Settler who voted FOR gains 1 Gem": 'only where When is "a proposal is enacted"',
 }
 
@@ -151,6 +214,11 @@ WARNINGS = {
     "? I have 9 Wood or Stone": (MET, "no amount of its own"),
     "gain 1 Gold and lose 1 HP if Cursed": ("Ann Gold=11", 'covers only "lose 1 HP"'),
     "the Settler with the highest Level gains 1 Gem": ("Ann Gems=3", "If there is a tie"),
+    "? I am not Cursed or in the Cave": (MET, '"not" covers only what comes before "or"'),
+    "{target}: clear target's Gold and Gems": ("Ann Gems=0; Bob Gold=0", "taken to be the author's"),
+    "gain a random Item": ("Ann Items=Mug, Rope, Mug", "one that is held already"),
+    "lose 2 random Items": ("Ann Items=Rope", "all are the same"),
+    "{n}: lose n Gems and gain n Gold": ("Ann Gems=0; Ann Gold=12", 'Write "spend"'),
     "If a Settler has no Pick, they gain 1 Gem": ("Ann Gems=3", "the author alone"),
 }
 
@@ -242,3 +310,48 @@ def test_a_refusal_names_no_bare_slot_and_no_nothing():
     said = play.said(play.do("Bob", "I bid 40"))
     assert "The number is 40, and must be less than 4 (Bob's Gold)." in said
     assert "Bob's Last Rest must not be blank." in said
+
+
+@pytest.mark.parametrize(
+    ("requires", "expected"),
+    [
+        ("I have every Kit", MET),
+        ("I have all Tools", NO),
+        ("I do not have every Tool", MET),
+        ("I have 2 of each Material", MET),
+        ("I have 3 of each Material", NO),
+    ],
+)
+def test_to_have_every_thing_is_to_have_each(requires, expected):
+    terms = [("Tool", "Rope, Mug or Pick"), ("Kit", "Rope or Mug"), ("Material", "Wood or Stone")]
+    assert Bench([f"? {requires}"], terms).outcome(f"? {requires}") == expected
+
+
+def test_another_place_is_not_the_one_where_the_author_is():
+    play = game(rules(("I go to the {place}", "", "A Settler may move to another Place.")), SETTLERS)
+    assert [play.verdict(play.do("Ann", "I go to the Cave")) for _ in range(2)] == ["accepted", "rejected"]
+
+
+def test_an_event_is_called_by_its_kind_and_may_be_called_open():
+    rows = [("I hold a Show", "There is no open Show", "open a Show for 24 hours with Best 2", "")]
+    rows += [("I enter {n}", "n is more than the Show's Best", "set the Show's Best to n", "Show")]
+    page = table("Phrase Requires Effects On", *rows) + table("Column Type", ("Show's Best", "hidden number"))
+    play = game(page, SETTLERS)
+    assert play.verdict(play.do("Ann", "I hold a Show", post="Marrows")) == "accepted"
+    assert "must be more than 2 (the Show's Best)" in play.said(play.do("Bob", "I enter 2", on=1))
+    assert play.verdict(play.do("Bob", "I hold a Show", post="Leeks")) == "rejected"
+
+
+@pytest.mark.parametrize(
+    ("effects", "expected"),
+    [
+        ("I become the Leader", "Leader=Ann"),
+        ("the Settler with the highest Gold becomes the Leader", "Leader=Cy"),
+        ("If the Season is Winter, it becomes Spring. Otherwise if it is Summer, it becomes Autumn.", ""),
+        ("If the Season is Spring, it becomes Summer. Otherwise if it is Winter, it becomes Spring.", "Season=Summer"),
+    ],
+)
+def test_wordings_for_single_values(effects, expected):
+    play = game(rules(("I act", "", effects)), f"Leader: '''Bob'''\n\nSeason: '''Spring'''\n{SETTLERS}")
+    assert play.verdict(play.do("Ann", "I act")) == "accepted"
+    assert changes(play) == expected

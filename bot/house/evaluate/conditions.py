@@ -44,7 +44,7 @@ def _called(expr: tree.Expr, play: Play) -> str:
     """In a player's words, who never sees that a slot is named "n"."""
     name = label(expr, play)
     if expr.is_place:
-        return name
+        return f"The {name.removeprefix('the ')}" if name.startswith("the ") else name
     if expr.is_plain and name.isalpha() and any(isinstance(part, tree.Variable) for part in expr.walk()):
         return f"The {name if len(name) > 2 else 'number' if expr.kind == 'number' else 'choice'}"
     return name[:1].upper() + name[1:]
@@ -240,7 +240,7 @@ def _has(test: tree.Has, play: Play) -> list[str]:
             continue
         must = "none" if (test.sign, times * each) == ("<", 1) else f"{in_words(test.sign)} {shown(times * each)}"
         if holder:
-            who = label(holder, play) if holder.is_place else shown(value_of(holder, play))
+            who = label(holder, play) if holder.is_place else play.called(value_of(holder, play))
             found.append(f"{who} has {shown(had or 'no')} {thing}, and must have {must}.")
         else:
             found.append(f"The number of {thing} is {shown(had)}, and must be {must}.")

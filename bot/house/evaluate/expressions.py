@@ -41,7 +41,7 @@ def label(expr: tree.Expr, play: Play) -> str:
     while isinstance(expr, tree.Once | tree.AsNumber) and not expr.is_place and isinstance(expr.inner, _NAMED):
         expr = expr.inner
     if isinstance(expr, tree.TermValue) and expr.owner and not expr.many:
-        return f"{shown(play.named.get(expr.key, ''))}'s {expr.name}"
+        return f"{play.called(play.named.get(expr.key, ''))}'s {expr.name}"
     if not expr.is_place or expr.many:
         return expr.text
     source = expr.inner if isinstance(expr, tree.AsNumber) else expr

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from bot.house.values import NEVER, Amount, RuleFault, Value, as_list, as_number, as_time, is_true, shown
+from bot.house.values import NEVER, Amount, RuleFault, Value, as_list, as_number, as_time, is_true, same, shown
 from parsers.names import fold
 
 MAX_POWER = 60
@@ -51,6 +51,13 @@ def _median(values: Value, exact: bool) -> Amount:
     return _average(numbers[(len(numbers) - 1) // 2 : len(numbers) // 2 + 1], exact)
 
 
+def _next(current: Value, order: Value) -> Value:
+    """After the last comes the first, as it does after anything that is not in the order."""
+    turns = flat(order) or [current]
+    place = next((place for place, turn in enumerate(turns) if same(turn, current)), -1)
+    return turns[(place + 1) % len(turns)]
+
+
 def _with_percent(sign: str) -> Callable[[Amount, Amount, bool], Amount]:
     return lambda whole, percent, exact: calculate(whole, sign, calculate(whole * percent, "/", 100, exact))
 
@@ -73,6 +80,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "length": lambda value: len(value) if isinstance(value, str) else len(as_list(value)),
     "size": lambda value: int(is_true(value)) if isinstance(value, str) else as_number(value),
     "a-z": lambda values: sorted(flat(values), key=lambda value: fold(shown(value))),
+    "next": _next,
     "filled": lambda values: [value for value in flat(values) if value != ""],
     "instant": lambda time: int(as_time(time).timestamp()),
     "hour": lambda time: as_time(time).hour,

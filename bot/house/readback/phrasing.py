@@ -31,6 +31,7 @@ _FUNCTIONS = {
     "median": "the median of {}",
     "count": "the count of {}",
     "different": "the different values of {}",
+    "next": "whatever follows {} in {}, or else the first of those",
     "filled": "{}",
     "size": "{}",
     "instant": "{}",
@@ -136,6 +137,8 @@ class Phrasing:
                 return f"({say(left)} {_SIGNS.get(sign, sign)} {say(right)}{rounding})"
             case tree.Function("date" | "clock" | "hour" as name, (tree.Known("now"),)):
                 return _OF_NOW[name]
+            case tree.Function("size", (held,)) if held.kind in ("list", "counts"):
+                return f"the count of {say(held)}"
             case tree.Function(name, arguments):
                 return _FUNCTIONS[name].format(*map(say, arguments))
             case tree.Dice(count, sides, is_secret):
@@ -238,7 +241,7 @@ class Phrasing:
             case tree.Equals(left, options, wanted):
                 is_a_weekday = isinstance(left, tree.Once) and left.kind == "time" and options[0].kind == "text"
                 subject = f"the weekday of {say(left)}" if is_a_weekday else say(left)
-                said = [f"{'among ' * option.many}{say(option)}" for option in options]
+                said = [f"{'among ' * _is_searched(option, left)}{say(option)}" for option in options]
                 if len(said) > 1:
                     return f"{_is(subject)} {'one' if wanted else 'none'} of {', '.join(said)}"
                 or_zero = " or 0" * (said[0] == "blank" and left.kind == "number")
@@ -266,8 +269,11 @@ class Phrasing:
         if holding.is_amount or not holding.holder:
             return f"{self._holding(holding)} is {'0' if is_none else amount}"
         holder, thing = self.value(holding.holder), self.value(holding.what)
-        thing = thing if isinstance(holding.what, tree.Constant) or is_none else f"of {thing}"
-        return f"{holder} {'have' if holder == YOU else 'has'} {'no' if is_none else amount} {thing}"
+        if isinstance(holding.what, tree.Constant):
+            had = f"{'no' if is_none else amount} {thing}"
+        else:
+            had = f"{'none' if is_none else amount} of {thing}"
+        return f"{holder} {'have' if holder == YOU else 'has'} {had}"
 
     def _holding(self, holding: tree.Holding) -> str:
         holder = self.value(holding.holder) if holding.holder else ""
@@ -277,6 +283,11 @@ class Phrasing:
         if holding.holder and holding.holder.kind in ("list", "counts"):
             return f"the number of {self.value(holding.what)} in {holder}"
         return possessive(holder, f"number of {self.value(holding.what)}")
+
+
+def _is_searched(option: Expr, left: Expr) -> bool:
+    lists = ("list", "counts")
+    return option.many or (option.kind in lists and left.kind not in lists and not left.many)
 
 
 def _is_never(test: tree.Condition) -> bool:

@@ -15,6 +15,7 @@ from bot.house.world import World
 from parsers.house.page import HouseRow
 from parsers.house.preamble import split_limits
 from parsers.house.syntax import Mistake, Node, Start, Unparsed
+from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
 
@@ -48,7 +49,24 @@ def resolve_body(row: HouseRow, world: World, context: Context) -> Body:
             if each.among
         ]
     requires, effects = _cell(scope, row, "Requires", "requires"), _cell(scope, row, "Effects", "effects")
+    for slot in (each.name for each in context.given if each.kind == "number" and context.is_move):
+        if _is_sold_unchecked(fold(slot), requires, effects):
+            scope.warn(f'A player can "lose" {slot} without having so many, and still gain by it. Write "spend".')
     return Body(tree.InTurn((*kinds, requires)), effects, tuple(scope.warnings))
+
+
+def _is_sold_unchecked(key: str, requires: tree.Effect, effects: tree.Effect) -> bool:
+    """As in "lose n Honey and gain n Coins", where nothing tests n."""
+
+    def uses_it(whole: tree.Part) -> bool:
+        return any(isinstance(part, tree.Variable) and part.key == key for part in whole.walk())
+
+    parts = [*requires.walk(), *effects.walk()]
+    if any(isinstance(part, tree.Condition) and uses_it(part) for part in parts):
+        return False
+    moved = [part for part in parts if isinstance(part, tree.Transfer) and uses_it(part.goods)]
+    is_lost = any(isinstance(each.giver, tree.Me) and not each.taker and not each.is_strict for each in moved)
+    return is_lost and any(not each.giver for each in moved)
 
 
 def resolve_condition(text: str, world: World, context: Context) -> tree.Condition:

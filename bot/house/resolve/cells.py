@@ -1,14 +1,15 @@
 """Effects that set, change, clear and swap cells."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.house import tree
 from bot.house.layout import PLACES, Field
 from bot.house.resolve.bounds import read_bound
 from bot.house.resolve.names import as_amount, check_is_row, owned, place
 from bot.house.resolve.numbers import in_points, value_into
-from bot.house.resolve.persons import is_indefinite, slots_for, table_of
-from bot.house.resolve.scope import EFFECTS, Scope, reads
+from bot.house.resolve.persons import check_says_which, is_indefinite, slots_for, table_of
+from bot.house.resolve.scope import EFFECTS, VALUES, Scope, reads
 from bot.house.resolve.spelling import check_spelling, unknown
 from bot.house.resolve.subjects import done_by, party, with_subject
 from bot.house.resolve.transfers import transfer
@@ -43,7 +44,14 @@ def bounded(scope: Scope, value: Expr, node: Node) -> Expr:
 
 
 def value_for(scope: Scope, target: Expr, node: Node, bound: Node = NOTHING) -> Expr:
+    if target.kind == "text":
+        check_says_which(scope, node)
+    if node.kind == "next_of" and target.is_place and not target.many:
+        return _next_in_turn(scope, target, node)
     value = value_into(scope, target.field, node)
+    is_whole = target.kind == "number" and target.field and not target.field.places
+    if is_whole and isinstance(value, tree.Function) and value.name == "percent":
+        raise Mistake(f'{excerpt(node.text)} of what? Name it, as in "{node.text} of {target.text}".')
     if target.kind == "time" and node.value != "blank":
         check_is_time(value)
     if target.kind == "flag" and (value.kind in ("row", "time", "span") or _is_above_one(value)):
@@ -57,6 +65,23 @@ def value_for(scope: Scope, target: Expr, node: Node, bound: Node = NOTHING) -> 
         raise Mistake(f"{target.text} is yes or no, not {excerpt(value.literal)}.")
     check_spelling(scope, value, target.field)
     return bounded(scope, value, bound)
+
+
+def _next_in_turn(scope: Scope, cell: Expr, node: Node) -> Expr:
+    """As in "set Season to the next of Spring, Summer, Autumn, Winter"."""
+    if len(node.parts) > 1:
+        turns = tuple(value_for(scope, cell, each) for each in node.parts)
+        order: Expr = tree.Options(turns, kind=cell.kind, many=True)
+    else:
+        order = scope.collection(node.parts[0])
+    if not order.many and order.kind != "list":
+        raise Mistake(f"{excerpt(node.parts[0].text)} is not a list or a table, so nothing is next in it.")
+    return tree.Function("next", (cell, order), kind=cell.kind)
+
+
+@reads(VALUES, "next_of")
+def _next_of(scope: Scope, *nodes: Node) -> Expr:
+    raise Mistake('"the next of" is only for setting one cell, as in "set Season to the next of Spring, Summer".')
 
 
 def _is_above_one(value: Expr) -> bool:
@@ -74,6 +99,8 @@ def _assignment(scope: Scope, cell: Node, value: Node, bound: Node) -> Effect:
         sort and not (fold(cell.text) == "it" and scope.last_cell) and place(scope, cell).table is sort[0]
     ):  # "they become a Thief"
         return with_subject(scope, cell, made("assignment", word("NAME", sort[1].name), value, bound, text="becomes"))
+    if _is_an_office(scope, cell, value):  # "target becomes the Leader"
+        cell, value = value, cell
     if split := _owner_and_column(scope, cell):
         deed = Node("assignment", cell.text, parts=(split[1], value, bound))
         return done_by(scope, party(scope, split[0], is_subject=cell.kind != "owned"), deed, is_doubtful=True)
@@ -83,6 +110,20 @@ def _assignment(scope: Scope, cell: Node, value: Node, bound: Node) -> Effect:
 
 def _is_state(scope: Scope, cell: Node, field: Field) -> bool:
     return field.holds in ("flag", "any") and place(scope, cell).kind == "row"
+
+
+def _is_an_office(scope: Scope, holder: Node, office: Node) -> bool:
+    if (
+        holder.kind not in ("PRONOUN", "NAME", "rows")
+        or office.kind not in ("NAME", "owned")
+        or office.article != "the"
+    ):
+        return False
+    if (fold(holder.text) == "it" and scope.last_cell) or place(scope, holder).kind != "row":
+        return False
+    cell = scope.value(office)
+    is_shared = isinstance(cell, tree.Single) or office.kind == "owned"
+    return is_shared and cell.is_place and cell.kind in ("text", "any")
 
 
 def _owner_and_column(scope: Scope, cell: Node) -> tuple[Node, Node] | None:
@@ -145,6 +186,10 @@ def _change(scope: Scope, target: Expr, sign: str, by: Expr, bound: Node) -> tre
 
 @reads(EFFECTS, "clear")
 def _clear(scope: Scope, verb: Node, *cells: Node) -> Effect:
+    for before, cell in pairwise(cells):
+        is_anothers = before.kind == "quantified" or (before.kind == "owned" and before.parts[0].kind != "PRONOUN")
+        if is_anothers and cell.kind == "NAME" and not scope.doer and scope.world.players.field(cell.value):
+            scope.warn(f"{excerpt(cell.text)} is taken to be the author's. If it is not, say whose it is again.")
     return tree.Clear(tuple(_target(scope, cell) for cell in cells), verb.value == "reset")
 
 
@@ -167,6 +212,8 @@ def _move(scope: Scope, mover: Node, destination: Node) -> Effect:
     end = scope.value(destination)
     if end.many:
         raise Mistake(f'{excerpt(destination.text)}: which one? Name a slot of the phrase, or write "a random".')
+    if who.kind == "number":
+        raise Mistake(f'{excerpt(mover.text)} is a number, and is in no place. Write "add" or "take ... from".')
     has_grid = any(table.is_grid for table in world.tables)
     if not has_grid:
         check_is_row(scope, who)
@@ -176,5 +223,7 @@ def _move(scope: Scope, mover: Node, destination: Node) -> Effect:
     columns += [field for field in fields if not has_grid and fold(end.literal or "") in field.known]
     if not columns and not has_grid:
         raise Mistake('"move" needs a grid or a Location column. Write "set COLUMN to ..." instead.')
+    if not has_grid and who.table is end.table is world.players and fold(columns[0].name) in PLACES:
+        end = owned(scope, end, columns[0].name)  # to another player is to where they are
     check_spelling(scope, end, columns[0] if columns else None)
     return tree.MoveTo(who, end, columns[0] if columns else None)

@@ -8,7 +8,7 @@ from bot.house.layout import Table
 from bot.house.resolve.holdings import has_several
 from bot.house.resolve.names import all_rows, any_rows, as_amount, column, number, owned
 from bot.house.resolve.numbers import in_points
-from bot.house.resolve.rows import peer
+from bot.house.resolve.rows import is_any_thing, peer, without_header
 from bot.house.resolve.scope import Scope, reads
 from bot.house.resolve.spelling import check_spelling, unknown
 from bot.house.resolve.terms import first_that_fits, term_condition, term_value
@@ -41,6 +41,12 @@ def _trait(scope: Scope, left: Expr, wanted: bool, node: Node) -> Condition | No
     """Where "is" says what something is like, and not what it equals."""
     if node.kind == "rows" and node.article == "a" and left.kind in ("row", "text"):  # "a Ship whose ..."
         return tree.Equals(left, (scope.value(node, every=True),), wanted)
+    if node.kind == "column_of" and fold(node.parts[0].value) == "member" and not scope.world.is_header("member"):
+        group = without_header(scope, node.parts[1])
+        return _is_in(scope, left, wanted, group) if scope.value(group).literal is not None else None
+    if node.kind == "within" and not node.article and is_any_thing(scope, *node.parts):  # "is hidden in the Cave"
+        unread = excerpt(node.parts[0].text)
+        raise Mistake(f"{unread} is not a word that the bot knows. Leave it out, or make it a term.")
     if node.kind != "NAME" or scope.slot(node):
         return None
     word, is_a_row = node.value, left.kind in ("row", "text")
@@ -79,6 +85,8 @@ def _other_side(scope: Scope, left: Expr, node: Node) -> Expr:
         node = made("likewise", made("quantified", node.parts[0], node.parts[1].parts[0]), text=node.text)
     if node.kind in ("counterpart", "likewise"):
         return _counterpart(scope, left, node)
+    if node.kind == "CONSTANT" and node.value in ("highest", "lowest"):
+        return _extreme(scope, left, node)
     if left.field and left.field.is_percentage:
         node = in_points(node)
     is_same_column = node.kind == "owned" and left.field and same(left.field.name, node.parts[1].value)
@@ -99,6 +107,17 @@ def _other_side(scope: Scope, left: Expr, node: Node) -> Expr:
         return owned(scope, scope.viewpoint, node.value)  # "whose Location is Location"
     table = None if column(scope, node.value) or fold(node.value) in world.things else world.noun(node.value)
     return all_rows(table, node.text) if table else scope.value(node)  # "name is a Ship"
+
+
+def _extreme(scope: Scope, left: Expr, end: Node) -> Expr:
+    """In "Gold is the highest", the highest in its column."""
+    subject = left.inner if isinstance(left, tree.Once) else left
+    if not isinstance(subject, tree.Cell | tree.TermValue) or subject.kind not in ("number", "any") or subject.many:
+        return scope.value(end)
+    if not (subject.owner and subject.owner.table and isinstance(subject.name, str)):
+        return scope.value(end)
+    whole_column = owned(scope, all_rows(subject.owner.table, ""), subject.name)
+    return tree.Function(end.value, (whole_column,), text=f"the {end.text}")
 
 
 def _counterpart(scope: Scope, left: Expr, node: Node) -> Expr:
@@ -133,6 +152,8 @@ def _compared_with(scope: Scope, left: Expr, wanted: bool, nodes: list[Node]) ->
         check_alike(scope, left, option)
     for side in [left, *options] if left.kind != "time" else ():
         check_spelling(scope, side, left.field)
+    if left.literal is not None and any(node.value == "blank" for node in nodes):
+        raise Mistake(f'{excerpt(left.text)} is a name, and no cell. For a place, write "no player is in {left.text}".')
     return tree.Equals(left, tuple(options), wanted)
 
 
@@ -204,6 +225,7 @@ def _between(scope: Scope, left: Expr, wanted: bool, low: Node, high: Node) -> C
 
 @reads(PREDICATES, "is_in")
 def _is_in(scope: Scope, left: Expr, wanted: bool, *nodes: Node) -> Condition:
+    nodes = tuple(without_header(scope, node) for node in nodes)
     with scope.outside(left):
         places = tuple(
             scope.collection(node) if node.kind == "NAME" and not column(scope, node.value) else scope.value(node)

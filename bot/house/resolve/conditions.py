@@ -7,12 +7,12 @@ from bot.house import tree
 from bot.house.resolve.comparisons import PREDICATES
 from bot.house.resolve.holdings import has, holding_of
 from bot.house.resolve.names import as_amount, group_named, named
-from bot.house.resolve.persons import as_protagonist, is_indefinite, table_of
+from bot.house.resolve.persons import as_protagonist, is_indefinite, says_one_of, table_of
 from bot.house.resolve.scope import CONDITIONS, Scope, reads
 from bot.house.resolve.spelling import unknown
 from bot.house.resolve.terms import term_condition
 from bot.house.tree import Condition, Expr
-from parsers.house.syntax import Mistake, Node
+from parsers.house.nodes import Mistake, Node, made, word
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
@@ -21,6 +21,9 @@ from parsers.phrases.slots import excerpt
 def _joined(scope: Scope, node: Node, wanted: bool) -> Condition:
     for part in node.parts:
         _check_is_whole(scope, part)
+    if node.kind == "either" and _may_deny_both(*node.parts):
+        advice = 'To deny both, repeat "not" after "and".'
+        scope.warn(f'In {excerpt(node.text)}, "not" covers only what comes before "or". {advice}')
     parts = tuple(scope.condition(part, wanted=wanted) for part in node.parts)
     return tree.AllOf(parts) if (node.kind == "both") == wanted else tree.AnyOf(parts)
 
@@ -30,6 +33,13 @@ def _check_is_whole(scope: Scope, part: Node) -> None:
     is_bare = part.kind in ("NAME", "NUMBER", "owned") and not scope.slot(part)
     if is_bare and part.article != "a" and scope.value(part).kind in ("number", "text"):
         raise Mistake(f'{excerpt(part.text)} is not a whole condition. Write each side of "and" or "or" in full.')
+
+
+def _may_deny_both(first: Node, second: Node) -> bool:
+    """As in "I am not Cursed or in the Cave", where the second half has no verb of its own."""
+    is_denial = first.kind in PREDICATES and first.parts[1].value == "not"
+    has_no_subject = second.kind in PREDICATES and second.parts[0].value in ("again", "holder")
+    return is_denial and has_no_subject and not re.match(r"(?i)(?:is|am|are|has|have|does|do|not)\b", second.text)
 
 
 @reads(CONDITIONS, "negated")
@@ -103,6 +113,9 @@ def _say_it_is_the_author(scope: Scope, subject: Node) -> None:
 @reads(CONDITIONS, *PREDICATES)
 def _clause(scope: Scope, node: Node, wanted: bool) -> Condition:
     first = node.parts[0]
+    if says_one_of(first):
+        first = made("quantified", word("QUANTIFIER", "any"), *first.parts)
+        node = replace(node, parts=(first, *node.parts[1:]))
     if first.kind == "quantified":
         return tree.Test(_quantified(scope, node, wanted), wanted)
     head = first.parts[0] if first.kind == "owned" else first
@@ -127,11 +140,23 @@ def _clause(scope: Scope, node: Node, wanted: bool) -> Condition:
 
 
 def _subject_of(scope: Scope, clause: Node) -> Expr:
-    subject, word = clause.parts[0], fold(clause.parts[-1].value)
-    if clause.kind == "equals" and fold(subject.text) == "it" and not scope.focus:  # "it is Spring"
-        for field in (field for field in scope.world.singles.fields if word in field.known):
-            return named(scope, Node("NAME", field.name, field.name))
-    return scope.value(subject)
+    subject, value = clause.parts[0], clause.parts[-1]
+    found = scope.value(subject)
+    if clause.kind != "equals" or fold(subject.text) != "it" or scope.focus:
+        return found
+    for field in (field for field in scope.world.singles.fields if fold(value.value) in field.known):  # "it is Spring"
+        return named(scope, word("NAME", field.name, field.name))
+    if found is scope.me and found.table is scope.world.players and value.kind == "NAME" and _is_new_name(scope, value):
+        if isinstance(scope.last_cell, tree.Single):
+            return scope.last_cell
+        raise Mistake(f'What is {value.text}? Name it in place of "it", as in "Season is {value.text}".')
+    return found
+
+
+def _is_new_name(scope: Scope, name: Node) -> bool:
+    world, typed = scope.world, name.value
+    is_known = world.term(typed) or world.noun(typed) or world.field_anywhere(typed) or fold(typed) in world.things
+    return not is_known and not scope.slot(name) and fold(typed) not in ("odd", "even")
 
 
 def _about(scope: Scope, subject: Expr, clause: Node, wanted: bool) -> Condition:
@@ -142,9 +167,9 @@ def _about(scope: Scope, subject: Expr, clause: Node, wanted: bool) -> Condition
 
 def _quantified(scope: Scope, clause: Node, wanted: bool) -> Condition:
     quantifier, rows = clause.parts[0].parts
-    group, word = group_named(scope, rows) or scope.value(rows, every=True), quantifier.value
+    group = group_named(scope, rows) or scope.value(rows, every=True)
     if group.literal is not None:
         unknown(scope, group.literal, "a table or a list")
     with scope.focused(group) as each:
-        check = _about(scope, replace(each, text="one", is_plain=False), clause, word != "no")
-    return tree.Quantified(word, group, each.key, check, wanted, clause.text)
+        check = _about(scope, replace(each, text="one", is_plain=False), clause, quantifier.value != "no")
+    return tree.Quantified(quantifier.value, group, each.key, check, wanted, clause.text)

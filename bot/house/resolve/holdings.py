@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.house import tree
 from bot.house.resolve.names import all_rows, as_amount, check_is_row, group_named, number, thing, where
 from bot.house.resolve.numbers import with_points
+from bot.house.resolve.persons import says_one_of
 from bot.house.resolve.rows import amount_among, each_row, is_one_of
 from bot.house.resolve.scope import Scope
 from bot.house.resolve.spelling import check_spelling
@@ -35,11 +36,16 @@ def has(scope: Scope, holder: Expr | None, holding: Node, wanted: bool) -> Condi
         if what.kind == "column_of" and (among := scope.value(what.parts[1])).many:  # "... of all players in Forest"
             what, rivals = what.parts[0], among
         return _outdoes(scope, holder, wanted, _AS_FAR[end.value], what, rivals)
+    if not holder and amount.parts == (first,) and first.kind == "fraction":
+        sign = comparison.value or ">="
+        return _share_of_rows(scope, sign if wanted else OPPOSITE[sign], *first.parts)
     if holder and is_one_of(first) and len(amount.parts) == 1:
         return has_several(scope, holder, [holding_of(option) for option in first.parts], wanted, is_any=True)
     count, what = amount.parts[:2] if len(amount.parts) > 1 else (NOTHING, first)
     if amount.kind == "amount_after":
         count, what = what, count
+    what = what.parts[0] if says_one_of(what) else what
+    group = _whole_group(scope, what) if holder else None
     if what.kind == "quantified":
         wanted, what = wanted != (what.parts[0].value == "no"), what.parts[1]
     if what.kind == "since" and count:  # "it has been at least 2 days since"
@@ -50,7 +56,35 @@ def has(scope: Scope, holder: Expr | None, holding: Node, wanted: bool) -> Condi
         check_is_row(scope, holder)
     sign = comparison.value or ("=" if count.value == "0" else ">=")
     needed = number(scope, count) if count else constant("number", 1)
+    if holder and group:
+        with scope.focused(group) as each:
+            check = tree.Has(tree.Holding(holder, each, what.text, is_amount=False), sign, needed)
+        return tree.Quantified("every", group, each.key, check, wanted, f"{holder.text} has {holding.text}")
     return tree.Has(_holding(scope, holder, what), sign if wanted else OPPOSITE[sign], needed)
+
+
+def _share_of_rows(scope: Scope, sign: str, fraction: Node, rows: Node) -> Condition:
+    """As in "more than half of the players are Cursed". Half of 3 is 1.5."""
+    rows = rows.parts[1] if rows.kind == "quantified" else rows
+    if rows.kind != "rows" or len(rows.parts) < 3:
+        raise Mistake(f'Say what is true of {excerpt(rows.text)}, as in "half of the players are in Forest".')
+    some, every = (scope.value(each, every=True) for each in (rows, replace(rows, parts=rows.parts[:-1])))
+    times, parts = (constant("number", int(each)) for each in fraction.value.split("/"))
+    whole = tree.AsNumber(every) if times.value == 1 else tree.Arithmetic(tree.AsNumber(every), "*", times)
+    counted = tree.Holding(None, tree.AsNumber(some), rows.text, is_amount=True)
+    return tree.Has(counted, sign, tree.Arithmetic(whole, "/", parts, is_exact=True))
+
+
+def _whole_group(scope: Scope, what: Node) -> Expr | None:
+    """The rows or things of "has every Relic". None for any other words, such as "all of item's Recipe"."""
+    if what.kind != "quantified" or what.parts[0].value != "every":
+        return None
+    name = what.parts[1]
+    table = scope.world.noun(name.value) if not scope.slot(name) else None
+    group = all_rows(table, name.text) if table else group_named(scope, name) or scope.value(name, every=True)
+    if name.kind == "NAME" and group.is_place:
+        raise Mistake(f"The bot does not know what {excerpt(what.text)} takes in. List them, or make them a term.")
+    return group if group.many else None
 
 
 def has_several(scope: Scope, holder: Expr, holdings: Sequence[Node], wanted: bool, *, is_any: bool) -> Condition:

@@ -1,5 +1,7 @@
 """Whom a Ruleset means by "a player" and "another player"."""
 
+import re
+
 from bot.house import tree
 from bot.house.layout import Table
 from bot.house.resolve.scope import Scope
@@ -42,6 +44,16 @@ def is_a_choice(scope: Scope, node: Node) -> bool:
     return is_described and len(slots_for(scope, table_of(scope, node))) == 1
 
 
+def says_one_of(node: Node) -> bool:
+    """As "one of the Ships" does, which names a group and means a single member."""
+    return node.kind == "options" and len(node.parts) == 1 and bool(re.match(r"(?i)(?:one|any|either) of ", node.text))
+
+
+def check_says_which(scope: Scope, node: Node) -> None:
+    if says_one_of(node) and ((among := scope.value(node)).many or among.kind in ("list", "counts")):
+        raise Mistake(f'{excerpt(node.text)}: which? Write "a random one of", or let a slot of the phrase choose.')
+
+
 def is_indefinite(scope: Scope, node: Node) -> bool:
     """As "a player with a Rope" is, where the rule is about a player."""
     return node.article == "a" and bool(scope.context.subject) and table_of(scope, node) is scope.protagonist.table
@@ -79,7 +91,9 @@ def chosen(scope: Scope, node: Node) -> Expr:
         slot = "target" if table is scope.world.players or not table else fold(table.name)
         advice = f'Put {{{slot}}} in the phrase and use that; or write "every" or "a random".'
         raise Mistake(f"{excerpt(words)}: which one? {advice}")
-    with scope.having(focus=[], doer=None, me=scope.author, viewpoint=scope.author):
+    # Without the slot in hand, or "another Ship" would be other than itself.
+    others = {name: value for name, value in scope.bound.items() if value is not slots[0]}
+    with scope.having(focus=[], doer=None, me=scope.author, viewpoint=scope.author, bound=others):
         rows = scope.value(_as_rows(node.parts[1] if node.kind == "quantified" else node), every=True)
     scope.presumed.append(tree.Require(is_among(slots[0], rows), f"{slots[0].text} is {words}"))
     return slots[0]

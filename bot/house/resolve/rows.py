@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.house import tree
-from bot.house.layout import Field
+from bot.house.layout import PLACES, Field, Table
 from bot.house.resolve.names import (
     all_rows,
     as_amount,
@@ -27,7 +27,14 @@ from parsers.house.nodes import NOTHING, Mistake, Node, made
 from parsers.names import did_you_mean, fold
 from parsers.phrases.slots import excerpt
 
-_IDLE_NOUNS = spellings(("item", "thing", "name", "copy", "member", "amount", "result", "roll", "outcome", "quantity"))
+_MEASURES = ("amount", "quantity", "point", "unit", "piece")
+_IDLE_NOUNS = spellings(("item", "thing", "name", "copy", "member", "result", "roll", "outcome", *_MEASURES))
+_COLLECTIVES = ("list", "set", "table", "roster", "pool")
+# These choose or count some of a list, so to pass over them would change the meaning.
+_PICKING = re.compile(
+    r"(?:top|bottom|rest|remainder|front|back|middle|end|start|next|previous|opposite|\w+est"
+    r"|pairs?|couple|dozens?|majority|minority|kinds?|types?|sorts?|room|space)\b"
+)
 _FILTERS: dict[str, Callable[..., Expr]] = {}  # each takes the scope, the rows so far and the filter's parts
 
 
@@ -76,7 +83,8 @@ def _after_idle_noun(scope: Scope, noun: Node, joining: str, node: Node) -> Expr
     if word in _IDLE_NOUNS or same(word, [*node.walk()][-1].value):
         return value
     is_a_list = value.many or value.kind in ("list", "counts", "text", "any")
-    if not is_a_list or re.match(r"(?:top|bottom|rest|front|back|middle|end|start|next|\w+est)\b", word):
+    is_some_rows = joining == "of" and value.many and value.kind == "row" and word not in _COLLECTIVES
+    if not is_a_list or is_some_rows or _PICKING.match(word):
         advice = (
             'For one of a list, write "the first", "the last" or "a random".' if is_a_list else "Write it as a sum."
         )
@@ -84,6 +92,13 @@ def _after_idle_noun(scope: Scope, noun: Node, joining: str, node: Node) -> Expr
     if joining == "of" or " " in word:
         scope.warn(f'"{noun.value} {joining}" is passed over, so this is all of {node.text}.')
     return value
+
+
+def without_measure(scope: Scope, what: Node) -> Node:
+    """The Energy of "2 points of Energy"."""
+    word = what.parts[0].value if what.kind == "column_of" else ""
+    is_idle = word.removesuffix("s") in _MEASURES and is_any_thing(scope, *what.parts)
+    return what.parts[1] if is_idle and not scope.world.field_anywhere(word) else what
 
 
 def is_any_thing(scope: Scope, name: Node, place: Node) -> bool:
@@ -158,8 +173,16 @@ def _others(scope: Scope, rows: Expr) -> Expr:
     if table is scope.world.players or table is None:
         return tree.Others(rows, scope.viewpoint, **rows.traits)
     in_hand = (row for row in [*scope.bound.values(), scope.me] if row.table is table and not row.many)
-    than = next(in_hand, None) or column(scope, table.name)
+    than = next(in_hand, None) or column(scope, table.name) or _whereabouts(scope, table)
     return tree.Others(rows, than, **rows.traits) if than else rows
+
+
+def _whereabouts(scope: Scope, table: Table) -> Expr | None:
+    """The author's Location, if the table is one of the places that it names."""
+    for field in scope.world.players.fields if scope.context.subject is scope.world.players else ():
+        if fold(field.name) in PLACES and any(fold(row) in field.known for row in table.rows):
+            return owned(scope, scope.viewpoint, field.name)
+    return None
 
 
 def each_row(scope: Scope, rows: Expr) -> tree.Variable:
@@ -175,9 +198,21 @@ def _whose(scope: Scope, rows: Expr, condition: Node) -> Expr:
 
 @reads(_FILTERS, "located")
 def _located(scope: Scope, rows: Expr, node: Node) -> Expr:
-    place, row = scope.value(node), each_row(scope, rows)
+    place, row = scope.value(without_header(scope, node)), each_row(scope, rows)
     check_spelling(scope, place)
     return where(rows, row, tree.IsIn(row, (place,)))
+
+
+def without_header(scope: Scope, place: Node) -> Node:
+    """The Red of "the Red Team" or "Team Red", if that column has had it."""
+    name = fold(place.value)
+    if place.kind != "NAME" or name in scope.world.things:
+        return place
+    for field in (field for field in scope.world.fields if field.holds == "text"):
+        for rest in (name.removesuffix(f" {fold(field.name)}"), name.removeprefix(f"{fold(field.name)} ")):
+            if rest != name and rest in field.known:
+                return replace(place, value=field.known[rest])
+    return place
 
 
 def peer(scope: Scope, whom: Node) -> Expr:
@@ -265,7 +300,7 @@ def _any_one(scope: Scope, quantifier: Node, node: Node) -> Expr | None:
     """In an effect, "another player" is the one who was chosen. But "any Ship whose Hull is 0" may be all such."""
     name = node.parts[-1].value if node.kind in ("owned", "others_column") else ""
     rows = node if not name else node.parts[0] if node.kind == "owned" else made("rows", *node.parts[:2])
-    whole = made("quantified", quantifier, rows)
+    whole = made("quantified", quantifier, rows, text=rows.text if rows.text.startswith(quantifier.text) else "")
     table, is_filtered = table_of(scope, whole), rows.kind == "rows" and len(rows.parts) > 2
     if not table or (is_filtered and fold(quantifier.text) != "another" and not slots_for(scope, table)):
         return None

@@ -23,7 +23,7 @@ PATHS: dict[str, Callable[..., Expr]] = {}  # the node, and whether a table's no
 CONDITIONS: dict[str, Callable[..., tree.Condition]] = {}  # the node, and whether it is wanted to hold
 EFFECTS: dict[str, Callable[..., tree.Effect]] = {}  # the node's parts
 
-_DEEDS = ("transfer", "gift", "move", "adjust", "scale", "clear", "swap", "settings", "win", "term_deed")
+_DEEDS = ("transfer", "gift", "move", "adjust", "scale", "clear", "swap", "settings", "share_out", "win", "term_deed")
 _PREAMBLE = (
     "sentences",
     "block",

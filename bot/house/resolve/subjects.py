@@ -2,8 +2,16 @@
 
 from bot.house import tree
 from bot.house.resolve.names import check_is_row, group_named, place
-from bot.house.resolve.persons import as_protagonist, chosen, is_a_choice, is_indefinite, slots_for, table_of
-from bot.house.resolve.scope import EFFECTS, Clause, Scope, reads
+from bot.house.resolve.persons import (
+    as_protagonist,
+    check_says_which,
+    chosen,
+    is_a_choice,
+    is_indefinite,
+    slots_for,
+    table_of,
+)
+from bot.house.resolve.scope import EFFECTS, VALUES, Clause, Scope, reads
 from bot.house.resolve.typechecks import names_players
 from bot.house.tree import Effect, Expr
 from bot.house.values import is_plural
@@ -14,6 +22,7 @@ from parsers.phrases.slots import excerpt
 
 def party(scope: Scope, node: Node, *, is_subject: bool = False) -> Expr:
     """Who or what gives, takes or does something."""
+    check_says_which(scope, node)
     found = _unspecified(scope, node, is_subject) or scope.slot(node)
     if found and found.table is scope.world.players and found is not scope.protagonist:
         scope.antecedent = found
@@ -52,6 +61,16 @@ def _unspecified(scope: Scope, node: Node, is_subject: bool) -> Expr | None:
     return None if scope.focus and is_subject else chosen(scope, node)
 
 
+@reads(VALUES, "together")
+def _together(scope: Scope, *nodes: Node) -> Expr:
+    """The subject of "I and target each lose 1 HP"."""
+    one, other = (party(scope, node, is_subject=True) for node in nodes)
+    is_one_slot = isinstance(one, tree.Variable) and isinstance(other, tree.Variable) and one.key == other.key
+    if not one.table or one.table is not other.table or is_one_slot:
+        raise Mistake(f"Write one effect for {excerpt(nodes[0].text)}, and another for {excerpt(nodes[1].text)}.")
+    return tree.Together((one, other), kind="row", many=True, table=one.table)
+
+
 def _is_singular(deed: Node) -> bool:
     return fold(deed.text).partition(" ")[0].endswith("s")
 
@@ -77,7 +96,8 @@ def with_subject(scope: Scope, subject: Node, deed: Node) -> Effect:
     found = party(scope, subject, is_subject=True)
     who = scope.once(found)
     scope.topic = who if found.table is scope.world.players and not found.many else scope.topic
-    if isinstance(found, tree.Me) and scope.is_third_person:  # the author's effects need no subject
+    # The author's effects need no subject. With none, "their" in "I take their Gold" is not the author's.
+    if isinstance(found, tree.Me) and (scope.is_third_person or fold(subject.text) in ("i", "you")):
         scope.clause = None
         with scope.having(doer=found):
             return scope.effect(deed)

@@ -44,12 +44,14 @@ def _transfer(scope: Scope, verb: Node, amounts: Node, source: Node, target: Nod
 def _gift(scope: Scope, verb: Node, recipient: Node, amounts: Node, bound: Node) -> Effect:
     article, _, noun = recipient.value.partition(" ")
     whom = replace(recipient, kind="NAME")
-    if fold(article) == "that":
+    if fold(article) in ("me", "you", "them"):
+        whom = word("PRONOUN", "it" if fold(article) == "them" else "me", article)
+    elif fold(article) == "that":
         whom = replace(whom, value=noun, article="that")
     elif fold(article) == "another":
         others = made("rows", word("OTHER", ""), word("NOUN", noun), text=f"other {noun}")
         whom = made("quantified", word("QUANTIFIER", "any", article), others, text=recipient.text)
-    if scope.is_optional and verb.text.startswith("give"):
+    if scope.is_optional and whom.value != "me" and verb.text.startswith("give"):
         scope.warn(f'"give" takes {amounts.text} from the author. If it comes from nowhere, write "{whom.text} gains".')
     return transfer(scope, verb, amounts, NOTHING, whom, bound)
 
@@ -61,7 +63,7 @@ def _table_named(scope: Scope, node: Node) -> Table | None:
 
 
 @reads(EFFECTS, "new_row")
-def _new_row(scope: Scope, verb: Node, noun: Node, name: Node, into: Node, cells: Node) -> Effect:
+def _new_row(scope: Scope, verb: Node, noun: Node, name: Node, _into: Node, cells: Node) -> Effect:
     if verb.value not in ("add", "gain") or not (table := scope.world.noun(noun.value.removesuffix(" table"))):
         unknown(scope, noun.value, "a table to add a row to")
     if table.kept == "event":

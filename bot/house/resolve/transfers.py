@@ -9,13 +9,14 @@ from bot.house import tree
 from bot.house.resolve.bounds import read_bound
 from bot.house.resolve.names import KINDS, as_amount, check_is_row, column, header, named, owned, place, thing
 from bot.house.resolve.numbers import value_into, with_points
-from bot.house.resolve.rows import chosen_from, is_any_thing, is_one_of
+from bot.house.resolve.persons import check_says_which, says_one_of
+from bot.house.resolve.rows import chosen_from, is_any_thing, is_one_of, without_measure
 from bot.house.resolve.scope import Scope
 from bot.house.resolve.spelling import check_spelling, is_quoted, unknown
 from bot.house.resolve.subjects import party
 from bot.house.tree import Effect, Expr, Goods, constant
 from bot.house.values import as_number
-from parsers.house.syntax import NOTHING, Mistake, Node
+from parsers.house.nodes import NOTHING, Mistake, Node
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
@@ -26,7 +27,7 @@ def transfer(scope: Scope, verb: Node, amounts: Node, source: Node, target: Node
     word, doer = verb.value, scope.doer or scope.me
     if word == "take" and not source:  # "steal half of target's Gold"
         owners = [each.parts[0] for each in amounts.walk() if each.kind == "owned" and _is_had(scope, each.parts[1])]
-        source = owners[0] if len(owners) == 1 and owners[0].value != "me" else source
+        source = owners[0] if len({each.text for each in owners}) == 1 and owners[0].value != "me" else source
     with scope.having(antecedent=scope.antecedent):  # the parties are named after the amounts
         # A party such as "a random player" is the same one for all the amounts.
         parties = [scope.once(party(scope, node)) if node else None for node in (source, target)]
@@ -34,6 +35,8 @@ def transfer(scope: Scope, verb: Node, amounts: Node, source: Node, target: Node
     giver: Expr | None = parties[0] or (doer if word not in ("gain", "take", "add") else None)
     taker: Expr | None = parties[1] or (doer if word in ("gain", "take") else None)
     effects: list[Effect] = [tree.Forget(each.key) for each in parties if each]
+    if _is_me(giver) and _is_me(taker) and word == "take":
+        raise Mistake(f"{excerpt(f'{verb.text} {amounts.text}')} would be from oneself. Name whose it is.")
     _check_all_counted(scope, amounts)
     for node in amounts.parts:
         goods = _goods(scope, node, giver, taker)
@@ -60,6 +63,14 @@ def transfer(scope: Scope, verb: Node, amounts: Node, source: Node, target: Node
     return tree.InTurn(tuple(effects))
 
 
+def _is_me(party: Expr | None) -> bool:
+    return isinstance(party.inner if isinstance(party, tree.Once) else party, tree.Me)
+
+
+def _is_bare(amount: Node) -> bool:
+    return len(amount.parts) == 1 and amount.parts[0].kind == "NAME" and not amount.article
+
+
 def _way(giver: Expr | None, taker: Expr | None) -> str:
     return "both" if giver and taker else "-" if giver else "+"
 
@@ -68,12 +79,15 @@ def _check_all_counted(scope: Scope, amounts: Node) -> None:
     """In "gain 3 Gold and Fame", the 3 may or may not be meant for both."""
     for before, node in pairwise(amounts.parts):
         is_a_choice = before.parts[0].kind == "random" and before.parts[0].parts[0].kind == "options"
-        if is_a_choice and node.parts[0].kind == "NAME" and len(node.parts) == 1 and not node.article:
+        if is_a_choice and _is_bare(node):
             raise Mistake(
                 f'Is {node.text} one of the choices? Write "or {node.text}"; or, if it is not, "1 {node.text}".'
             )
-        is_bare = len(node.parts) == 1 and node.parts[0].kind == "NAME" and not node.article
-        if is_bare and len(before.parts) > 1 and before.parts[0].value != "1" and fold(node.text) in scope.world.things:
+        is_share = before.parts[0].kind in ("fraction", "percent", "rounded") and len(before.parts) == 1
+        if is_share and _is_bare(node):
+            raise Mistake(f"How much {node.text}? Put a share or an amount before it too.")
+        is_thing = _is_bare(node) and fold(node.text) in scope.world.things
+        if is_thing and len(before.parts) > 1 and before.parts[0].value != "1":
             scope.warn(f"{excerpt(node.text)} has no amount of its own, so it is 1. Put an amount before it.")
         found = scope.world.field_anywhere(node.text) if len(before.parts) > 1 else None
         if found and found[1].holds == "number" and not re.search(rf"\ban? {re.escape(node.text)}", amounts.text):
@@ -84,19 +98,24 @@ def _goods(scope: Scope, node: Node, giver: Expr | None, taker: Expr | None) -> 
     first, second, rounding = (*with_points(scope, node).parts, NOTHING, NOTHING)[:3]
     if second:
         count, what = (second, first) if node.kind == "amount_after" else (first, second)
-        return _counted(scope, count, what, rounding)
+        return _counted(scope, count, without_measure(scope, what), rounding)
     if first.kind == "quantified":
         if first.parts[0].value == "no" or fold(first.parts[0].text) in ("some", "another"):
             raise Mistake(f"{excerpt(first.text)}: how many? Give a number, or a slot of the phrase.")
         return _of(scope, first.parts[1], None)
+    if says_one_of(first):
+        check_says_which(scope, first)
+        return _counted(scope, Node("NUMBER", "one", "1"), first.parts[0], NOTHING)
     if is_one_of(first):
         raise Mistake(f'{excerpt(first.text)}: which? Write "a random one of", or let a slot of the phrase choose.')
     if first.kind == "random" and giver and (kept := _list_of(scope, giver, first.parts[0])):
         return Goods(_ONE, chosen_from(scope, replace(kept, text=first.parts[0].text)))
     parties = [each for each in (giver, taker) if each]
     into_numbers = any(each.is_place and each.kind == "number" for each in parties)
-    if first.kind in ("NAME", "within") and not into_numbers and thing(scope, first).kind != "number":
-        if thing(scope, first).field and thing(scope, first).is_plain and not first.article:
+    if first.kind in ("NAME", "within") and not into_numbers and (held := thing(scope, first)).kind != "number":
+        if first.article == "a" and held.is_place and held.kind in ("list", "counts"):
+            raise Mistake(f'Which {first.text}? Write "a random {first.text}", or let a slot of the phrase choose.')
+        if held.field and held.is_plain and not first.article:
             scope.warn(
                 f'{excerpt(first.text)} has no amount, so it is 1. Write "1 {first.text}" or "all my {first.text}".'
             )
@@ -115,6 +134,8 @@ def _goods(scope: Scope, node: Node, giver: Expr | None, taker: Expr | None) -> 
         raise Mistake(f'Which {value.name}? Write "a random {value.name}", or let a slot of the phrase choose.')
     if value.kind in ("flag", "time", "span"):
         raise Mistake(f"{excerpt(first.text)} is {KINDS[value.kind]}, and cannot be gained, lost or paid.")
+    if isinstance(value, tree.Random) and not giver and first.parts[0].kind == "NAME" and value.among.is_place:
+        scope.warn(f'{excerpt(first.text)} is one that is held already. For a fixed list, write "a random one of".')
     if value.kind != "number" and not into_numbers:
         return Goods(_ONE, value)
     if first.kind == "within" and not into_numbers:
@@ -137,6 +158,9 @@ def _counted(scope: Scope, count: Node, what: Node, rounding: Node) -> Goods:
     found = scope.world.field_anywhere(what.value)
     amount = as_amount(scope, value_into(scope, found[1] if found else None, count))
     scope.last_amount = amount
+    if what.kind == "random" and count.value != "1" and not what.article:
+        advice = f'To choose each apart, begin with "repeat {count.text} times:".'
+        scope.warn(f'"{count.text} {what.text}" is chosen once, so all are the same. {advice}')
     return replace(_of(scope, what, amount, count), is_counted=True)
 
 

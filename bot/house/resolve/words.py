@@ -62,8 +62,8 @@ def _referent(scope: Scope, pronoun: Node) -> Expr:
         return things[0]
     if scope.is_third_person and not is_it and all(focus.is_person for focus in scope.focus):
         return _in_third_person(scope, pronoun)
-    if scope.focus:
-        return scope.focus[-1].row
+    if focus := [each.row for each in scope.focus if not isinstance(each.row, tree.Me)]:
+        return focus[-1]
     if scope.antecedent:
         return scope.antecedent
     others = [each.text for each in scope.bound.values() if each.table is players]
@@ -104,6 +104,8 @@ def _clock(scope: Scope, node: Node) -> Expr:
 def _constant(scope: Scope, node: Node) -> Expr:
     if node.value == "emperor":
         return tree.Known("emperor", kind="row", table=scope.world.players)
+    if node.value in ("highest", "lowest"):
+        raise Mistake(f'The {node.text} what? Name a column of numbers, as in "the {node.text} Gold".')
     if node.value == "hour":
         return tree.Function("hour", (tree.Known("now", kind="time"),))
     if node.value in ("chosen", "positive"):
