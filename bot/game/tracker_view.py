@@ -44,6 +44,7 @@ class TrackerView:
         self._ledger, self._facts = ledger, facts
         self._overlay = {folded(change.address): (change, at) for change, at in facts.get(OVERLAY) or []}
         self._view: Tracker | None = None
+        self._parsed: Tracker | None = None  # the last, which the next is likely to resemble
         self._renames = [rename for rename in facts.get(RENAMES) or [] if not rename.owed]  # not reached yet
         # Of the revisions ahead, up to the one with the id `_indexed`:
         self._indexed = 0
@@ -52,7 +53,8 @@ class TrackerView:
         self._forgotten: dict[int, Revision | None] = {}  # the parents of those that the ledger did not know
 
     def parse(self, text: str | None) -> Tracker:
-        return shared(Tracker(text or "", self.shapes, tracker_hints(self._facts)))
+        self._parsed = shared(Tracker(text or "", self.shapes, tracker_hints(self._facts), like=self._parsed))
+        return self._parsed
 
     @property
     def current(self) -> Tracker:
@@ -70,6 +72,13 @@ class TrackerView:
         """The ref of one of the bot's saves. Anyone can type a ref, so the user must match too."""
         match = _SUMMARY_REF.match(revision.summary)
         return match[1] if match and self.bot_user and fold(revision.user) == fold(self.bot_user) else None
+
+    def add_save(self, saved: Revision, ref: str) -> None:
+        """Put ahead a save that the bot has just made on the newest revision."""
+        self._index()
+        self.page.add(saved)
+        self._own.setdefault(ref, saved)
+        self._indexed = saved.id
 
     def is_own(self, revision: Revision) -> bool:
         """Whether the ledger accounts for this save. One that it has forgotten is like any hand edit."""

@@ -1,5 +1,6 @@
 """What a tracker's tables and single values are, and what each column seems to hold."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ from parsers.tracker.symbols import SYMBOL, bare
 
 Holds = Literal["number", "text", "flag", "list", "counts", "time", "any"]  # "any": all its cells are blank
 _SCALARS: tuple[Holds, ...] = ("number", "flag", "time")
+_PLAIN_NUMBER = re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,6})?")
 MAX_THINGS = 300  # names remembered for one column
 PLACES = ("location", "position", "place", "room", "area", "zone", "region", "sector")
 INVENTORIES = ("items", "inventory", "stockpile", "resources", "possessions", "belongings", "equipment", "hand", "bag")
@@ -155,6 +157,8 @@ def _signs_count(name: str, texts: Sequence[str], hints: Hints) -> bool:
 
 
 def _reading(text: str, known: KnownNames, signs_count: bool) -> Holds:
+    if _PLAIN_NUMBER.fullmatch(text):  # as most cells are
+        return "number"
     with suppress(ValueError):
         values.read_flag(text)
         return "flag"

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from itertools import count
 
 from bot.ledger.reader import LedgerReader
@@ -46,7 +47,9 @@ def _keys_by_time(post: str, comments: Sequence[Comment], stored: Mapping[str, s
     seconds: defaultdict[str, list[int]] = defaultdict(list)
     for index, comment in enumerate(comments):
         author = comment.author.id or f"guest {comment.author.name}"
-        seconds[f"{post}|{author}|{comment.time:%Y%m%d%H%M%S}"].append(index)
+        seconds[f"{post}|{author}|{_second_of(comment.time)}"].append(index)
+    if len(seconds) == len(comments) and not any(key.rpartition("|")[0] in seconds for key in stored):
+        return [f"{second}|1" for second in seconds]  # as nearly always, each is new and alone in its second
     alike: defaultdict[tuple[str, str], list[str]] = defaultdict(list)  # stored keys, by second and digest
     for key in sorted(stored, key=lambda key: (len(key), key)):
         alike[key.rpartition("|")[0], stored[key]].append(key)
@@ -59,3 +62,7 @@ def _keys_by_time(post: str, comments: Sequence[Comment], stored: Mapping[str, s
         spare = (key for number in count(1) if (key := f"{second}|{number}") not in taken)
         keys |= {index: next(spare) for index in indexes if index not in keys}
     return [keys[index] for index in range(len(comments))]
+
+
+def _second_of(time: datetime) -> str:
+    return f"{time.year}{time.month:02}{time.day:02}{time.hour:02}{time.minute:02}{time.second:02}"

@@ -12,7 +12,7 @@ from bot.ledger.reader import AT_ONCE
 from bot.ledger.records import Item, ThreadRecord
 from bot.polling.poll import Poll
 from bot.sites.protocols import Thread
-from parsers.blog.messages import Comment, Post
+from parsers.blog.messages import Author, Comment, Post
 from parsers.blog.speech import shortened
 
 SURVEYED = Fact("surveyed", datetime)  # the horizon of the last survey
@@ -26,27 +26,27 @@ def store_messages(
     ledger, post = poll.ledger, thread.post
     seen = max(seen, poll.now)
     followed = _is_followed(poll, post, old)
-    if old and post == old.post and poll.services.stored_threads.get(post.id) == (old, thread.comments):
-        return ()
     start = _already_stored(poll, thread, old)
     rest = thread.comments[start:]
+    if start and old and post == old.post and all(comment.author.is_bot for comment in rest):
+        return rest
     # A comment with an id may be stored under any time, since its own can be changed.
     since = min((AT_ONCE if each.id else each.time for each in rest), default=FOREVER) if start else AT_ONCE
     known = ledger.digests(post.id, since)
-    post_due = poll.now
+    post_due, authors = poll.now, dict[Author, None]()
     for position, item in _messages(poll, thread, start, {key: digest for key, (digest, _) in known.items()}, seen):
         digest = digest_of(item.html)
         was, pending = known.pop(item.key, (None, True))
         written = item.time
         if was is None:
-            ledger.see_account(item.author)
+            authors[item.author] = None
             is_late = written < poll.now
             if written < poll.origin.since or (is_late and not followed) or item.author.is_bot:
                 ledger.put_item(item, None, written, position, digest)
                 continue
             due = max(seen if is_late else written, post_due)
             post_due = due if item.kind == "post" else post_due
-            ledger.put_item(replace(item, time=due), due, written, position, digest)
+            ledger.put_item(item if due == written else replace(item, time=due), due, written, position, digest)
         elif pending and item.kind == "post" and (stored := ledger.item(item.key)):
             # A post placed at the end of its minute moves up when its first comment comes.
             post_due = stored.time if written < poll.now else min(stored.time, written)
@@ -58,6 +58,8 @@ def store_messages(
             if not pending and stored.html != item.html and written >= poll.origin.since:
                 edit = replace(item, key=f"{item.key}|edited", kind="edited", time=seen, was=stored.html)
                 ledger.put_item(edit, seen, written, position)
+    for author in authors:
+        ledger.see_account(author)
     for key, (digest, _) in known.items() if is_whole and not start else ():
         if digest:
             ledger.mark_deleted(key)
@@ -77,6 +79,8 @@ def _already_stored(poll: Poll, thread: Thread, old: ThreadRecord | None) -> int
     comments, count = thread.comments, len(before)
     if record != old or comments[:count] != before:
         return 0
+    if all(comment.author.is_bot for comment in comments[count:]):
+        return count
     while 0 < count < len(comments) and comments[count - 1].time >= comments[count].time.replace(microsecond=0):
         count -= 1  # a comment's identity may depend on the others in its second
     return count

@@ -96,6 +96,14 @@ class Ledger(LedgerReader):
         else:
             self._run("UPDATE items SET due = NULL WHERE id = ?", item.key)
 
+    def take_chat(self, post: str, until: datetime, unless_it_has: str) -> int:
+        """Take and count a thread's comments that lack a word, and whose authors are bound under the names they use."""
+        query = """UPDATE items SET due = NULL
+            WHERE post = ? AND due <= ? AND position >= 0 AND digest IS NOT NULL AND NOT instr(lower(data), ?)
+                AND json_extract(data, '$.author.name') =
+                    (SELECT player FROM accounts WHERE accounts.id = json_extract(data, '$.author.id'))"""
+        return self._database.execute(query, (post, until.timestamp(), unless_it_has)).rowcount
+
     def put_back(self, item: Item, due: datetime) -> None:
         """Return an item that was just taken to the front of the timeline."""
         if item.index:

@@ -31,6 +31,7 @@ class Poll(GameView):
         self.horizon = self.now  # how far the timeline may go in this poll
         self.latest: Latest | None = None
         self.to_retry: deque[str] = deque()  # refs of holds whose cause may have cleared
+        self.items_taken = 0  # from the timeline, for the progress bar
         self.stale_threads: set[str] = set()
         self.fresh_threads: set[str] = set()  # read in this poll
         self.read_back: dict[str, Thread] = {}  # as last read to confirm a notice, by post

@@ -123,7 +123,7 @@ def _save(poll: Poll, entry: Entry, text: str) -> None:
             raise  # it may land yet; a later try on the same base would then conflict, not repeat it
         return
     if saved.parent == base.id:
-        page.add(saved)
+        poll.tracker.add_save(saved, entry.ref)
     else:
         page.fetch()
         if saved.id != base.id:

@@ -18,6 +18,7 @@ from parsers.names import nearest
 
 MAX_COMMANDS = 10  # in one comment
 _UNDO_HANDOVER = re.compile(r"\bundo (?:the )?hand-?over\b", re.IGNORECASE)
+_NOT_A_LETTER = re.compile(r"[^0-9A-Za-z]")
 _LIST_OF_REFS = re.compile(rf"{REF_PATTERN}\b(?:,? ?(?:AND |& )?{REF_PATTERN}\b)+")
 
 
@@ -38,10 +39,14 @@ def _is_meant(verb: str, argument: str) -> bool:
     return verb.lower() in FOR_ANYONE or (is_verb and not is_question)
 
 
+def calling_word(poll: Poll) -> str:
+    """What any command has, in lower case. Markup and typography may come between the other words of the bot's name."""
+    return _NOT_A_LETTER.split(poll.bot_name)[0].lower()
+
+
 def commands_in(poll: Poll, item: Item) -> list[Command]:
     """The commands in a comment, each with who gave it."""
-    first_word = re.match(r"[0-9A-Za-z]*", poll.bot_name)  # markup and typography may come between the others
-    if item.kind != "comment" or (first_word and first_word[0].lower() not in item.html.lower()):
+    if item.kind != "comment" or calling_word(poll) not in item.html.lower():
         return []
     if (heard := poll.facts.get(HEARD_ELSEWHERE)) and item.time <= heard:
         return []

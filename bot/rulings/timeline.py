@@ -15,14 +15,14 @@ from bot.polling.poll import Poll
 from bot.rulings import alarms, happenings, moves, tasks
 from bot.rulings.accepting import note_amendment
 from bot.rulings.apply import apply
-from bot.rulings.comment_commands import obey_comment
+from bot.rulings.comment_commands import calling_word, obey_comment
 from bot.rulings.decide import RosterChanged, Wait, try_out
 from bot.rulings.hand_edits import reach_revision
 from bot.rulings.player_renames import follow_account
 from bot.rulings.private_orders import hear_order
 from bot.rulings.retirement import retire
 from bot.rulings.secrets import apply_private
-from parsers.blog.messages import ASCENSION
+from parsers.blog.messages import ASCENSION, VOTABLE
 
 # The order within one second.
 _WIKI, _BLOG, _TIMER = range(3)
@@ -42,7 +42,7 @@ def advance(poll: Poll) -> Wait | None:
     """
     for entry in poll.ledger.entries("saving"):
         apply(poll, entry)
-    done, total = 0, poll.ledger.count_due(poll.horizon)
+    poll.items_taken, total = 0, poll.ledger.count_due(poll.horizon)
     while not poll.services.is_stopping():
         alarms.plan(poll)
         step = _next_step(poll)
@@ -53,8 +53,8 @@ def advance(poll: Poll) -> Wait | None:
         if wait := step.take():
             return wait
         if step.source == _BLOG and step.instant != AT_ONCE:
-            done += 1
-            poll.services.progress("Ruling", done, total)
+            poll.items_taken += 1
+            poll.services.progress("Ruling", poll.items_taken, total)
     return None
 
 
@@ -102,6 +102,9 @@ def _retry(poll: Poll, ref: str) -> Wait | None:
 
 def _take_item(poll: Poll, due: datetime, item: Item) -> Wait | None:
     poll.ledger.take_item(item)
+    if item.kind == "post" and poll.ledger.category(item.post) in VOTABLE:
+        # Most of a backlog is votes and talk about them, where only a command or a new account can matter.
+        poll.items_taken += poll.ledger.take_chat(item.post, poll.horizon, unless_it_has=calling_word(poll))
     if wait := _hear(poll, item):
         poll.ledger.put_back(item, due)
     return wait

@@ -18,7 +18,7 @@ from parsers.phrases.clauses import (
     words_of,
 )
 from parsers.phrases.matches import Match, Search
-from parsers.phrases.openings import Form, openings
+from parsers.phrases.openings import Form, has_clue, openings
 from parsers.phrases.rewording import further_values
 from parsers.phrases.sentences import Passage, ends_sentence, is_quoted, sentence_start
 from parsers.phrases.slots import Slot, TextSlot, excerpt
@@ -26,7 +26,7 @@ from parsers.phrases.templates import Phrase
 from parsers.phrases.typed_markup import own_words
 from parsers.phrases.vocabulary import BEFORE, MOVE
 
-__all__ = ["MAX_MOVES", "Found", "Phrase", "find_moves", "may_hold_moves", "mentions"]
+__all__ = ["MAX_MOVES", "Found", "Phrase", "find_moves", "may_hold_moves", "mentions", "possible_phrases"]
 
 MAX_MOVES = 20
 
@@ -70,7 +70,7 @@ def may_hold_moves(text: str, phrases: Sequence[Phrase]) -> bool:
 def possible_phrases(text: str, phrases: Sequence[Phrase]) -> list[int]:
     """The indexes of those that `find_moves` might find."""
     passage = Passage(own_words(text))
-    return [index for index, phrase in enumerate(phrases) if any(openings(passage, [phrase]))]
+    return [index for index, phrase in enumerate(phrases) if has_clue(passage, phrase)]
 
 
 def mentions(text: str, phrases: Sequence[Phrase]) -> bool:

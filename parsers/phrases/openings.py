@@ -37,15 +37,25 @@ class Opening(NamedTuple):
     is_synonym: bool = False
 
 
+def has_clue(passage: Passage, phrase: Phrase) -> bool:
+    """A quick test. Where it fails, the phrase has no opening."""
+    return _clues(phrase).search(passage.folded) is not None
+
+
 def openings(passage: Passage, phrases: Sequence[Phrase]) -> Iterator[Opening]:
     for index, phrase in enumerate(phrases):
-        verb = phrase.lead[1].text if len(phrase.lead) > 1 and phrase.lead[0].text == "i" else None
-        if any(keyword in passage.folded for keyword in phrase.keywords):
-            for found in phrase.beginning.finditer(passage.folded):
-                verb_end = phrase.lead[1].end(passage, passage.skip_space(found.start() + 1)) if verb else None
-                yield Opening(found.start(), 0, index, Form.OWN, Reading(found.start(), {}), verb_end)
-        if verb and any(stem in passage.folded for stem in _stems(verb)):
+        if not has_clue(passage, phrase):
+            continue
+        verb = _verb_of(phrase)
+        for found in phrase.beginning.finditer(passage.folded):
+            verb_end = phrase.lead[1].end(passage, passage.skip_space(found.start() + 1)) if verb else None
+            yield Opening(found.start(), 0, index, Form.OWN, Reading(found.start(), {}), verb_end)
+        if verb:
             yield from _by_verb(passage, index, verb)
+
+
+def _verb_of(phrase: Phrase) -> str | None:
+    return phrase.lead[1].text if len(phrase.lead) > 1 and phrase.lead[0].text == "i" else None
 
 
 def _by_verb(passage: Passage, index: int, verb: str) -> Iterator[Opening]:
@@ -53,12 +63,12 @@ def _by_verb(passage: Passage, index: int, verb: str) -> Iterator[Opening]:
         at, is_synonym = found.start(), found[0] not in _forms(verb)
         begun, reach = Reading(at, {}, words=1), max(at - _REACH, 0)
         if subject := _SUBJECT.fullmatch(passage.folded, reach, at):
-            between = words_of(_ASIDE.sub(" ", subject["between"]))
-            is_own = found[0] == verb and subject["subject"] == "i" and known.INSIDE.fill(words_of(subject["between"]))
-            if is_own and not subject["between"].strip():
+            between, has_own_words = subject["between"], found[0] == verb and subject["subject"] == "i"
+            if has_own_words and not between.strip():
                 continue  # the phrase's own beginning
-            if is_own or _only_helps(between):
-                form, inserted = Form.OWN if is_own else Form.OTHER, len(subject["between"].strip())
+            is_own = has_own_words and known.INSIDE.fill(words_of(between))
+            if is_own or _only_helps(words_of(_ASIDE.sub(" ", between))):
+                form, inserted = Form.OWN if is_own else Form.OTHER, len(between.strip())
                 yield Opening(subject.start("subject"), inserted, index, form, begun, found.end(), is_synonym)
         helper = _NO_SUBJECT.search(passage.folded, reach, at)
         start = helper.start() if helper else at
@@ -88,9 +98,10 @@ def _forms_of_synonyms(verb: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def _stems(verb: str) -> set[str]:
-    """A text that has none of these need not be searched for the verb."""
-    return {form[:4] for form in _forms_of_synonyms(verb)}
+def _clues(phrase: Phrase) -> re.Pattern[str]:
+    verb = _verb_of(phrase)
+    words = [*phrase.keywords, *(_forms_of_synonyms(verb) if verb else ())]
+    return re.compile("|".join(sorted({re.escape(word[:4]) for word in words})))
 
 
 @lru_cache(maxsize=1024)

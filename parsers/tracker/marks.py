@@ -6,12 +6,14 @@ from decimal import Decimal
 from parsers.names import fold
 from parsers.tracker.symbols import run_in, split_marks
 from parsers.tracker.values import MAX_RUN
+from parsers.wiki.caching import cached_if_short
 
 _MARKED = re.compile(
     r"(?P<sign>[-−]?)(?P<before>[$£€¥] ?)?(?P<number>[-−+]?[0-9.,]+)(?P<after> ?[%$£€¥]| ?/ ?[0-9]{1,15})?"
 )
 
 
+@cached_if_short
 def unmarked(text: str) -> tuple[str, str]:
     """The number alone, and its marks with {} in its place. Any other text comes back whole, with no marks.
 

@@ -13,7 +13,7 @@ from parsers.tracker.hints import NO_HINTS, Hints
 from parsers.tracker.locating import Locator, cell_at
 from parsers.tracker.pieces import Reader
 from parsers.tracker.relisting import Writer
-from parsers.tracker.retyping import PlainCells, Span, is_plain
+from parsers.tracker.retyping import PlainCells, Retyped, is_plain
 from parsers.tracker.shapes import Shape
 from parsers.tracker.sheets import Place, Sheet, row_key
 from parsers.tracker.sort_keys import key_in, with_key_for
@@ -29,15 +29,17 @@ MAX_PROBLEMS = 100
 class Tracker:
     """One revision of a page. It never changes, and nothing is parsed until it is asked for."""
 
-    def __init__(self, text: str, shapes: tuple[Shape, ...] = (), hints: Hints = NO_HINTS) -> None:
+    def __init__(
+        self, text: str, shapes: tuple[Shape, ...] = (), hints: Hints = NO_HINTS, like: "Tracker | None" = None
+    ) -> None:
+        """If this page is `like` another but for plain words, it shares all that has been read of that one."""
         self._text = text
         self._shapes = shapes
         self.hints = hints
         self._values: dict[Address, str | None] = {}  # those read so far
         self._names: dict[tuple[str, str], list[str]] = {}  # likewise
-        # A page that differs from `_original` only by these plain words is read through that one.
-        self._original: Tracker | None = None
-        self._retyped: dict[Span, str] = {}
+        is_worth_comparing = like and "_retyping" in vars(like) and (like._shapes, like.hints) == (shapes, hints)
+        self._like = like if is_worth_comparing else None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tracker):
@@ -62,11 +64,11 @@ class Tracker:
     @property
     def problems(self) -> list[str]:
         """What a player should mend: broken tables and rows, duplicate rows, a page past the limits."""
-        return list(islice(self._locator.problems(), MAX_PROBLEMS))
+        return list(islice(self._original._locator.problems(), MAX_PROBLEMS))
 
     def titles(self, table: str) -> list[str]:
         """The table's captions and nearest headings."""
-        sheets = (self._original or self)._survey.sheets.get(fold(table), ())
+        sheets = self._original._survey.sheets.get(fold(table), ())
         return list(dict.fromkeys(title for sheet in sheets for title in sheet.frame.titles))
 
     def columns(self, table: str) -> list[str]:
@@ -76,9 +78,10 @@ class Tracker:
         return self._names_of("rows", table, lambda locator: locator.rows(table))
 
     def _names_of(self, things: str, table: str, read: Callable[[Locator], list[str]]) -> list[str]:
-        if (things, table) not in self._names:
-            self._names[things, table] = read((self._original or self)._locator)
-        return self._names[things, table].copy()
+        original = self._original
+        if (things, table) not in original._names:
+            original._names[things, table] = read(original._locator)
+        return original._names[things, table].copy()
 
     def get(self, address: Address) -> str | None:
         """The visible text, or None if the row is absent."""
@@ -98,9 +101,10 @@ class Tracker:
         return [] if address.table else [address]
 
     def _look_up(self, address: Address) -> str | None:
-        if base := self._original:
-            span = base._plain_cells.span(address)
-            return self._retyped[span] if span in self._retyped else base.get(address)
+        if self._retyping:
+            original, retyped = self._retyping
+            span = original._plain_cells.span(address)
+            return retyped[span] if span in retyped else original.get(address)
         if address.table and not address.column:
             entry = self._locator.entry(address.table, address.row)
             return entry.name if entry else None
@@ -140,6 +144,11 @@ class Tracker:
         """The cells and rows that read differently in `other`, or can be read in only one of the two."""
         if self == other:
             return set()
+        original = self._original
+        if original is other._original and not any(map(original._is_in_table, original.labels)):
+            spans = {span for span, _ in self._retyped.items() ^ other._retyped.items()}
+            cells = filter(None, map(original._plain_cells.address_at, spans))
+            return {address for address in cells if self.get(address) != other.get(address)}
         untouched = {
             row for row, typed in self._survey.typed_rows.items() if other._survey.typed_rows.get(row) == typed
         }
@@ -208,21 +217,42 @@ class Tracker:
         return Tracker(splices.apply(self._text, edits), self._shapes, self.hints)
 
     @cached_property
+    def _retyping(self) -> "tuple[Tracker, Retyped] | None":
+        """The page through which this one is read, and the plain words that this one has otherwise."""
+        like, self._like = self._like, None
+        if like is None or len(self._text) > MAX_PAGE_CHARACTERS:
+            return None
+        cells = like._original._plain_cells
+        guess = like._retyped | cells.guess_retyping(like.text, self._text)
+        return (like._original, guess) if cells.text_with(guess) == self._text else None
+
+    @property
+    def _original(self) -> "Tracker":
+        return self._retyping[0] if self._retyping else self
+
+    @property
+    def _retyped(self) -> Retyped:
+        return self._retyping[1] if self._retyping else {}
+
+    @cached_property
     def _plain_cells(self) -> PlainCells:
         return PlainCells(self._locator)
 
+    def _is_in_table(self, label: str) -> bool:
+        return any(isinstance(each.where, Place) for each in self._survey.labels[fold(label)])
+
     def _with_plain_words(self, changes: Mapping[Address, str | None]) -> "Tracker | None":
         """The usual edit, made quickly. None if this one needs more care."""
-        base, words = self._original or self, dict[Span, str]()
+        cells, words = self._original._plain_cells, Retyped()
         for address, value in changes.items():
-            span = base._plain_cells.span(address)
-            if not (span and value and is_plain(value) and base._plain_cells.can_retype(address)) or span in words:
+            span = cells.retypable(address)
+            if not (span and value and is_plain(value) and is_plain(self.get(address))) or span in words:
                 return None
             words[span] = value
         retyped = self._retyped | words
-        edited = base._spliced([Splice(*span, value) for span, value in retyped.items()])
-        edited._original, edited._retyped, edited._names = base, retyped, base._names
-        return edited if changes and len(edited.text) <= MAX_PAGE_CHARACTERS else None
+        edited = Tracker(cells.text_with(retyped), self._shapes, self.hints)
+        edited._retyping = self._original, retyped
+        return edited if words and len(edited.text) <= MAX_PAGE_CHARACTERS else None
 
     def _with_cells(self, changes: Mapping[Address, str | None]) -> "Tracker":
         page = self._survey.page

@@ -254,3 +254,17 @@ def test_changing_one_item_of_a_list_keeps_every_other_byte(typed, data):
         note = "".join(re.findall(r"<ref>.*</ref>|<!--.*-->", sources[place]))
         others = sources[:place] + sources[place + 1 :]
         assert removed == gap.join(sources[:place]) + note + gap * (0 < place < len(others)) + gap.join(others[place:])
+
+
+@given(messy_trackers | st.sampled_from(LAYOUTS), st.data())
+def test_a_page_like_another_reads_as_it_would_afresh(text, data):
+    tracker = Tracker(text, (VILLAGER,))
+    for _ in range(3):
+        readings(tracker)
+        old = data.draw(st.sampled_from(list(re.finditer(r"\w+|-(?!\n)", tracker.text))))
+        words = data.draw(st.sampled_from(["5", "77", "-", "", "-5", "Ash", "Total", "A, B", "a || b", "idle"]))
+        text = tracker.text[: old.start()] + words + tracker.text[old.end() :]
+        revised, afresh = Tracker(text, (VILLAGER,), like=tracker), Tracker(text, (VILLAGER,))
+        assert readings(revised) == readings(afresh)
+        assert tracker.changed(revised) == Tracker(tracker.text, (VILLAGER,)).changed(afresh)
+        tracker = revised
