@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.engine.dice import Dice, low_dice, reported_dice
 from bot.engine.game import Game
-from bot.engine.hidden import OPEN
+from bot.engine.hidden import IDLE, OPEN
 from bot.engine.limits import gap_for, use_limit
 from bot.engine.moves import Move, next_move, slot_value
 from bot.engine.news import News
@@ -149,6 +149,8 @@ def _actor(game: Game, action: Action, message: Message) -> Row | str:
     table = state.rules.players_table
     if not action.actor and table and (name := game._draft.read(Address(table, message.player, ""))):
         return name
+    if state.hidden.cells(IDLE, message.player):
+        raise Rejected(f"{message.player} is idle, and so is not a player until they are back and have a row.")
     raise Rejected(f"{message.player} has no row in the tracker, and so is not a player.")
 
 

@@ -18,20 +18,29 @@ def digest_of(html: str) -> str:
     return hashlib.blake2s(html.encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def comment_keys(ledger: LedgerReader, post: str, comments: Sequence[Comment], stored: Mapping[str, str]) -> list[str]:
-    """A key for each comment. `stored` has the digests of the post's messages in the ledger, by key."""
+def comment_keys(
+    ledger: LedgerReader, post: str, comments: Sequence[Comment], notices: Sequence[Comment], stored: Mapping[str, str]
+) -> list[str]:
+    """A key for each player's comment. `stored` has the digests of the post's messages in the ledger, by key."""
     if all(comment.id is None for comment in comments):
         return _keys_by_time(post, comments, stored)
     by_id = [f"{post}|comment {comment.id}" for comment in comments]
     # A ledger of format 1 has even these under their times.
     timed = [key for key in stored if key != post and not key.startswith(f"{post}|comment ")]
-    if not timed:
+    # A backup of one lacks its later comments, but the notices that answered them show their keys.
+    new_ids = [comment.id or 0 for comment, key in zip(comments, by_id, strict=True) if key not in stored]
+    answers = "".join(notice.html for notice in notices if new_ids and (notice.id or 0) > new_ids[0])
+    if not timed and not answers:
         return by_id
     linked = _linked_ids(ledger, sorted(timed, key=lambda key: stored[key] != ""))
     unlinked = set(timed) - set(linked.values())
     by_time = _keys_by_time(post, comments, stored)
+
+    def was_used(key: str) -> bool:
+        return key in unlinked or (key not in stored and ledger.ref_for(f"{key}#0") in answers)
+
     return [
-        new if new in stored else linked.get(comment.id) or (old if old in unlinked else new)
+        new if new in stored else linked.get(comment.id) or (old if was_used(old) else new)
         for comment, new, old in zip(comments, by_id, by_time, strict=True)
     ]
 

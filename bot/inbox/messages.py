@@ -24,8 +24,8 @@ def store_messages(
 ) -> Sequence[Comment]:
     """Return the comments that had to be looked at, the bot's among them."""
     ledger, post = poll.ledger, thread.post
+    followed = _is_followed(post, old, min(seen, poll.now))  # the timeline is ahead if a clock has been set back
     seen = max(seen, poll.now)
-    followed = _is_followed(poll, post, old)
     start = _already_stored(poll, thread, old)
     rest = thread.comments[start:]
     if start and old and post == old.post and all(comment.author.is_bot for comment in rest):
@@ -41,17 +41,21 @@ def store_messages(
         if was is None:
             authors[item.author] = None
             is_late = written < poll.now
-            if written < poll.origin.since or (is_late and not followed) or item.author.is_bot:
+            is_history = not followed and written < poll.now - 2 * REREAD  # a search may take that long to find it
+            if written < poll.origin.since or is_history or item.author.is_bot:
                 ledger.put_item(item, None, written, position, digest)
                 continue
             due = max(seen if is_late else written, post_due)
             post_due = due if item.kind == "post" else post_due
-            ledger.put_item(item if due == written else replace(item, time=due), due, written, position, digest)
+            if due != written:
+                item = replace(item, time=due, written=written if is_late else None)
+            ledger.put_item(item, due, written, position, digest)
         elif pending and item.kind == "post" and (stored := ledger.item(item.key)):
             # A post placed at the end of its minute moves up when its first comment comes.
             post_due = stored.time if written < poll.now else min(stored.time, written)
             not_before = stored.not_before if was == digest else seen
-            ledger.put_item(replace(item, time=post_due, not_before=not_before), post_due, written, position, digest)
+            moved = replace(item, time=post_due, not_before=not_before, written=stored.written)
+            ledger.put_item(moved, post_due, written, position, digest)
         elif was != digest and (stored := ledger.item(item.key)):
             not_before = seen if pending else stored.not_before
             ledger.revise_item(replace(stored, html=item.html, not_before=not_before), digest)
@@ -66,11 +70,11 @@ def store_messages(
     return rest
 
 
-def _is_followed(poll: Poll, post: Post, old: ThreadRecord | None) -> bool:
+def _is_followed(post: Post, old: ThreadRecord | None, now: datetime) -> bool:
     """What was written while the bot was not following a thread is history, not news that came late."""
     if old is None:
-        return post.time >= poll.now - WATCH
-    return old.stale_since is not None or old.read_to >= poll.now - 4 * REREAD
+        return post.time >= now - WATCH
+    return old.stale_since is not None or old.read_to >= now - 4 * REREAD
 
 
 def _already_stored(poll: Poll, thread: Thread, old: ThreadRecord | None) -> int:
@@ -97,7 +101,8 @@ def _messages(
         Item(post.id, "post", post.id, post.author, post.time, shortened(post.html), post.url, not_before=unseen_at),
     )
     comments = {place: each for place, each in enumerate(thread.comments[start:], start) if not each.author.is_bot}
-    keys = comment_keys(poll.ledger, post.id, list(comments.values()), stored)
+    notices = [each for each in thread.comments[start:] if each.author.is_bot]
+    keys = comment_keys(poll.ledger, post.id, list(comments.values()), notices, stored)
     preceding = _preceding_times(thread, start)
     for key, (position, comment) in zip(keys, comments.items(), strict=True):
         text, url = shortened(comment.html), comment.url or post.url

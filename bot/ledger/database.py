@@ -142,10 +142,16 @@ def _migrate(database: sqlite3.Connection, backed_up: Path | None = None) -> Non
 
 
 def _back_up(path: Path, backup: Path) -> None:
-    backup.unlink(missing_ok=True)  # it may be half of one, from a run that was killed
-    backup.touch(0o600)
-    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(backup)) as target:
-        source.backup(target)
+    """Only a whole copy takes the backup's name."""
+    part = backup.with_name(f"{backup.name}.part")
+    part.unlink(missing_ok=True)  # from a run that was killed
+    part.touch(0o600)
+    try:
+        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(part)) as target:
+            source.backup(target)
+        part.replace(backup)
+    finally:
+        part.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -39,3 +39,4 @@ class Item:
     was: str = ""  # "edited": the text that was ruled on
     values: dict[str, str] = field(default_factory=dict)  # "private": by column; else the "status" or "player"
     not_before: datetime | None = None  # the earliest that it can really have been written, whatever its date says
+    written: datetime | None = None  # if it was seen late, and so counts from then
