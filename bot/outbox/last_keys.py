@@ -61,7 +61,8 @@ def _reveal(poll: Poll, ledger: Ledger) -> bool:
         return True
     if not (keys.unrevealed or ledger.rolls(unlogged=True)):
         return True
-    last_day = max(roll.day for roll in ledger.rolls() if not roll.roll.die.secret)
+    # A ledger from a backup may owe a key for rolls that only its log has.
+    last_day = max([keys.unrevealed or date.min, *(roll.day for roll in ledger.rolls() if not roll.roll.die.secret)])
     has_ended = ledger.cells.get(RETIRED) is not None or poll.now - reached >= _DAY
     if not has_ended or last_day >= poll.now.date():
         return False

@@ -1,5 +1,7 @@
 """The dice log outlives what is done to it."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 
@@ -236,3 +238,16 @@ def test_a_game_that_still_runs_from_the_same_folder_is_left_to_reveal_its_own_k
     begin_ledger(play, tmp_path / "second.sqlite", "Second")
     play.later(hours=2)
     assert play.wiki.text(first) == log
+
+
+def test_a_key_is_revealed_for_a_ledger_that_knows_of_its_rolls_only_from_the_log(tmp_path):
+    play = Camp()
+    begin_ledger(play, tmp_path / "first.sqlite", "First")
+    first = play.title
+    play.do("Ann", "I dig")
+    play.do("Fern", "The end.", post="Ascension Address: Anew")
+    begin_ledger(play, tmp_path / "second.sqlite", "Second")
+    with closing(sqlite3.connect(tmp_path / "first.sqlite")) as database, database:
+        database.execute("DELETE FROM rolls")
+    play.later(hours=20)
+    assert verify_page(play.wiki, first).checked == 1
