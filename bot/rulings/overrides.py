@@ -15,7 +15,7 @@ from bot.polling.poll import Poll
 from bot.reports import wording
 from bot.reports.explain import entry_for
 from bot.reports.ruling_view import shown_to
-from bot.rulings.account.reverts import reverts_of
+from bot.rulings.account.reverts import Aftermath
 from bot.rulings.apply import apply_hidden
 from bot.rulings.decide import Posted, Undo, try_out
 from bot.rulings.messages import find_move
@@ -73,17 +73,17 @@ def undo(poll: Poll, ref: str) -> str:
     if entry.ruling.verdict != "accepted" or entry.kind == "undo":
         raise Declined(f"{entry.ref} is not an accepted move, so there is nothing to undo.")
     _require_event_unfinished(poll, entry)
-    reverts = reverts_of(poll, entry) if entry.stage == "done" else {}
-    reverted = [change for change in entry.ruling.visible if change in reverts]
+    aftermath = Aftermath(poll, entry)
+    reverted = [change for change in entry.ruling.visible if change in aftermath.reverted]
     standing = [change for change in entry.ruling.changes if change not in reverted]
-    _require_not_set_again(poll, entry, standing)
+    _require_not_set_again(poll, entry, standing, aftermath)
     ruling = try_out(Undo(replace(entry, ruling=replace(entry.ruling, changes=standing))), poll)
     if ruling.verdict != "accepted":
         raise Declined(f"{entry.ref} cannot be undone. {' '.join(ruling.lines)}")
     if not reverted and _does_nothing(entry, ruling):
         raise Declined(f"{entry.ref} has left nothing to take back, so there is nothing to undo.")
     ruling.lines = [_outcome(poll, entry, reverted)]
-    entry.undo(reverts.values())
+    entry.undo(aftermath.reverted.values())
     poll.record(entry)
     key = undo_key(entry)
     reversal = Entry(poll.ledger.ref_for(key), key, "undo", poll.now, f"undoing {entry.ref}", post=entry.post)
@@ -113,8 +113,8 @@ def _require_event_unfinished(poll: Poll, entry: Entry) -> None:
             )
 
 
-def _require_not_set_again(poll: Poll, entry: Entry, changes: list[Change]) -> None:
-    """A cell may show the value that this ruling set only because a later one set it too."""
+def _require_not_set_again(poll: Poll, entry: Entry, changes: list[Change], aftermath: Aftermath) -> None:
+    """A cell may show the value that this ruling set only because a later ruling or a person set it too."""
     if entry.stage != "done" or entry.revision is None:
         return
     later = poll.ledger.entries_after(entry.revision)
@@ -122,8 +122,9 @@ def _require_not_set_again(poll: Poll, entry: Entry, changes: list[Change]) -> N
     for change in changes:
         other, again = latest.get(folded(change.address), (entry, change))
         is_later_move = other is not entry and other.stage == "done" and other.kind != "undo"
-        if change.kind == "text" and is_later_move and again.after == change.after:
-            raise Declined(f"{entry.ref} cannot be undone. {other.ref} has set {cell_name(change.address)} since.")
+        setter = other.ref if is_later_move and again.after == change.after else aftermath.set_again.get(change)
+        if change.kind == "text" and setter:
+            raise Declined(f"{entry.ref} cannot be undone. {setter} has set {cell_name(change.address)} since.")
 
 
 def _does_nothing(entry: Entry, reversal: Ruling) -> bool:

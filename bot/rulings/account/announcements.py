@@ -62,7 +62,7 @@ def _finished_by(poll: Poll, entry: Entry, cause: Cause, edit: Edited, newer: Ed
     is_owned = owners_of(poll, edit.revision) or owners_of(poll, newer.revision)
     if is_owned or edit.after.changed(newer.before) or is_whole_moves(moves_behind(poll, newer)):
         return None
-    match = _compare_on(poll, entry, cause, replace(newer, before=edit.before), edit.before)
+    match = _compare(poll, entry, cause, replace(newer, before=edit.before))
     return replace(match, begun_in=edit.revision) if match and match.extent == "whole" else None
 
 

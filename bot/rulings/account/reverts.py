@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 
 from bot.engine.ruling import Change, folded
 from bot.engine.undo import undone_value
-from bot.game.cells import has_value, value_in
+from bot.game.cells import has_result, has_value, value_in
 from bot.game.view import GameView
 from bot.ledger.entry import Entry
 from bot.rulings.account.ownership import Edited, cells_of, moves_behind, owners_of
@@ -14,38 +14,40 @@ from parsers.tracker import Unreadable
 _MAX_OTHERS = 500  # recent rulings that are looked through, for those that changed the same cells
 
 
-def reverts_of(view: GameView, entry: Entry) -> dict[Change, int]:
-    """Its changes that are put back, each with the revision that did so. A revert that was reverted is none."""
-    history = _History(view, entry)
-    for edit in _edits_since(view, entry):
-        history.follow(edit)
-    return history.reverted
-
-
-class _History:
+class Aftermath:
     """What has become of one ruling's changes."""
 
     def __init__(self, view: GameView, entry: Entry) -> None:
+        self.reverted: dict[Change, int] = {}  # each with the revision that put it back, unless that was reverted
+        self.set_again: dict[Change, str] = {}  # each with who last gave its cell that very value by hand
         self._view, self._changes = view, set(entry.ruling.visible)
         others = [other for other in view.ledger.recent_entries(_MAX_OTHERS) if other.ref != entry.ref]
         self._earlier = _earlier_values(entry, others)
         self._later = [other for other in others if (other.revision or 0) > (entry.revision or 0)]
         self._spent = {revision for other in others for revision in other.reverted_in}
-        self._untouched = set(self._changes)
-        self._replaced: dict[Change, str | None] = {}  # by a revert that is still its cell's latest change
-        self.reverted: dict[Change, int] = {}
+        self._last_edits: dict[Change, Edited] = {}  # of each one's cell
+        for edit in _edits_since(view, entry):
+            self._follow(edit)
 
-    def follow(self, edit: Edited) -> None:
+    def _follow(self, edit: Edited) -> None:
         touched = {change for change in self._changes if folded(change.address) in edit.cells}
-        replaced = {change: self._replaced.pop(change) for change in touched if change in self._replaced}
-        if touched and not owners_of(self._view, edit.revision):
-            taken_back = self._taken_back(edit, touched - set(self.reverted))
-            for change, value in replaced.items():
-                if has_value(edit.after, change.address, value):
-                    del self.reverted[change]
-            self.reverted |= dict.fromkeys(taken_back, edit.revision)
-            self._replaced |= {change: value_in(edit.before, change.address) for change in taken_back}
-        self._untouched -= touched
+        is_by_hand = bool(touched) and not owners_of(self._view, edit.revision)
+        taken_back = self._taken_back(edit, touched - set(self.reverted)) if is_by_hand else set()
+        for change in touched:
+            self.set_again.pop(change, None)
+            if is_by_hand and (last := self._last_edits.get(change)):
+                self._note_return(change, last, edit)
+        self.reverted |= dict.fromkeys(taken_back, edit.revision)
+        self._last_edits |= dict.fromkeys(touched, edit)
+
+    def _note_return(self, change: Change, last: Edited, edit: Edited) -> None:
+        """A cell may come back because its `last` edit is reverted, or because someone makes a move of their own."""
+        address = change.address
+        if self.reverted.get(change) == last.revision:
+            if has_value(edit.after, address, value_in(last.before, address)):
+                del self.reverted[change]
+        elif has_result(edit.after, change) and not has_result(edit.before, change) and not _puts_back(edit, last):
+            self.set_again[change] = edit.player
 
     def _taken_back(self, edit: Edited, touched: set[Change]) -> set[Change]:
         """Less than the whole ruling counts only in cells that nothing else has changed. A move is no revert."""
@@ -54,9 +56,12 @@ class _History:
             return set()
         back |= {change for change in touched if _gives_what_undo_would(edit, change)}
         if back | set(self.reverted) != self._changes:
-            back = {each for each in back & self._untouched if has_value(edit.after, each.address, each.before)}
-        is_exact = back == self._untouched == self._changes and edit.cells == cells_of(back)
-        return set() if back and not is_exact and moves_behind(self._view, edit).verdict == "legal" else back
+            first_touched = back - self._last_edits.keys()
+            back = {change for change in first_touched if has_value(edit.after, change.address, change.before)}
+        is_plain_revert = not self._last_edits and back == self._changes and edit.cells == cells_of(back)
+        if back and not is_plain_revert and moves_behind(self._view, edit).verdict == "legal":
+            return set()
+        return back
 
     def _is_rolled_back(self, edit: Edited, change: Change) -> bool:
         return any(has_value(edit.after, change.address, value) for value in self._earlier[change])
@@ -72,11 +77,15 @@ class _History:
         return is_exactly_theirs or edit.revision in self._spent
 
 
+def _puts_back(edit: Edited, earlier: Edited) -> bool:
+    return all(has_value(edit.after, change.address, change.before) for change in earlier.changes)
+
+
 def _edits_since(view: GameView, entry: Entry) -> Iterator[Edited]:
     """Each revision after a ruling's, the bot's too, as far as the timeline has got."""
     page = view.tracker.page
     reached = page.current.id if page.current else 0
-    if not entry.ruling.visible or entry.revision is None or entry.revision >= reached:
+    if entry.stage != "done" or not entry.ruling.visible or entry.revision is None or entry.revision >= reached:
         return
     history = takewhile(lambda each: each.id <= reached, view.services.wiki.history(page.title, entry.revision - 1))
     for old, new in pairwise(each for each in history if each.text is not None):
