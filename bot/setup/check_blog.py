@@ -13,6 +13,7 @@ from bot.sites.blog_kind import BlogKind
 from bot.sites.protocols import Missing, Survey, Thread
 from parsers.blog.messages import Author, Comment, Post
 from parsers.blog.speech import read_speech
+from parsers.names import fold
 
 _NEVER = datetime(2999, 1, 1, tzinfo=UTC)  # a survey from then reads the least that it can
 _LOOK_BACK = (WATCH, timedelta(days=90), timedelta(days=1000))
@@ -42,7 +43,7 @@ def check_reading(out: Checklist, config: Config, blog: BlogKind) -> BlogSeen:
     else:
         out.warn(f"{config.blog.url} has no post to try the bot on.", "Make a post, and comment on it.")
     seen.authors = [post.author for post in seen.posts] + [comment.author for comment in comments]
-    for name in () if seen.roster else (config.game.emperor, *config.game.admins):
+    for name in () if seen.roster else _officers_names(config):
         with out.attempt():
             seen.authors += blog.adapter.members(name)
     blog.check_reading(out, survey, comments)
@@ -50,6 +51,13 @@ def check_reading(out: Checklist, config: Config, blog: BlogKind) -> BlogSeen:
         with out.attempt():
             _check_standing_post(out, blog, post)
     return seen
+
+
+def _officers_names(config: Config) -> list[str]:
+    """The Emperor's and the admins', with their other names: a poll looks for an account under each."""
+    officers = [config.game.emperor, *config.game.admins]
+    mapped = [name for name, player in config.names.items() if fold(player) in map(fold, officers)]
+    return officers + [name for name in mapped if not name.startswith("#")]
 
 
 def check_commenting(out: Checklist, config: Config, blog: BlogKind, seen: BlogSeen) -> None:
