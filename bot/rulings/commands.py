@@ -10,6 +10,7 @@ from bot.errors import Declined, log
 from bot.game.orders import GIVEN, MODE, ChosenMode, GivenCommand, with_chosen_mode
 from bot.polling.poll import Poll
 from bot.reports.explain import entry_for, explain
+from bot.reports.wording import how_to_start_again
 from bot.rulings import enrolling, handover, overrides
 from bot.rulings.accepting import accept_rule
 from bot.rulings.actors import Command
@@ -39,8 +40,11 @@ def _help(poll: Poll, command: Command) -> str:
     bot, console = poll.bot_name, poll.config.console
     phrases = "; ".join(f'"{phrase}"' for phrase in shown_phrases(poll.state())) or "none"
     status = poll.services.wiki.page_url(poll.services.status_page)
+    moves = f"The moves that the bot understands: {phrases}."
+    if poll.retired:
+        moves = f"The dynasty is over, so no move counts. {how_to_start_again(bot)}"
     return (
-        f"The moves that the bot understands: {phrases}.\n"
+        f"{moves}\n"
         f'Anyone may write "{bot}: explain REF". The Emperor and admins may also write "{bot}: undo REF", '
         f'"approve REF", "dismiss REF", "accept RULE", "mode referee", "mode advise", "idle NAME", '
         f'"unidle NAME", "enrol NAME", or "standing" to have this post watched for good.'

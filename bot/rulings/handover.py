@@ -32,7 +32,8 @@ def name_emperor(poll: Poll, command: Command) -> str:
 def name_tracker(poll: Poll, command: Command) -> str:
     handover = handover_of(poll)
     if handover.step not in ("named", "checking"):
-        raise Declined(f'Once the dynasty is over, first name its next Emperor: "{poll.bot_name}: emperor NAME".')
+        when = "The dynasty is over, but" if poll.retired else "Once the dynasty is over,"
+        raise Declined(f'{when} first name its next Emperor: "{poll.bot_name}: emperor NAME".')
     if not _is_from_next_emperor(command, handover):
         raise Declined(f"Only the next Emperor, {handover.emperor}, may name the tracker.")
     try:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from bot.game.dice_log import LOG_STATE
 from bot.game.handover import handover_of
 from bot.game.old_house_rules import LEFT_BEHIND
 from bot.game.orders import HANDED_OVER, HANDING_OVER, HEARD_ELSEWHERE, MODE, ChosenMode, Handover
+from bot.game.watching import LAST_HEARD, live_posts
 from bot.ledger.ledger import Ledger
 from bot.ledger.notice import Notice
 from bot.outbox.notices import send_notices
@@ -57,11 +57,13 @@ def see_to_handover(config: Path, poll: Poll, check: Check) -> bool:
 
 def _refuse(poll: Poll, handover: Handover, problems: list[str]) -> None:
     poll.facts.put(HANDING_OVER, replace(handover, step="named", problems=problems))
-    again = f'Mend that, and comment "{poll.bot_name}: tracker {handover.tracker}" again.'
-    text = "\n".join(
-        [f'The dynasty has not begun, since "{handover.tracker}" will not do.', listed(problems, "\n"), again]
-    )
-    poll.notify(_ref(poll, handover), handover.post, text)
+    lines = [
+        f'The dynasty has not begun, since "{handover.tracker}" will not do.',
+        listed(problems, "\n"),
+        f'Mend that, and comment "{poll.bot_name}: tracker {handover.tracker}" again. '
+        "Put a sentence of your own before it, or the blog may refuse the comment as a repeat.",
+    ]
+    poll.notify(_ref(poll, handover), handover.post, "\n".join(lines))
     poll.commit()
     send_notices(poll)
 
@@ -71,29 +73,35 @@ def _ref(poll: Poll, handover: Handover) -> str:
 
 
 def _begin(files: GameFiles, poll: Poll, handover: Handover, checked: NextDynasty) -> None:
-    home = files.home
-    names = (home.with_name(f"{home.stem}-{number}{home.suffix}") for number in count(2))
-    used = list(takewhile(Path.exists, names))
-    path = home.with_name(f"{home.stem}-{len(used) + 2}{home.suffix}")
+    used, path = _later_ledgers(files.home)
     with closing(Ledger(path)) as ledger:
-        # Who is who passes on, so that no namesake can take a name in the first minutes. Nothing else does.
+        # Who is who passes on, so that no namesake can take a name in the first minutes.
         for account, name in poll.ledger.account_names().items():
             ledger.see_account(Author(account, name))
         for account, player in poll.ledger.bindings().items():
             ledger.bind(account, player)
+        # Players go on commenting where they did. From here on, those posts are watched like any other.
+        ledger.put(LAST_HEARD, dict.fromkeys([*poll.standing_posts, *live_posts(poll)], poll.now))
         _take_up_dice(used, ledger, handover.tracker)
         ledger.put(MODE, ChosenMode("advise", files.written.game.mode))
         ledger.put(HANDED_OVER, replace(handover, step="begun"))
         ledger.put(LEFT_BEHIND, checked.left_behind)
         if handover.post:
-            ledger.add_notice(
-                Notice(_ref(poll, handover), 0, handover.post, _welcome(poll, handover, checked), poll.now)
-            )
+            welcome = _welcome(poll, handover, checked)
+            ledger.add_notice(Notice(_ref(poll, handover), 0, handover.post, welcome, poll.now))
         ledger.commit()
     since = poll.now.replace(microsecond=0) + timedelta(seconds=1)  # the old ledger has heard all before
     named = str(files.written.bot.ledger.with_name(path.name))
     files.begin(checked.chosen | {"game.since": since.isoformat(), "bot.ledger": named})
     log.info('The dynasty of %s has begun on "%s", with the ledger %s.', handover.emperor, handover.tracker, path.name)
+
+
+def _later_ledgers(home: Path) -> tuple[list[Path], Path]:
+    """The numbered files beside the first dynasty's ledger, and a name for the next."""
+    used: list[Path] = []
+    while (path := home.with_name(f"{home.stem}-{len(used) + 2}{home.suffix}")).exists():
+        used.append(path)
+    return used, path
 
 
 def _take_up_dice(others: list[Path], ledger: Ledger, tracker: str) -> None:

@@ -1,14 +1,10 @@
 """What a command would do, worked out on a copy of the ledger with dummy dice. No site is written to."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from threading import get_ident
 
 from bot.engine.audience import EMPEROR, PUBLIC
 from bot.engine.dice import low_dice
-from bot.errors import log
+from bot.errors import unlogged
 from bot.ledger.entry import Entry
 from bot.polling.poll import Poll
 from bot.reports.explain import standing_of
@@ -25,7 +21,7 @@ _MAX_FOLLOWED = 50  # new rulings
 
 def preview_command(config: Path, command: Command) -> list[str]:
     """The command's answer and the rulings that it would change, as of the last poll. Raises Declined."""
-    with open_services(config, "copy") as services, _unlogged():
+    with open_services(config, "copy") as services, unlogged():
         services.fixed_dice, services.preview = low_dice, lambda text: None
         poll = Poll(services)
         before = _open_and_recent(poll)
@@ -48,18 +44,3 @@ def preview_command(config: Path, command: Command) -> list[str]:
 def _open_and_recent(poll: Poll) -> dict[str, Entry]:
     recent = poll.ledger.recent_entries(_MAX_FOLLOWED, EMPEROR)[::-1]
     return {entry.ref: entry for entry in [*poll.ledger.entries("held", "disputed"), *recent]}
-
-
-@contextmanager
-def _unlogged() -> Iterator[None]:
-    """The log must not say that any of this happened."""
-    thread = get_ident()
-
-    def is_anothers(record: logging.LogRecord) -> bool:
-        return record.thread != thread
-
-    log.addFilter(is_anothers)
-    try:
-        yield
-    finally:
-        log.removeFilter(is_anothers)

@@ -7,11 +7,13 @@ from typing import Any
 
 from bot.config.dynasties import GameFiles
 from bot.config.packs import BUILT_IN
+from bot.errors import unlogged
 from bot.game.old_house_rules import LEFT_BEHIND, digest_of
 from bot.game.orders import Handover
 from bot.game.view import GameView
 from bot.ledger.ledger import Ledger
 from bot.polling.poll import Poll
+from bot.reports.wording import quoted
 from bot.service.dynasties import NextDynasty
 from bot.service.poll import read_wiki
 from bot.service.startup import open_wiki, packs_of
@@ -67,7 +69,7 @@ def check_next_dynasty(files: GameFiles, old: Poll, handover: Handover) -> NextD
 def _trial(files: GameFiles, old: Poll, chosen: dict[str, Any], left_behind: list[str]) -> Iterator[GameView]:
     """The next dynasty as it would begin."""
     config = files.with_choices(chosen | {"game.mode": "advise"})
-    with closing(Ledger()) as scratch:
+    with closing(Ledger()) as scratch, unlogged():
         for account, name in old.ledger.account_names().items():
             scratch.see_account(Author(account, name))  # they tell which table is the players'
         scratch.put(LEFT_BEHIND, left_behind)
@@ -109,6 +111,7 @@ def _unfitting_rules(files: GameFiles, old: Poll, chosen: dict[str, Any]) -> lis
 def _of_house_rules(view: GameView, left_behind: list[str]) -> Iterator[str]:
     title, house = view.config.game.house_rules, view.rulebook.house
     if house and house.rows:
-        yield f'Rows of "{title}" that are in force: {len(house.rows)}. Delete any that belong to the last dynasty.'
+        rows = listed([quoted(row.title) for row in house.rows])
+        yield f'These rows of "{title}" are in force: {rows}. Delete any that belong to the last dynasty.'
     if left_behind:
         yield f"Rows there that do not fit this tracker, and are passed over until they are edited: {len(left_behind)}."

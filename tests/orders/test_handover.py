@@ -3,6 +3,7 @@
 import pytest
 
 from bot.config.dynasties import GameFiles
+from bot.errors import log
 from bot.reports.status import status_of
 from bot.service import questions
 from bot.service.dice import verify_page
@@ -152,3 +153,34 @@ def test_the_running_bot_hands_over_on_a_real_wiki(mediawiki, tmp_path):
         assert bot.returncode == 0
         assert seas in game.command("status").stdout
         assert "FAIL" not in game.command("doctor").stdout
+
+
+@pytest.mark.parametrize("kept_by", ["RefBot: standing", "Chat."])
+def test_an_old_post_that_was_in_use_is_still_heard_in_the_new_dynasty(game, kept_by):
+    game.configure(game={"standing": []})
+    for _ in range(3):
+        game.say("Fern", kept_by)
+        game.wait(days=4)
+    assert "no standing post" in hand_over_to_automatic_rules(game)
+    assert "now in referee mode" in game.say("Cy", "RefBot: mode referee")
+    assert "Accepted" in game.say("Bob", "I work")
+
+
+def hand_over_to_automatic_rules(game):
+    daily = "\n{|\n! When !! Effects\n|-\n| every day || every player gains 1 Gold\n|}"
+    game.wiki.edit("House Rules", game.wiki.text("House Rules") + daily, "Fern")
+    return hand_over(game)
+
+
+def test_the_old_rules_that_stay_are_named_and_those_left_behind_are_not_logged(game, caplog, monkeypatch):
+    monkeypatch.setattr(log, "propagate", True)
+    with caplog.at_level("INFO", log.name):
+        said = hand_over(game)
+    assert 'are in force: "I work", "I offer {n}", "I tip {target}"' in said
+    assert "has begun" in caplog.text and "has a mistake" not in caplog.text
+
+
+def test_help_in_a_retired_game_says_how_to_hand_over(game):
+    retire(game)
+    said = game.say("Bob", "RefBot: help")
+    assert "emperor NAME" in said and "I work" not in said
