@@ -49,7 +49,7 @@ def _listed(view: GameView, entries: list[Entry]) -> str:
 
 def _not_a_ruling(view: GameView, notice: Notice) -> str:
     if not notice.expires:
-        return f"{notice.ref} is one of the bot's replies, not a ruling, and it changed nothing.{_latest(view)}"
+        return f"{notice.ref} is one of the bot's replies, not a ruling.{_latest(view)}"
     on_event = [entry for entry in view.ledger.recent_entries(500) if entry.queue == notice.post]
     rulings = f" The latest rulings there: {_listed(view, on_event[:_MAX_OFFERED])}." if on_event else ""
     about = f"a reminder of the deadline on {_title(view, notice.post)}"

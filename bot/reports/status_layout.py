@@ -55,7 +55,13 @@ def _sections(status: Status, bot: str) -> Iterator[_Section]:
     sections = [
         _Section("held", "Held moves", held, ["Ref", "Move", "Why", "What releases it"]),
         _Section("changed_rules", "Changed rules", _notes(status.changed_rules, "page")),
-        _Section("advised", "Waiting for a hand edit", advised, ["Ref", "Move", "What to change"]),
+        _Section(
+            "advised",
+            "Waiting for a hand edit",
+            advised,
+            ["Ref", "Move", "What to change"],
+            f'Anyone may make these edits. To drop one, the Emperor comments "{bot}: dismiss REF".',
+        ),
         _Section("problems", "Tracker problems", _notes(status.problems, "diff")),
         _Section("flagged", "Edits to look at", _notes(status.flagged, "diff")),
         _Section("warnings", "Warnings", _notes(status.warnings, "look")),

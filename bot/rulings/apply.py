@@ -19,7 +19,7 @@ from bot.polling.stop import check_stop_page
 from bot.reports import wording
 from bot.reports.diffs import text_diff
 from bot.reports.ruling_view import RulingView, shown_to
-from bot.rulings.account.ownership import Edited, carries_out, note_revision
+from bot.rulings.account.ownership import Edited, carries_out, cells_of, note_revision
 from bot.rulings.restored import adopt_notice, adopt_save
 from bot.rulings.telling import answer, deliver
 from bot.sites.protocols import Conflict, Revision, SaveRefused, SiteError, UnknownOutcome
@@ -154,6 +154,8 @@ def conclude(
     if revision is not None:
         poll.tracker.record(entry.ruling.visible, revision)
     _announce(poll, entry, partial(wording.settled, replaced=replaced) if was_announced else wording.accepted)
+    if revision is not None and not by_hand:
+        _lapse_overtaken_advice(poll, entry, revision)
     continue_message(poll, entry)
     if was_announced or entry.kind in ("upkeep", "undo"):
         poll.retry_holds()
@@ -166,6 +168,25 @@ def advise(poll: Poll, entry: Entry, beside: Tracker | None = None) -> None:
     entry.advise()
     _announce(poll, entry, lambda ruling: wording.advised(ruling, beside))
     continue_message(poll, entry)
+
+
+def lapse(poll: Poll, advice: Entry, editor: str, revision: int, edited: Tracker | None) -> None:
+    """Drop advice whose cells have moved on. The move's limit stays used, or an edit could buy a second roll.
+
+    `edited` is the tracker after the edit, unless that carried out another move.
+    """
+    advice.dismiss()
+    poll.record(advice)
+    text = wording.lapsed(shown_to(PUBLIC, advice, poll), editor, edited)
+    poll.report(text, revision)
+    poll.notify(advice.ref, advice.post, text, advice.item)
+
+
+def _lapse_overtaken_advice(poll: Poll, saved: Entry, revision: int) -> None:
+    """Advice from before the bot became referee would now write over this ruling."""
+    for advice in poll.ledger.entries("advised"):
+        if cells_of(advice.ruling.visible) & cells_of(saved.ruling.visible):
+            lapse(poll, advice, poll.bot_name, revision, None)
 
 
 def dispute(poll: Poll, entry: Entry, tracker: Tracker, *, retry: bool = False, why: str = wording.CLASH) -> None:

@@ -52,4 +52,5 @@ def _queue(poll: Poll, player: str, kind: ItemKind) -> str:
     item = Item(key, kind, "", Author(None, player), poll.now, values={"player": player})
     poll.ledger.put_item(item, poll.now, poll.origin.since)
     asking = "Please change the tracker. " if poll.config.game.mode == "advise" else ""
-    return f"{' '.join(trial.lines)} {asking}{describe_changes(trial.visible)}"
+    ref = poll.ledger.ref_for(key)  # the reply's own reference is another
+    return f"{' '.join(trial.lines)} {asking}{describe_changes(trial.visible)} This is the ruling {ref}."

@@ -27,6 +27,11 @@ def approve(poll: Poll, ref: str) -> str:
     entry = entry_for(poll, ref, EMPEROR)
     if entry.verdict == "rejected" and entry.by_hand:
         raise Declined(f"{entry.ref} was made by hand, and its edit stands, so there is nothing to approve.")
+    if entry.stage == "advised":
+        raise Declined(
+            f"{entry.ref} is accepted already, so there is nothing to approve. The bot never writes advice that it "
+            f'has given: edit the tracker as it says, or drop it with "{poll.bot_name}: dismiss {entry.ref}".'
+        )
     if entry.stage == "done" and entry.verdict == "rejected" and entry.kind == "move":
         _require_possible(poll, entry)
     elif entry.stage not in ("held", "disputed"):

@@ -2,17 +2,14 @@
 
 from datetime import timedelta
 
-from bot.engine.audience import PUBLIC
 from bot.engine.ruling import folded
 from bot.game.cells import has_result, has_value
 from bot.ledger.entry import Entry
 from bot.polling.poll import Poll
-from bot.reports import wording
-from bot.reports.ruling_view import shown_to
 from bot.rulings.account.ownership import Edited, carries_out, cells_of, is_whole_moves, moves_behind, owners_of
-from bot.rulings.apply import conclude
+from bot.rulings.apply import conclude, lapse
 
-ADVICE_LASTS = timedelta(days=2)  # after which an edit is no longer taken as following it
+ADVICE_LASTS = timedelta(days=2)  # after which the next edit that leaves it undone drops it
 
 
 def settle_awaited(poll: Poll, edit: Edited) -> Edited:
@@ -57,15 +54,6 @@ def _follow_advice(poll: Poll, entry: Entry, edit: Edited, rest: Edited) -> Edit
     if is_free and is_on_the_way and not is_whole_moves(moves_behind(poll, rest)):
         return rest.without([entry])
     owned = cells_of(change for owner in owners_of(poll, edit.revision) for change in owner.ruling.visible)
-    _lapse(poll, entry, edit, is_anothers=bool(owned & cells_of(touched)))
+    is_anothers = bool(owned & cells_of(touched))
+    lapse(poll, entry, edit.player, edit.revision, None if is_anothers else edit.after)
     return rest
-
-
-def _lapse(poll: Poll, entry: Entry, edit: Edited, *, is_anothers: bool) -> None:
-    """The move's limit stays used, or an edit could buy a second roll."""
-    entry.dismiss()
-    poll.record(entry)
-    ruling = shown_to(PUBLIC, entry, poll)
-    text = wording.lapsed(ruling, edit.player, None if is_anothers else edit.after)
-    poll.report(text, edit.revision)
-    poll.notify(entry.ref, entry.post, text, entry.item)

@@ -56,7 +56,8 @@ def _offers(ruling: RulingView) -> list[Offer]:
         return []
     if ruling.is_legal:
         return [undo]
-    return [approve] if ruling.kind == "move" and not ruling.by_hand else []
+    can_be_upheld = ruling.kind == "move" and not ruling.by_hand and not ruling.is_private
+    return [approve] if can_be_upheld else []
 
 
 def latest_rulings(view: GameView, audience: Audience, count: int, skip: int = 0) -> list[ShownRuling]:
