@@ -1,7 +1,7 @@
 """The state of play, worked out from the ledger alone. It holds no secret, and its size is bounded."""
 
 from dataclasses import asdict, dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from bot.engine.audience import PUBLIC
@@ -11,10 +11,8 @@ from bot.engine.state import when
 from bot.game.coverage import uncovered_sections
 from bot.game.handover import handover_of
 from bot.game.hiatus import FOREVER
-from bot.game.history import FAILURE, FINDINGS, STOP_PAGE, WAITING
-from bot.game.term_renames import RENAMES
-from bot.game.view import WATCH, GameView
-from bot.game.watching import let_go, live_posts
+from bot.game.history import FAILURE, STOP_PAGE
+from bot.game.view import GameView
 from bot.ledger.entry import Entry
 from bot.reports import wording
 from bot.reports.automatic import automatic_reports
@@ -23,12 +21,12 @@ from bot.reports.flagged_edits import flagged_edits
 from bot.reports.problems import tracker_problems
 from bot.reports.ruling_view import RulingView, shown_to
 from bot.reports.tallies import open_tallies
+from bot.reports.warnings import warnings_of
 from bot.votes import Tally
 
 MAX_LISTED = 50  # in one section
 MAX_RULINGS = 20
 _MAX_TEXT = 1000
-_TROUBLE_SHOWN = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +104,7 @@ def status_of(view: GameView, *, looks_for_trouble: bool = True) -> Status:
         "changed_rules": _changed_rules(view) if playing else [],
         "problems": [_note(view, text, revision) for text, revision in problems],
         "flagged": [_note(view, text, revision) for text, revision in flagged_edits(view)],
-        "warnings": _warnings(view) if looks_for_trouble else [],
+        "warnings": [Note(_cut(text), url) for text, url in warnings_of(view)] if looks_for_trouble else [],
         "events": [_event(view, post) for post in sorted(view.deadlines, key=view.deadlines.__getitem__) if playing],
         "reports": _reports(view) if playing else [],
         "uncovered": uncovered_sections(view) if playing else [],
@@ -210,50 +208,6 @@ def _changed_rules(view: GameView) -> list[Note]:
         if (reason := rules.untrusted.get(key)) in used
     ]
     return notes + [Note(_cut(text), wiki.page_url(game.house_rules)) for text in view.rulebook.house_problems()]
-
-
-def _warnings(view: GameView) -> list[Note]:
-    ledger, recently, notes = view.ledger, view.now - WATCH, []
-    if reason := view.facts.get(WAITING):
-        notes.append(Note(_cut(f"The bot is waiting at {when(view.now)}, and rules on nothing later. {reason}")))
-    for rename in view.facts.get(RENAMES) or []:
-        again = (
-            f'The rename of "{rename.old}" to "{rename.new}" has not reached {", ".join(rename.owed)}: run it again.'
-        )
-        notes += [Note(again)] if rename.owed else []
-    threads = {record.post.id: record for record in ledger.threads(recently)}
-    threads |= {
-        post: record for post in sorted({*view.kept_posts(), *live_posts(view)}) if (record := ledger.thread(post))
-    }
-    for record in threads.values():
-        if not record.complete and not record.gone:
-            title = wording.quoted(record.post.title)
-            text = f"The blog does not show all the comments on {title}, so moves may be missed. Start a new thread."
-            notes.append(Note(text, record.post.url))
-    if waiting := ledger.notices("waiting"):
-        count = "1 notice is" if len(waiting) == 1 else f"{len(waiting)} notices are"
-        notes.append(Note(f"{count} waiting to appear on the blog, starting with {waiting[0].marker}."))
-    findings = [finding for finding in view.facts.get(FINDINGS) or [] if finding.time >= recently]
-    notes += [_note(view, f"{when(each.time)}: {each.text}", each.revision) for each in reversed(findings)]
-    failure = view.facts.get(FAILURE)
-    if failure and failure.ended and view.now - failure.ended < _TROUBLE_SHOWN:
-        text = f"A poll failed after {when(failure.time)}, and the bot has since caught up. {failure.text}"
-        notes.append(Note(_cut(text)))
-    for notice in reversed(ledger.notices("unseen")):
-        if notice.time >= recently:
-            thread = ledger.thread(notice.post)
-            text = (
-                f"The notice {notice.marker} was sent but never appeared. It may await moderation, or the blog may "
-                "have refused it. It says: "
-            )
-            notes.append(Note(_cut(text + " ".join(notice.text.split())), thread.post.url if thread else ""))
-    for post, time in let_go(view):
-        text = (
-            f"The bot stopped watching {wording.quoted(post.title)} at {when(time)}, after {WATCH.days} days with no "
-            "comment. Moves made there no longer count: start a new post."
-        )
-        notes.append(Note(_cut(text), post.url))
-    return notes
 
 
 def _event(view: GameView, post: str) -> OpenEvent:

@@ -21,6 +21,13 @@ def how_to_start_again(bot: str) -> str:
     )
 
 
+def no_standing_post(bot: str) -> str:
+    return (
+        "There is no standing post, so what rules do by themselves, and edits that break a rule, are not announced "
+        f'on the blog. To have one, the Emperor comments "{bot}: standing" on a post.'
+    )
+
+
 def quoted(words: str) -> str:
     words = " ".join(words.replace('"', "'").split())
     return f'"{words[: _MAX_QUOTED - 3]}..."' if len(words) > _MAX_QUOTED else f'"{words}"'

@@ -60,8 +60,6 @@ def _is_worth_telling(ruling: Ruling) -> bool:
 
 
 def _act_on(poll: Poll, entry: Entry, task: Task, ruling: Ruling) -> None:
-    if entry.kind == "rule" and not entry.post:
-        poll.report("There is no standing post, so rules that run by themselves are announced only on this page.")
     if ruling.verdict == "accepted":
         entry.ruling = ruling
         apply(poll, entry)

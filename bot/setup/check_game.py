@@ -12,6 +12,7 @@ from bot.engine.watchdog import RULE_ERRORS, describe_error, watched
 from bot.game.amendments import section_texts
 from bot.game.view import GameView
 from bot.reports.problems import tracker_problems
+from bot.reports.wording import no_standing_post
 from bot.setup.checklist import Checklist
 from bot.setup.needs import Need, needs_of, rows_in, unreadable_cells
 from bot.setup.template import assignment
@@ -45,6 +46,9 @@ def check_game(out: Checklist, view: GameView, wiki: MediaWiki) -> None:
     if view.config.game.uses("house"):
         _check_house_rules(out, view, wiki)
     _check_ruleset(out, view, wiki)
+    has_news = view.config.upkeep.explain_edits or any(pack.triggers for pack in state.rules.packs)
+    if has_news and not view.standing_posts:
+        out.warn(no_standing_post(view.bot_name), "Do that once the bot runs, or set `standing` under [game].")
 
 
 def no_page(wiki: MediaWiki, title: str) -> str:
@@ -57,9 +61,8 @@ def _has(state: State, table: str) -> bool:
 
 
 def _check_needs(out: Checklist, pack: PackSpec, state: State) -> None:
-    for table, group in groupby(
-        needs_of(pack, state), key=lambda need: need.name if need.kind == "table" else need.table
-    ):
+    by_table = groupby(needs_of(pack, state), key=lambda need: need.name if need.kind == "table" else need.table)
+    for table, group in by_table:
         first, *rest = together = list(group)
         if table and not first.is_met:
             names = ", ".join(need.name for need in rest)
@@ -76,15 +79,20 @@ def _check_needs(out: Checklist, pack: PackSpec, state: State) -> None:
 
 
 def _fix(need: Need) -> str:
-    add = f"add a line like {need.name}: '''None'''" if need.kind == "value" else "add it"
-    elsewhere = f", or name its page under [tables]: {assignment(need.name, 'Title of the page')}"
-    add += f" to the tracker{elsewhere if need.kind == 'table' and not need.is_grid else '.'}"
+    if need.kind == "value":
+        what = f"a line like {need.name}: '''None''' to the tracker."
+    elif need.kind == "table" and not need.is_grid:
+        what = f"it to the tracker, or name its page under [tables]: {assignment(need.name, 'Title of the page')}"
+    else:
+        what = "it to the tracker."
     if likely := need.likely or nearest(need.name, need.spare, 0 if len(need.spare) == 1 else 60):
-        return f'If "{likely}" is meant, put this under [columns]: {assignment(need.ours, likely)}\nOtherwise {add}'
+        return (
+            f'If "{likely}" is meant, put this under [columns]: {assignment(need.ours, likely)}\nOtherwise add {what}'
+        )
     if need.spare:
         mapping = assignment(need.ours, "its header")
-        return f"If it is one of {listed(need.spare)}, put this under [columns]: {mapping}\nOtherwise {add}"
-    return f"A{add[1:]}"
+        return f"If it is one of {listed(need.spare)}, put this under [columns]: {mapping}\nOtherwise add {what}"
+    return f"Add {what}"
 
 
 def _choices(pack: PackSpec) -> Iterator[OneOf]:

@@ -9,6 +9,8 @@ from pathlib import Path
 from bot.config.dynasties import GameFiles
 from bot.config.model import Config
 from bot.config.packs import Packs
+from bot.engine.hidden import STANDING
+from bot.engine.ruling import Change
 from bot.engine.state import when
 from bot.errors import Trouble
 from bot.game.history import NOW, ORIGIN
@@ -33,6 +35,7 @@ from bot.setup.needs import rows_in
 from bot.setup.template import assignment
 from bot.sites.protocols import Blog, LoginFailed, SiteError, Wiki
 from parsers.names import fold
+from parsers.tracker import Address
 
 _NOTICEABLE_SKEW = timedelta(seconds=10)
 _HARMFUL_SKEW = timedelta(minutes=1)
@@ -102,12 +105,10 @@ class _Doctor:
                     ledger.require_whole()
                     origin, reached = ledger.get(ORIGIN), ledger.get(NOW)
                     is_moved = is_moved_tracker(ledger, self._wiki, game.tracker)
-                    renamed, left_behind = ledger.get(RENAMED) or [], ledger.get(LEFT_BEHIND) or []
+                    _copy_choices(ledger, self._services.ledger)
                     mode = with_chosen_mode(self._config, ledger).game.mode
             except sqlite3.Error as error:
                 raise trouble_with(path, error) from None
-            self._services.ledger.put(RENAMED, renamed)
-            self._services.ledger.put(LEFT_BEHIND, left_behind)
             if mode != game.mode:
                 out.ok(f"The game has chosen {mode} mode, which holds until `mode` is next edited in the config.")
         self._is_first_run = origin is None
@@ -219,23 +220,32 @@ class _Doctor:
             self._out.ok(f"The bot will rule on nothing before {when(since)}.")
 
 
+def _copy_choices(ledger: Ledger, scratch: Ledger) -> None:
+    """What the game has been told since it began, and the checks would be wrong without."""
+    scratch.put(RENAMED, ledger.get(RENAMED) or [])
+    scratch.put(LEFT_BEHIND, ledger.get(LEFT_BEHIND) or [])
+    scratch.cells.apply(Change(Address(STANDING, post, ""), None, post) for post in ledger.cells.rows(STANDING))
+
+
+def _gap(ahead: timedelta) -> str:
+    """Such as "40 s behind" or "9 days ahead of"."""
+    seconds, side = abs(ahead).total_seconds(), "ahead of" if ahead > timedelta() else "behind"
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit} {side}"
+    return f"{seconds:.0f} s {side}"
+
+
 def _check_clocks(out: Checklist, blog: timedelta, wiki: timedelta) -> None:
     """Each is how far that site's clock is ahead of this machine's."""
-
-    def gap(ahead: timedelta) -> str:
-        return f"{abs(ahead).total_seconds():,.0f} s {'ahead of' if ahead > timedelta() else 'behind'}"
-
     if abs(blog - wiki) <= _NOTICEABLE_SKEW:
         out.ok(f"The blog and the wiki agree on the time to within {_NOTICEABLE_SKEW.seconds} s.")
     else:
         (out.fail if abs(blog - wiki) > _HARMFUL_SKEW else out.warn)(
-            f"The blog's clock is {gap(blog - wiki)} the wiki's, so moves and hand edits may be taken out of order.",
+            f"The blog's clock is {_gap(blog - wiki)} the wiki's, so moves and hand edits may be taken out of order.",
             f"Ask the admin of the {'blog' if abs(blog) > abs(wiki) else 'wiki'} to set its clock.",
         )
     if abs(nearer := min(blog, wiki, key=abs)) > _HARMFUL_SKEW:
-        out.warn(
-            f"This machine's clock is {gap(-nearer)} the sites'. Private orders are timed by it.",
-            "Set it.",
-        )
+        out.warn(f"This machine's clock is {_gap(-nearer)} the sites'. Private orders are timed by it.", "Set it.")
     else:
         out.ok("This machine's clock is right.")

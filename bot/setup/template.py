@@ -54,6 +54,7 @@ mode = "advise"
 # Others who may give the bot orders and amend its rules, as the Emperor does.
 # admins = ["One name", "Another"]
 # A post is watched until 7 days after its last comment. Give the address of any that should be watched for good.
+# The first also gets the bot's announcements: what a rule has done by itself, and edits that break a rule.
 # standing = []
 
 [blog]
@@ -82,14 +83,15 @@ explain_edits = true
 
 [terms]
 # A pack's word on the left, and your game's on the right. It changes in headers, phrases and notices.
-{"".join(f"{assignment(*pair)}{chr(10)}" for pair in _terms(answers.fits).items())}
+{"".join(_terms(answers.fits))}
 [columns]
 # A pack's word on the left, and your tracker's header on the right. Only the header changes.
 {"".join(_columns(answers.fits))}"""
 
 
-def _terms(fits: Sequence[Fit]) -> dict[str, str]:
-    return {ours: theirs for fit in fits for ours, theirs in fit.terms.items()}
+def _terms(fits: Sequence[Fit]) -> list[str]:
+    terms = {ours: theirs for fit in fits for ours, theirs in fit.terms.items()}
+    return [f"{assignment(ours, theirs)}\n" for ours, theirs in terms.items()]
 
 
 def _columns(fits: Sequence[Fit]) -> list[str]:
@@ -98,7 +100,6 @@ def _columns(fits: Sequence[Fit]) -> list[str]:
         for ours, theirs in fit.columns.items():
             lines[ours] = assignment(ours, theirs) + ("  # a guess: check it\n" if ours in fit.guessed else "\n")
         for need in fit.unmet:
-            lines.setdefault(
-                need.ours, f"# {assignment(need.ours, '')}  # {fit.pack} needs this, and it was not found\n"
-            )
+            blank = assignment(need.ours, "")
+            lines.setdefault(need.ours, f"# {blank}  # {fit.pack} needs this, and it was not found\n")
     return list(lines.values())

@@ -6,12 +6,14 @@ from threading import Event
 
 import pytest
 
-from bot.engine.audience import only
+from bot.engine.audience import EMPEROR, only
 from bot.errors import Declined
 from bot.game.players import is_playing
 from bot.ledger.ledger import Ledger
+from bot.reports.status import status_of
 from bot.rulings.actors import Actor, Command
 from bot.service import orders, questions
+from bot.service.console.rulings import latest_rulings
 from bot.service.previews import preview_command
 from bot.service.private_orders import give_private, messages_of, orders_of
 from bot.service.schedule import Poller
@@ -153,3 +155,40 @@ def test_no_quiet_turn_goes_by_while_someone_waits_for_an_answer(is_awaited, pol
     for _ in range(3):
         poller()
     assert len(made) == polls
+
+
+def test_advice_lapses_when_the_bot_as_referee_writes_its_cells(game):
+    game.say("Fern", "RefBot: mode advise")
+    overtaken, other = (game.say(player, "I rest")[-7:-1] for player in ("Bob", "Cy"))
+    game.say("Fern", "RefBot: mode referee")
+    assert f"dismiss {other}" in game.say("Fern", f"RefBot: approve {other}")
+    assert f"The advice for {overtaken}" in game.say("Bob", "I rest again")
+    with game.view() as view:
+        assert [ruling.ref for ruling in status_of(view).advised] == [other]
+
+
+def test_the_reply_to_idling_names_the_ruling_that_can_be_undone(game):
+    said = game.say("Fern", "RefBot: idle Bob")
+    assert f"the ruling {last_ref(game)}." in said
+    game.say("Fern", f"RefBot: undo {last_ref(game)}")
+    assert "Bob" in game.wiki.text("Gamestate")
+
+
+def test_the_want_of_a_standing_post_is_listed_until_there_is_one(game):
+    game.configure(game={"standing": []})
+    daily = "\n{|\n! When !! Effects\n|-\n| every day || every player gains 1 Gold\n|}"
+    game.wiki.edit("House Rules", game.wiki.text("House Rules") + daily, "Fern")
+    game.wait(days=1)
+    game.run()
+    assert "no standing post" in questions.status(game.path, as_json=False)
+    game.say("Fern", "RefBot: standing")
+    assert "no standing post" not in questions.status(game.path, as_json=False)
+
+
+def test_the_desk_does_not_offer_to_uphold_a_private_order(game):
+    give_private(game.path, "Bob", "I offer 999", "a")
+    game.say("Bob", "I tip Cy")
+    with game.view() as view:
+        shown = latest_rulings(view, EMPEROR, 2)
+    assert {each.ruling.verdict for each in shown} == {"rejected"}
+    assert [each.offers for each in shown if each.is_private] == [[]]

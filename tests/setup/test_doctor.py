@@ -120,9 +120,9 @@ def test_accounts_and_rights(game):
 
 def test_clocks_that_disagree(game):
     game.mediawiki.set_clock(game.clock.now + timedelta(seconds=30))
-    expect(game, ("warn", "behind the wiki's"))
+    expect(game, ("warn", "30 s behind the wiki's"))
     game.mediawiki.set_clock(game.clock.now + timedelta(hours=1))
-    expect(game, ("FAIL", "behind the wiki's"))
+    expect(game, ("FAIL", "60 minutes behind the wiki's"))
 
 
 def test_names_and_standing_posts(game):
@@ -212,3 +212,12 @@ def test_the_ledger(game):
     expect(game, ("FAIL", "restore it"))
     game.configure(bot={"ledger": "nowhere/ledger.sqlite"})
     expect(game, ("FAIL", "no folder"))
+
+
+def test_a_game_with_things_to_announce_needs_a_standing_post(game):
+    game.configure(game={"standing": []}, upkeep={"explain_edits": True})
+    expect(game, ("warn", "no standing post", "RefBot: standing"))
+    game.run()
+    game.say("Admin", "RefBot: standing")
+    game.run()
+    expect(game)
