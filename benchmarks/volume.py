@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.measuring import Figure, memory_mb
 from benchmarks.playing import YEAR, Table
 from benchmarks.village import Village
-from bot.cli.app import progress_bars
+from bot.cli.terminal import progress_bars
 
 POSTS, COMMENTS, YEARS = 16_000, 145_000, 20
 POLLS = 10_000

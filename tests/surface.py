@@ -5,7 +5,7 @@ import inspect
 import typer.main
 
 from bot import api
-from bot.cli import app
+from bot.cli.commands import app
 from bot.config.model import SECTIONS, Config
 from bot.config.packs import PYTHON_PACKS, built_in
 from bot.engine.settings import settings_of

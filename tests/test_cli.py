@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 import typer.main
 
-from bot.cli import app
-from bot.cli.app import say
+from bot.cli.commands import app
+from bot.cli.terminal import say
 from bot.errors import UsageError
 from bot.ledger.ledger import Ledger
 from tests.live import nomicbot

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import typer.main
 
-from bot.cli import app
+from bot.cli.commands import app
 from tests.live import NOMICBOT
 from tests.play import Play, page
 

@@ -7,9 +7,11 @@ import logging
 import os
 import sys
 
-from bot.cli import audit, cases, dice, emperor, playground, private, renaming, rules, running, setup  # noqa: F401 - each registers its commands
-from bot.cli.app import app, printable
+from bot.cli.refereeing import config_to_run_once, referee
+from bot.cli.terminal import printable
 from bot.errors import Trouble
+
+_INTERRUPTED = 130  # as a shell, and Typer, report Ctrl-C
 
 
 def _put_off_collecting() -> None:
@@ -20,6 +22,15 @@ def _put_off_collecting() -> None:
     atexit.register(gc.freeze)
 
 
+def _obey() -> None:
+    if config := config_to_run_once(sys.argv[1:]):
+        referee(config, once=True)
+    else:
+        from bot.cli.commands import app
+
+        app(prog_name="nomicbot")
+
+
 def main() -> None:
     _put_off_collecting()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # to look for them it reads every installed package
@@ -28,7 +39,9 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # cron's locale may have no arrows
     logging.getLogger().addHandler(logging.NullHandler())  # libraries' logs are not for the user
     try:
-        app(prog_name="nomicbot")
+        _obey()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
     except Trouble as trouble:
         print(printable(f"nomicbot: {trouble}"), file=sys.stderr)
         sys.exit(trouble.exit_status)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.app import AsJson, app, progress_bars, say
+from bot.cli.app import AsJson, app
+from bot.cli.terminal import progress_bars, say
 
 if TYPE_CHECKING:
     from bot.audit.report import Report

@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import AsJson, app, progress_bars, say
+from bot.cli.app import AsJson, app
 from bot.cli.audit import HtmlFile, show_report
+from bot.cli.terminal import progress_bars, say
 from bot.errors import UsageError
 
 

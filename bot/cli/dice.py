@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, say
+from bot.cli.app import ConfigFile, app
 from bot.cli.emperor import order
+from bot.cli.refereeing import DEFAULT_CONFIG
+from bot.cli.terminal import say
 from bot.errors import UsageError
 
 dice = typer.Typer(help="Check the bot's dice, or let them go on without the beacon.", no_args_is_help=True)

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, AsJson, ConfigFile, app, progress_bars, say
+from bot.cli.app import AsJson, ConfigFile, app
+from bot.cli.refereeing import DEFAULT_CONFIG
+from bot.cli.terminal import progress_bars, say
 
 Ref = Annotated[str, typer.Argument(help="A ruling's reference, such as K7F2QD.")]
 

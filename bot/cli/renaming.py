@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, printable, say, start_logging
+from bot.cli.app import ConfigFile, app
+from bot.cli.refereeing import DEFAULT_CONFIG
+from bot.cli.terminal import printable, say, start_logging
 from bot.reports.diffs import changed_lines, marked
 
 _COLOURS = {"old": "red", "new": "green"}

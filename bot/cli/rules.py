@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, say
+from bot.cli.app import ConfigFile, app
 from bot.cli.emperor import order
+from bot.cli.refereeing import DEFAULT_CONFIG
+from bot.cli.terminal import say
 
 rules = typer.Typer()
 app.add_typer(rules, name="rules")

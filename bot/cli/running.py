@@ -1,15 +1,11 @@
 """`nomicbot run`."""
 
-from contextlib import AbstractContextManager
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, progress_bars, say, start_logging
-
-if TYPE_CHECKING:
-    from bot.service.dynasties import NextDynasty
+from bot.cli.app import ConfigFile, app
+from bot.cli.refereeing import DEFAULT_CONFIG, referee
 
 
 @app.command()
@@ -21,22 +17,4 @@ def run(
     ] = False,
 ) -> None:
     """Referee the game: read the blog, rule on moves, keep the tracker and reply."""
-    from bot.service import running
-
-    start_logging()
-    if dry_run:
-        running.dry_run(config, say)
-    else:
-        running.run(config, progress_bars, _check_next_dynasty, _console, once=once)
-
-
-def _check_next_dynasty(*arguments: Any) -> "NextDynasty":
-    from bot.setup.next_dynasty import check_next_dynasty
-
-    return check_next_dynasty(*arguments)
-
-
-def _console(config: Path) -> AbstractContextManager[object]:
-    from bot.web.console.server import serving
-
-    return serving(config, start_logging)
+    referee(config, once=once, dry_run=dry_run)

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_CONFIG, ConfigFile, app, say
+from bot.cli.app import ConfigFile, app
+from bot.cli.refereeing import DEFAULT_CONFIG
+from bot.cli.terminal import say
 
 
 @app.command()

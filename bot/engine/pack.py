@@ -15,7 +15,7 @@ from bot.engine.limits import NAMED_LIMITS, Limit
 from bot.engine.rows import Event, Player, Row
 from bot.engine.settings import Setting
 from bot.engine.triggers import Heard, Occasion, Trigger
-from parsers.phrases.finding import Phrase
+from parsers.phrases.templates import Phrase
 
 F = TypeVar("F", bound=Callable[..., Any])
 Who = Literal["player", "emperor", "anyone"]

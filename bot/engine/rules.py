@@ -16,7 +16,7 @@ from bot.engine.rows import Event, Player, Record, Row, columns_of
 from bot.engine.settings import settings_of
 from bot.engine.triggers import Trigger
 from parsers.names import NameIndex, fold
-from parsers.phrases.finding import Phrase
+from parsers.phrases.templates import Phrase
 from parsers.tracker import Address, Shape, Unreadable
 
 

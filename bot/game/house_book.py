@@ -22,6 +22,7 @@ from parsers.tracker.hints import NO_HINTS, hints_in
 
 MAX_ROWS = 300
 _EDITION = 2  # of the language. Rows that an earlier one checked are checked again.
+_SAYS_WHEN = re.compile(r"(?i)(?:when(?:ever)?|each|every|at|on) ")
 _CALLED = {"action": "house rule", "when": "house rule", "term": "term", "declaration": "declaration of"}
 
 
@@ -222,7 +223,8 @@ def _take_in_new_columns(tracked: Sequence[Tracked], rows: Sequence[HouseRow], *
 
 
 def _called(row: Tracked) -> str:
-    return f'{_CALLED[row.latest.kind]} "{"When " * (row.latest.kind == "when")}{row.title[:200]}"'
+    needs_when = row.latest.kind == "when" and not _SAYS_WHEN.match(row.title)
+    return f'{_CALLED[row.latest.kind]} "{"When " if needs_when else ""}{row.title[:200]}"'
 
 
 def _describe_warning(row: Tracked, warning: str) -> str:

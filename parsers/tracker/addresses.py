@@ -15,6 +15,10 @@ class Address(NamedTuple):
     column: str
 
 
+class Markup(str):
+    """Wikitext to be written as it is."""
+
+
 @lru_cache(maxsize=4096)
 def folded(address: Address) -> Address:
     """The form in which two spellings of one address are equal."""

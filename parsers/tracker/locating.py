@@ -15,6 +15,8 @@ class Locator:
         """A page that is `past_limit` has an empty survey, and that sentence as the reason for everything."""
         self.survey, self._past_limit = survey, past_limit
         self._sound_sheets: dict[str, list[Sheet]] = {}
+        self._rows: dict[str, list[str]] = {}
+        self._columns: dict[str, list[str]] = {}
 
     def tables(self) -> list[str]:
         return [same[0].name for same in self.survey.sheets.values()]
@@ -23,15 +25,19 @@ class Locator:
         return [same[0].name for same in self.survey.labels.values()]
 
     def columns(self, table: str) -> list[str]:
-        names = (header.name for sheet in self.sheets(table) for header in sheet.columns.values())
-        return list({fold(name): name for name in names}.values())
+        if table not in self._columns:
+            names = (header.name for sheet in self.sheets(table) for header in sheet.columns.values())
+            self._columns[table] = list({fold(name): name for name in names}.values())
+        return self._columns[table].copy()
 
     def rows(self, table: str) -> list[str]:
-        names: dict[str, str] = {}
-        for sheet in self.sheets(table):
-            for key, same in sheet.entries.items():
-                names.setdefault(key, same[0].name)
-        return list(names.values())
+        if table not in self._rows:
+            names: dict[str, str] = {}
+            for sheet in self.sheets(table):
+                for key, same in sheet.entries.items():
+                    names.setdefault(key, same[0].name)
+            self._rows[table] = list(names.values())
+        return self._rows[table].copy()
 
     def problems(self) -> Iterator[str]:
         if self._past_limit:

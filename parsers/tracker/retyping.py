@@ -2,15 +2,14 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 
-from parsers.tracker.addresses import Address
+from parsers.tracker.addresses import Address, Markup
 from parsers.tracker.locating import Locator, cell_at
 from parsers.tracker.pieces import Reader
-from parsers.tracker.splices import Markup
 from parsers.tracker.values import is_blank
 from parsers.wiki.caching import cached_if_short
 from parsers.wiki.tables import Unreadable
@@ -22,7 +21,7 @@ _PLAIN = re.compile(r"[^\W_][\w .,()/+-]*")
 _MOST_LINES = 50  # that differ. With more, it is quicker to parse the page
 
 
-def is_plain(value: str | None) -> bool:
+def _is_plain(value: str | None) -> bool:
     return value is not None and not isinstance(value, Markup) and _is_typed_as_shown(value)
 
 
@@ -56,14 +55,26 @@ class PlainCells:
             return None
         span = _words_in(self._text[cell.start : cell.end], cell.start)
         words = self._text[span[0] : span[1]]
-        return span if words == "-" or is_plain(words) else None
+        return span if words == "-" or _is_plain(words) else None
 
-    def retypable(self, address: Address) -> Span | None:
+    def _retypable_span(self, address: Address) -> Span | None:
         """The same, but only for a cell whose words have no say in how the page is read."""
         if address not in self._retypable:
             span = self.span(address) if address.table else None
             self._retypable[address] = span if span and self._locator.is_mere_value(address) else None
         return self._retypable[address]
+
+    def retyping(self, retyped: Retyped, changes: Mapping[Address, str | None]) -> Retyped | None:
+        """An earlier retyping with these changes too. None if they need more care."""
+        words: Retyped = {}
+        for address, value in changes.items():
+            span = self._retypable_span(address)
+            if not span or not value or not _is_plain(value) or span in words:
+                return None
+            if not _is_plain(retyped.get(span) or self._text[span[0] : span[1]]):
+                return None
+            words[span] = value
+        return retyped | words
 
     def text_with(self, retyped: Retyped) -> str:
         pieces, at = list[str](), 0
@@ -91,7 +102,7 @@ class PlainCells:
             if was != now:
                 span, words = _words_in(original, start), now.strip(" ")
                 is_dash = words == "-" and now.startswith(" ")  # touching its pipe, it would begin a row
-                if (is_dash or is_plain(words)) and self.address_at(span):
+                if (is_dash or _is_plain(words)) and self.address_at(span):
                     yield span, words
             start += len(original) + len("||")
 
@@ -107,10 +118,9 @@ class PlainCells:
             table, row = rows[found - 1]
             with suppress(Unreadable):
                 entry = self._locator.entry(table, row)  # the first of joined tables gives its spelling
-                cells = (
-                    Address(table, entry.name if entry else row, column) for column in self._locator.columns(table)
-                )
-                return next((address for address in cells if self.retypable(address) == span), None)
+                name = entry.name if entry else row
+                cells = (Address(table, name, column) for column in self._locator.columns(table))
+                return next((address for address in cells if self._retypable_span(address) == span), None)
         return None
 
     @cached_property

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from parsers.names import fold
+from parsers.tracker.addresses import Markup
 from parsers.tracker.cells import cell_mask, cell_text
 from parsers.tracker.relisting import Writer
 from parsers.tracker.rewriting import restyle_name
@@ -18,10 +19,6 @@ from parsers.wiki.text import escape, tidy
 
 _COMMENTS = re.compile(f"{COMMENT}+")
 _SAMPLE_ROWS = 30
-
-
-class Markup(str):
-    """Wikitext to be written as it is."""
 
 
 class Splice(NamedTuple):

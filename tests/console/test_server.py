@@ -7,7 +7,7 @@ from multiprocessing.connection import wait
 import pytest
 import requests
 
-from bot.cli.app import start_logging
+from bot.cli.terminal import start_logging
 from bot.errors import UsageError
 from bot.web.console import server
 
