@@ -264,3 +264,9 @@ def test_a_period_begins_though_it_is_not_certain_which_move_began_it():
     edits = [{"Ann": {"Gems": 1}}, {"Round": 2}, {"Ann": {"Gems": 2}}, {"Ann": {"Gems": 3}}]
     verdicts = [play.edit_verdict(play.do("Ann", set=cells)).verdict for cells in edits]
     assert verdicts == ["legal", "legal", "legal", "illegal"]
+
+
+def test_a_move_is_found_though_its_target_had_nothing_to_lose():
+    play = camp("I rob {foe: other player} || || || spend 1 Energy; foe loses 4 Gold", "I nap || || || gain 5 Energy")
+    play.do("Fern", set={"Bob": {"Gold": 7}, "Cy": {"Gold": 0}})
+    assert sorted(explain(play, "Ann", {"Ann": {"Energy": "5"}}).phrases) == ["I nap", "I rob Cy"]

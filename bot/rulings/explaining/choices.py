@@ -12,13 +12,14 @@ from bot.engine.rows import Row
 from bot.engine.specs import TableSpec
 from bot.engine.watchdog import RULE_ERRORS, watched
 from bot.errors import Trouble
-from bot.rulings.explaining.amounts import ONE, stem
+from bot.rulings.explaining.amounts import ONE, Shift, stem
 from bot.rulings.explaining.trials import Choice, TooLong, Trial, Trials, Unknowns
 from parsers.names import fold
 from parsers.phrases.templates import Hole
 from parsers.tracker import Unreadable
 
 MAX_CHOICES = 400  # of one action
+_MAX_COMBINATIONS = 40_000  # that are looked at, to find those
 _FEW_NAMES = 12  # each of so few is tried, since a later move of the edit may have wiped out its trace
 _MAX_TEXTS = 12
 _MAX_LISTS = 16
@@ -35,12 +36,12 @@ def choices_of(trials: Trials, action: Action, by: str = "") -> Iterator[Trial]:
     numbers = {name for name, kind in action.slots.items() if kind in (int, Decimal)}
     names = {value for values in candidates.values() for value in values if isinstance(value, str)}
     unmentioned = {name for name in names if not trials.difference.mentions(name)}
-    telling: set[str] = set()  # slots whose value would have shown in the edit
+    telling: dict[str, Shift] = {}  # the slots whose value would have shown in the edit, each with its row's shift
     alike = Counter[object]()
-    for combination in islice(product(*candidates.values()), 100 * MAX_CHOICES):
+    for combination in islice(product(*candidates.values()), _MAX_COMBINATIONS):
         given = {name: value for name, value in zip(candidates, combination, strict=True) if value is not None}
         strangers = {name for name, value in given.items() if isinstance(value, str) and value in unmentioned}
-        if telling & strangers:
+        if not all(_has_none_to_lose(trials, str(given[name]), telling[name]) for name in strangers & telling.keys()):
             continue
         if alike.total() >= MAX_CHOICES:
             raise TooLong
@@ -49,30 +50,35 @@ def choices_of(trials: Trials, action: Action, by: str = "") -> Iterator[Trial]:
         trial = trials.run(trials.start, choice, first_unknowns(choice))
         shown = {name for name, value in fixed.items() if _shows(trial, str(value), len(candidates[name]))}
         if not _may_leave_no_trace(trials, trial):
-            telling |= shown
+            telling |= {name: _in_row(trial.shift, str(fixed[name])) for name in shown}
         outcome = trial.is_legal, tuple(given), bool(shown & strangers) or (*trial.shift.items(), *trial.dice)
         alike[outcome] += 1
-        is_to_self = trial.move.message.author in fixed.values()
-        if is_to_self and trial.faults and not trial.shift:
-            continue
-        if not strangers or not trial.shift or alike[outcome] <= _ALIKE:
+        is_refused_to_self = trial.move.message.author in fixed.values() and trial.faults and not trial.shift
+        is_one_too_many = strangers and trial.shift and alike[outcome] > _ALIKE
+        if not is_refused_to_self and not is_one_too_many:
             yield trial
+
+
+def _in_row(shift: Shift, row: str) -> Shift:
+    return {amount: by for amount, by in shift.items() if amount.cell.row == fold(row)}
 
 
 def _shows(trial: Trial, value: str, rivals: int) -> bool:
     """Whether a slot's value can be seen in what the move changed."""
-    is_row = fold(value) != fold(trial.move.message.author) and any(
-        each.cell.row == fold(value) for each in trial.shift
-    )
+    is_row = fold(value) != fold(trial.move.message.author) and bool(_in_row(trial.shift, value))
     return is_row or (rivals > _FEW_NAMES and any(each.thing == stem(value) for each in trial.shift))
 
 
+def _has_none_to_lose(trials: Trials, row: str, shift: Shift) -> bool:
+    """Whether a move that made this `shift` in another row only takes, and takes what this one lacks."""
+    held = (trials.difference.left_of(each._replace(cell=each.cell._replace(row=row))) for each in shift)
+    return bool(shift) and max(shift.values()) < 0 and not any(held)
+
+
 def _may_leave_no_trace(trials: Trials, trial: Trial) -> bool:
-    """The editor paid just what the move costs, so its target may be one who had nothing to lose."""
-    own = {amount: by for amount, by in trial.shift.items() if amount.cell.row == fold(trials.edit.player)}
-    edit = trials.difference.shift
-    is_paid = bool(own) and own.items() <= edit.items()
-    return is_paid and all(amount.cell.row == fold(trials.edit.player) for amount in edit)
+    """The editor paid just what the move costs, so its target may be one on whom it had no effect."""
+    edit, cost = trials.difference.shift, _in_row(trial.shift, trials.edit.player)
+    return bool(cost) and cost.items() <= edit.items() and _in_row(edit, trials.edit.player) == edit
 
 
 def _all_candidates(trials: Trials, action: Action) -> dict[str, list[object]]:

@@ -1,11 +1,11 @@
 """A game with some changes that were never made. Rewriting the page for each trial would be a hundred times slower."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.engine.audience import PUBLIC
 from bot.engine.hidden import is_hidden, is_own_table
-from bot.engine.ruling import Change, folded
+from bot.engine.ruling import folded
 from bot.engine.state import HiddenCells, State
 from parsers.names import fold
 from parsers.tracker import Address, Shape, Tracker
@@ -13,8 +13,7 @@ from parsers.tracker import Address, Shape, Tracker
 Texts = Mapping[Address, str | None]  # by folded address
 
 
-def after_changes(state: State, changes: Iterable[Change], shapes: tuple[Shape, ...]) -> State:
-    texts = {folded(change.address): change.after for change in changes}
+def with_texts(state: State, texts: Texts, shapes: tuple[Shape, ...]) -> State:
     hidden = {address: text for address, text in texts.items() if is_hidden(address)}
     return replace(
         state,

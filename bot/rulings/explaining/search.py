@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -37,7 +37,8 @@ class Search:
         """`written` are cells that rules are known to write."""
         self.trials, self._named, self._written = trials, named, written
         self._player, self._shift = fold(trials.edit.player), trials.difference.shift
-        self._choices_of = cache(self._fill)
+        self._choices: dict[Action, list[Trial]] = {}
+        self._unlikeliness = partial(_unlikeliness, named)
         state = trials.start.state
         # One that is a post, or a reply to a post, cannot be made by editing.
         self._actions = [action for action in state.rules.actions if not (action.starts or action.on or action.private)]
@@ -104,12 +105,15 @@ class Search:
 
     # The moves to choose from
 
-    def _fill(self, action: Action) -> list[Trial]:
+    def _choices_of(self, action: Action) -> list[Trial]:
+        if action in self._choices:
+            return self._choices[action]
         trials = self.trials
         firsts = list(choices_of(trials, action))
         for move in self._named:
             if move.action is action and not any(_covers(trial.choice, move) for trial in firsts):
                 firsts.append(trials.run(trials.start, Choice(action, move.found.values), ()))
+        self._choices[action] = firsts
         return firsts
 
     def _firsts(self, actions: Sequence[Action]) -> list[Trial]:
@@ -167,10 +171,11 @@ class Search:
         if attempt.fits:
             yield attempt.steps
 
-    def _unlikeliness(self, plan: Plan) -> tuple[int, int]:
-        """By the named moves that it lacks, and then by its unknowns."""
-        lacking = sum(not any(_covers(reach.choice, move) for reach in plan) for move in self._named)
-        return lacking, sum(len(reach.samples[0].unknowns) for reach in plan)
+
+def _unlikeliness(named: Sequence[Move], plan: Plan) -> tuple[int, int]:
+    """By the named moves that it lacks, and then by its unknowns."""
+    lacking = sum(not any(_covers(reach.choice, move) for reach in plan) for move in named)
+    return lacking, sum(len(reach.samples[0].unknowns) for reach in plan)
 
 
 def _agreed(explanations: Iterator[list[Trial]]) -> Found | None:

@@ -1,11 +1,14 @@
 """Trying moves out, and counting the work. Counting, not timing, keeps a verdict repeatable."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
+from itertools import islice
 
 from bot.engine.dice import Dice, low_dice
+from bot.engine.draft import MAX_SEEN
 from bot.engine.moves import Move
 from bot.engine.news import News
 from bot.engine.pack import Action
@@ -17,12 +20,13 @@ from bot.game.view import GameView
 from bot.rulings.decide import Happened, Posted, try_out
 from bot.rulings.explaining.amounts import ONE, Amount, Shift, shift_of
 from bot.rulings.explaining.edit import Difference, Edit
-from bot.rulings.explaining.pending import after_changes, without_secrets
+from bot.rulings.explaining.pending import Texts, with_texts, without_secrets
 from parsers.phrases.finding import Found
 from parsers.tracker import Address
 
 MAX_TRIALS = 5000  # for one edit
 HIGHEST = -1  # as a face: whichever is the die's highest
+_MAX_COMPARED = 20  # earlier positions
 _DECIMAL_STEP = Decimal("0.01")
 
 
@@ -56,10 +60,15 @@ Unknowns = tuple[int, ...]
 
 @dataclass(eq=False)
 class Position:
-    """A state of the game, and what has been tried on it."""
+    """A state of the game, and how it differs from the one before the edit."""
 
     state: State
-    tried: dict[tuple[Choice, Unknowns], "Trial"] = field(default_factory=dict)
+    texts: Texts  # of the cells and rows that are changed
+    stand_in: str | None  # what every secret reads as
+
+    @cached_property
+    def has_other_rows(self) -> bool:
+        return not all(address.column for address in self.texts)
 
 
 @dataclass(eq=False)
@@ -95,6 +104,14 @@ class Trial:
     def cells_read(self) -> set[Address]:
         return {folded(address) for address, _ in (*self.ruling.seen, *self.ruling.seen_secrets)}
 
+    def is_same_on(self, other: Position) -> bool:
+        """Whether all that the move read is the same there. Rows are not among the cells read."""
+        own = self.start
+        if own.stand_in != other.stand_in or own.has_other_rows or other.has_other_rows:
+            return False
+        is_all_noted = len(self.ruling.seen) + len(self.ruling.seen_secrets) < MAX_SEEN
+        return is_all_noted and all(own.texts.get(cell, ...) == other.texts.get(cell, ...) for cell in self.cells_read)
+
 
 class Trials:
     def __init__(
@@ -105,6 +122,7 @@ class Trials:
         self._view, self.edit, self.difference = view, edit, difference
         self._state = replace(state, disputed={}, reported_dice=False)
         self.history: list[Trial] = []
+        self._tried: defaultdict[tuple[Choice, Unknowns], dict[Position, Trial]] = defaultdict(dict)
         self._clock_time = f"{state.now:%H:%M}"
         self.start = self.with_secrets_as(None)
 
@@ -117,29 +135,41 @@ class Trials:
         )
 
     def with_secrets_as(self, stand_in: str | None) -> Position:
-        return self.changed(Position(without_secrets(self._state, stand_in)), ())
+        return self.changed(Position(without_secrets(self._state, stand_in), {}, stand_in), ())
 
     def changed(self, position: Position, changes: Iterable[Change]) -> Position:
-        return Position(after_changes(position.state, changes, self._view.tracker.shapes))
+        texts = {folded(change.address): change.after for change in changes}
+        state = with_texts(position.state, texts, self._view.tracker.shapes)
+        return Position(state, {**position.texts, **texts}, position.stand_in)
 
     def after(self, trial: Trial) -> Position:
         trial.end = trial.end or self.changed(trial.start, trial.ruling.changes)
         return trial.end
 
     def run(self, position: Position, choice: Choice, unknowns: Unknowns) -> Trial:
-        if known := position.tried.get((choice, unknowns)):
-            return known
-        if len(self.history) >= MAX_TRIALS:
-            raise TooLong
+        tried = self._tried[choice, unknowns]
+        if position not in tried:
+            if len(self.history) >= MAX_TRIALS:
+                raise TooLong
+            trial = self._carried_over(tried.values(), position) or self._play(position, choice, unknowns)
+            tried[position] = self._tried[choice, trial.unknowns][position] = trial
+            self.history.append(trial)
+        return tried[position]
+
+    def _carried_over(self, others: Iterable[Trial], position: Position) -> Trial | None:
+        """The same trial from another position, if it would come out the same. What sets rules off is read unnoted."""
+        if self._state.rules.has_automatic:
+            return None
+        same = next((trial for trial in islice(others, _MAX_COMPARED) if trial.is_same_on(position)), None)
+        return same and replace(same, start=position, end=None)
+
+    def _play(self, position: Position, choice: Choice, unknowns: Unknowns) -> Trial:
         count = len(choice.open_slots)
         move, rolled = self._move(choice, unknowns[:count]), list[tuple[Die, int]]()
         cause = Posted(move, approved=True, waived=True, alone=self._alone, rehearsed=False)
         ruling = try_out(cause, self._view, _dice_showing(unknowns[count:], rolled), on=position.state)
         whole = (*unknowns[:count], *(face for _, face in rolled))
-        trial = Trial(choice, whole, [die for die, _ in rolled], move, ruling, position, self._shift_by(ruling))
-        position.tried[choice, unknowns] = position.tried[choice, whole] = trial
-        self.history.append(trial)
-        return trial
+        return Trial(choice, whole, [die for die, _ in rolled], move, ruling, position, self._shift_by(ruling))
 
     def judge(self, trial: Trial, position: Position | None = None) -> Ruling:
         """The same move with nothing set aside. Leaving out what it sets off does not get it past a ban."""
