@@ -1,36 +1,71 @@
 """The rules as the Emperor sees them: what is in force, and what has changed."""
 
-import textwrap
 from collections.abc import Iterator
 
-from bot.engine.pack import Action
+from bot.engine.pack import Action, PackSpec
+from bot.engine.rules import Rules
+from bot.engine.triggers import Trigger
 from bot.game.view import GameView
 from bot.house.trust import Tracked
 from bot.house.values import shown
+from bot.reports.changed_rules import before_accepting, edited_cells
 from bot.reports.diffs import prose_diff
+from bot.reports.read_back import readings_of, wrapped
 
+MOVERS = {"emperor": "the Emperor", "anyone": "players and the Emperor"}  # by an action's `who`, unless it is players
 _KINDS = {"action": "", "when": " (runs by itself)", "term": " (a term)", "declaration": " (a declaration)"}
 
 
 def describe_rules(view: GameView) -> list[str]:
-    rulebook, rules = view.rulebook, view.rulebook.rules
-    rows = {f"house.{row.key}": row for row in rulebook.house.rows} if rulebook.house else {}
-    lines = []
-    for pack in rules.packs:
-        is_house = pack is rules.packs[-1] and bool(rulebook.house)
-        lines += ["", pack.name]
-        for action in pack.actions:
-            lines += _describe_action(view, action, rows.pop(action.name, None) if is_house else None)
-        for trigger in pack.triggers:
-            state = _state_of(rows.pop(trigger.name, None), is_held=bool(rules.doubts(trigger)))
-            sections = ", ".join(rules.sections(trigger))
-            lines += [f"  [{state}] {trigger.title}{_KINDS['when']}", *[f"      Rule: {sections}."] * bool(sections)]
-        for row in rows.values() if is_house else ():
-            lines.append(f"  [{_state_of(row)}] {row.title}{_KINDS[row.latest.kind]}")
-        settings = rules.settings[pack.name].items()
+    rulebook, lines = view.rulebook, []
+    for pack in rulebook.rules.packs:
+        is_house = bool(rulebook.house) and pack is rulebook.rules.packs[-1]
+        lines += ["", pack.name, *(_house_rows(view, pack) if is_house else _pack_rules(view, pack))]
+        settings = rulebook.rules.settings[pack.name].items()
         lines += ["  Settings:", *(f"    {name} = {_setting(value)}" for name, value in settings)]
     lines += _changes(view)
     return lines[1:] or ["The config names no pack that has actions."]
+
+
+def _pack_rules(view: GameView, pack: PackSpec) -> Iterator[str]:
+    rules = view.rulebook.rules
+    for action in pack.actions:
+        yield from _action(rules, action, None, str(rules.limit(action) or "none"))
+    for trigger in pack.triggers:
+        yield from _trigger(rules, trigger, None)
+
+
+def _house_rows(view: GameView, pack: PackSpec) -> Iterator[str]:
+    rules, house, title = view.rulebook.rules, view.rulebook.house, view.config.game.house_rules
+    assert house
+    if not house.rows:
+        yield f'  The wiki has no page "{title}".' if view.pages[title].missing else f'  "{title}" has no rows yet.'
+    unlisted = {f"house.{row.key}": row for row in house.rows}
+    # A limit may be in a row's sentences, and not in its Limit cell.
+    limits = {f"house.{row.key}": rule.facts.get("Limit") or "none" for row, rule in readings_of(view) if rule}
+    for action in pack.actions:
+        yield from _action(rules, action, unlisted.pop(action.name, None), limits.get(action.name, ""))
+    for trigger in pack.triggers:
+        yield from _trigger(rules, trigger, unlisted.pop(trigger.name, None))
+    for row in unlisted.values():
+        yield f"  [{_state_of(row)}] {row.title}{_KINDS[row.latest.kind]}"
+
+
+def _action(rules: Rules, action: Action, row: Tracked | None, limit: str) -> Iterator[str]:
+    yield f"  [{_state_of(row, is_held=bool(rules.doubts(action)))}] {rules.phrase(action, action.phrase).display}"
+    who = MOVERS.get(action.who, "") if row is None or row.stands else ""
+    yield from _details({"Limit": limit, "For": who, "Rule": ", ".join(rules.sections(action))})
+    yield from (f'      Example: "{rules.words(action.pack).text(example)}"' for example in action.examples)
+
+
+def _trigger(rules: Rules, trigger: Trigger, row: Tracked | None) -> Iterator[str]:
+    yield f"  [{_state_of(row, is_held=bool(rules.doubts(trigger)))}] {trigger.title}{_KINDS['when']}"
+    yield from _details({"Rule": ", ".join(rules.sections(trigger))})
+
+
+def _details(details: dict[str, str]) -> Iterator[str]:
+    if given := [f"{name}: {value}." for name, value in details.items() if value]:
+        yield f"      {' '.join(given)}"
 
 
 def _setting(value: object) -> str:
@@ -43,20 +78,7 @@ def _setting(value: object) -> str:
 
 def _state_of(row: Tracked | None, *, is_held: bool = False) -> str:
     states = {"held": is_held, "mistaken": row and row.mistake, "awaiting": row and row.awaiting}
-    return ", ".join(state for state, holds in states.items() if holds) or "trusted"
-
-
-def _describe_action(view: GameView, action: Action, row: Tracked | None) -> Iterator[str]:
-    rules = view.rulebook.rules
-    yield f"  [{_state_of(row, is_held=bool(rules.doubts(action)))}] {rules.phrase(action, action.phrase).display}"
-    text = row and (row.good if row.stands else row.trusted)
-    limit = str(rules.limit(action) or "none") if not text else text["Limit"].replace("\n", "; ") or "none"
-    who = (
-        {"emperor": "the Emperor", "anyone": "players and the Emperor"}.get(action.who) if not row or row.stands else ""
-    )
-    details = {"Limit": limit, "For": who, "Rule": ", ".join(rules.sections(action))}
-    yield "      " + " ".join(f"{name}: {value}." for name, value in details.items() if value)
-    yield from (f'      Example: "{rules.words(action.pack).text(example)}"' for example in action.examples)
+    return ", ".join(state for state, applies in states.items() if applies) or "trusted"
 
 
 def _changes(view: GameView) -> Iterator[str]:
@@ -66,17 +88,16 @@ def _changes(view: GameView) -> Iterator[str]:
         yield from ("", reason)
         if watched.changed:
             yield _indented(prose_diff(watched.trusted or "", watched.current or ""))
+            if caution := before_accepting(view, watched):
+                yield _indented(caution)
             yield f'  To accept it: nomicbot rules accept "{watched.title}"'
     for row in rulebook.house.rows if rulebook.house else ():
         if row.awaiting:
-            old, new = (text.cells if text else {} for text in (row.trusted, row.current))
             yield from ("", f'Changed in the House Rules: "{row.title}"')
-            for header in {**old, **new}:
-                if old.get(header) != new.get(header):
-                    yield _indented(f"{header}: {prose_diff(old.get(header, ''), new.get(header, ''))}")
+            yield from (_indented(f"{header}: {prose_diff(old, new)}") for header, old, new in edited_cells(row))
     for problem in [*rulebook.house_problems(), *(rulebook.house.warnings() if rulebook.house else ())]:
         yield from ("", problem)
 
 
 def _indented(text: str) -> str:
-    return textwrap.fill(text, 110, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
+    return wrapped(text, "  ", "  ")

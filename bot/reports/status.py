@@ -16,6 +16,7 @@ from bot.game.view import GameView
 from bot.ledger.entry import Entry
 from bot.reports import wording
 from bot.reports.automatic import automatic_reports
+from bot.reports.changed_rules import before_accepting, holding_sections
 from bot.reports.explain import standing_of
 from bot.reports.flagged_edits import flagged_edits
 from bot.reports.problems import tracker_problems
@@ -36,9 +37,7 @@ class Note:
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
-    """A ruling, as the status lists it."""
-
+class ListedRuling:
     ref: str
     time: datetime
     move: str
@@ -71,8 +70,8 @@ class Status:
     retired: Note | None
     hiatus: Note | None
     trouble: Note | None
-    held: list[Case]
-    advised: list[Case]
+    held: list[ListedRuling]
+    advised: list[ListedRuling]
     changed_rules: list[Note]
     uncovered: list[str]  # the titles of the Ruleset's dynastic sections that no rule covers
     problems: list[Note]
@@ -81,7 +80,7 @@ class Status:
     events: list[OpenEvent]
     reports: list[str]
     tallies: list[Tally]
-    rulings: list[Case]
+    rulings: list[ListedRuling]
     phrases: list[str]
     omitted: dict[str, int]  # by key, how many more a list would have
 
@@ -99,8 +98,8 @@ def status_of(view: GameView, *, looks_for_trouble: bool = True) -> Status:
     held = [entry for entry in ledger.entries("held", "disputed", "saving") if entry.is_known_to(PUBLIC)]
     problems = tracker_problems(view) if looks_for_trouble else []
     lists: dict[str, Any] = {
-        "held": [_case(view, entry) for entry in held if playing],
-        "advised": [_case(view, entry) for entry in ledger.entries("advised") if playing],
+        "held": [_listed(view, entry) for entry in held if playing],
+        "advised": [_listed(view, entry) for entry in ledger.entries("advised") if playing],
         "changed_rules": _changed_rules(view) if playing else [],
         "problems": [_note(view, text, revision) for text, revision in problems],
         "flagged": [_note(view, text, revision) for text, revision in flagged_edits(view)],
@@ -119,7 +118,7 @@ def status_of(view: GameView, *, looks_for_trouble: bool = True) -> Status:
         retired=None if playing else _retired(view),
         hiatus=_hiatus(view) if playing else None,
         trouble=_trouble(view),
-        rulings=[_case(view, entry) for entry in ledger.recent_entries(MAX_RULINGS)],
+        rulings=[_listed(view, entry) for entry in ledger.recent_entries(MAX_RULINGS)],
         omitted={key: len(items) - MAX_LISTED for key, items in lists.items() if len(items) > MAX_LISTED},
         **{key: items[:MAX_LISTED] for key, items in lists.items()},
     )
@@ -181,9 +180,9 @@ def detail_of(view: GameView, ruling: RulingView) -> str:
     return " ".join(ruling.lines)
 
 
-def _case(view: GameView, entry: Entry) -> Case:
+def _listed(view: GameView, entry: Entry) -> ListedRuling:
     ruling = shown_to(PUBLIC, entry, view)
-    return Case(
+    return ListedRuling(
         ref=ruling.ref,
         time=ruling.time,
         move=_cut(ruling.label),
@@ -197,16 +196,11 @@ def _case(view: GameView, entry: Entry) -> Case:
 
 
 def _changed_rules(view: GameView) -> list[Note]:
-    rules, game, wiki = view.rulebook.rules, view.config.game, view.services.wiki
-    used = {doubt for action in rules.enforcers for doubt in rules.doubts(action)}
-    notes = [
-        Note(
-            f'{reason} Its moves are held until the Emperor comments "{view.bot_name}: accept {watched.title}".',
-            wiki.page_url(game.ruleset),
-        )
-        for key, watched in view.rulebook.amendments.sections.items()
-        if (reason := rules.untrusted.get(key)) in used
-    ]
+    game, wiki, notes = view.config.game, view.services.wiki, []
+    for section, reason in holding_sections(view):
+        release = f'Its moves are held until the Emperor comments "{view.bot_name}: accept {section.title}".'
+        text = f"{reason} {release} {before_accepting(view, section)}".rstrip()
+        notes.append(Note(_cut(text), wiki.page_url(game.ruleset)))
     return notes + [Note(_cut(text), wiki.page_url(game.house_rules)) for text in view.rulebook.house_problems()]
 
 

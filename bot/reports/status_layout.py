@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from bot.engine.state import when
-from bot.reports.status import Case, Note, OpenEvent, Status
+from bot.reports.status import ListedRuling, Note, OpenEvent, Status
 from bot.votes import Tally
 from parsers.wiki.text import escape, tidy
 
@@ -50,8 +50,8 @@ def _banners(status: Status) -> list[tuple[str, Note, str]]:
 
 def _sections(status: Status, bot: str) -> Iterator[_Section]:
     """Those that have something to say."""
-    held = [[*_subject(case), _Cell(case.detail), _Cell(case.release or "It is being saved.")] for case in status.held]
-    advised = [[*_subject(case), _Cell(case.detail)] for case in status.advised]
+    held = [[*_subject(each), _Cell(each.detail), _Cell(each.release or "It is being saved.")] for each in status.held]
+    advised = [[*_subject(each), _Cell(each.detail)] for each in status.advised]
     sections = [
         _Section("held", "Held moves", held, ["Ref", "Move", "Why", "What releases it"]),
         _Section("changed_rules", "Changed rules", _notes(status.changed_rules, "page")),
@@ -95,19 +95,19 @@ def _notes(notes: Sequence[Note], label: str) -> list[list[_Cell]]:
     return [[_Cell(note.text, links={label: note.url})] for note in notes]
 
 
-def _subject(case: Case) -> list[_Cell]:
-    return [_Cell(case.ref, style="font-family:monospace"), _Cell(case.move, links={"message": case.url})]
+def _subject(ruling: ListedRuling) -> list[_Cell]:
+    return [_Cell(ruling.ref, style="font-family:monospace"), _Cell(ruling.move, links={"message": ruling.url})]
 
 
-def _ruling(case: Case) -> list[_Cell]:
-    tint, detail = _TINTS.get(case.verdict), " ".join(case.detail.split())
+def _ruling(ruling: ListedRuling) -> list[_Cell]:
+    tint, detail = _TINTS.get(ruling.verdict), " ".join(ruling.detail.split())
     if len(detail) > _MAX_OUTCOME:
         detail = textwrap.shorten(detail, _MAX_OUTCOME, placeholder="...")
     return [
-        *_subject(case),
-        _Cell(case.standing.partition(":")[0], style=f"background:{tint};color:#202122" if tint else ""),
-        _Cell(detail, links={"diff": case.diff}),
-        _Cell(when(case.time.replace(second=0)), style="white-space:nowrap"),
+        *_subject(ruling),
+        _Cell(ruling.standing.partition(":")[0], style=f"background:{tint};color:#202122" if tint else ""),
+        _Cell(detail, links={"diff": ruling.diff}),
+        _Cell(when(ruling.time.replace(second=0)), style="white-space:nowrap"),
     ]
 
 
@@ -143,16 +143,22 @@ def tallies_text(tallies: Sequence[Tally]) -> str:
 def _plain_section(section: _Section, footers: list[str]) -> str:
     lines = [section.title, "-" * len(section.title)]
     for row in section.rows:
-        texts = [cell.text for cell in row]
-        if section.headers[:1] == ["Ref"]:
-            texts[:2] = ["  ".join(texts[:2])]
-        if section.key == "rulings":
-            texts = [texts[0], f"{texts[1].capitalize()}, {texts[3]}. {texts[2]}"]
-        if section.key == "events":
-            texts[1:] = [texts[1].replace("\n", ", "), f"Ends {texts[2]}."]
+        texts = _plain_lines(section.key, [cell.text for cell in row])
         texts.append("  ".join(url for cell in row for url in (cell.url, *cell.links.values()) if url))
         lines.append("* " + tidy("\n".join(texts)).replace("\n", "\n    "))
     return "\n".join([*lines, *footers])
+
+
+def _plain_lines(key: str, cells: list[str]) -> list[str]:
+    """A table's row as lines that read without its headers."""
+    match key, cells:
+        case "rulings", [ref, move, verdict, outcome, time]:
+            return [f"{ref}  {move}", f"{verdict.capitalize()}, {time}. {outcome}"]
+        case (("held" | "advised"), [ref, move, *details]):
+            return [f"{ref}  {move}", *details]
+        case "events", [title, values, deadline]:
+            return [title, values.replace("\n", ", "), f"Ends {deadline}."]
+    return cells
 
 
 # For the wiki

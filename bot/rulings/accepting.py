@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from bot.errors import UnknownName
 from bot.game.amendments import Watched
-from bot.game.changed_numbers import changed_numbers, clause_with
 from bot.game.coverage import uncovered_sections
 from bot.game.house_book import HouseBook
 from bot.house.trust import Tracked
 from bot.polling.poll import Poll
 from bot.reports.automatic import describe_uncovered
+from bot.reports.changed_rules import cells_played, rows_under, stale_numbers
 from bot.reports.wording import quoted
 from bot.sites.protocols import Revision
 from parsers.names import did_you_mean, fold
@@ -18,11 +18,11 @@ from parsers.names import did_you_mean, fold
 def note_amendment(poll: Poll, revision: Revision, were_uncovered: list[str]) -> None:
     """The timeline has just reached an edit of the Ruleset."""
     amendments = poll.rulebook.amendments
-    for key, watched in amendments.sections.items():
+    for watched in amendments.sections.values():
         if not watched.changed:
             watched.rows = None
         elif watched.rows is None:  # as they were when it was first amended, to see whether they follow it
-            watched.rows = _texts(_rows_under(poll, key))
+            watched.rows = _texts(rows_under(poll, watched))
     amendments.store()
     new = [title for title in uncovered_sections(poll) if fold(title) not in map(fold, were_uncovered)]
     if new and revision.time >= poll.origin.first_run and not poll.tracker.ref_in(revision):
@@ -31,20 +31,8 @@ def note_amendment(poll: Poll, revision: Revision, were_uncovered: list[str]) ->
             poll.notify(ref, post, f"The Ruleset has changed. {text}", by=revision.user)
 
 
-def _rows_under(poll: Poll, section: str) -> list[Tracked]:
-    """The house rules that name a section, given by its folded title."""
-    rules, house = poll.rulebook.rules, poll.rulebook.house
-    names = {each.name for each in rules.enforcers if section in map(fold, rules.sections(each))}
-    return [row for row in house.rows if f"house.{row.key}" in names] if house else []
-
-
-def _cells(row: Tracked) -> dict[str, str]:
-    text = row.good if row.stands else row.trusted
-    return text.cells if text else {}
-
-
 def _texts(rows: list[Tracked]) -> dict[str, dict[str, str]]:
-    return {row.key: _cells(row) for row in rows}
+    return {row.key: cells_played(row) for row in rows}
 
 
 def accept_rule(poll: Poll, name: str) -> str:
@@ -68,24 +56,21 @@ def accept_rule(poll: Poll, name: str) -> str:
         raise UnknownName(f'The bot watches no rule called "{name[:80]}".{did_you_mean(name, titles)}')
     if not watched.changed:
         return f'The rule "{watched.title}" is trusted already.'
-    cautions = list(_cautions(watched, _rows_under(poll, key)))
+    cautions = list(_cautions(poll, watched))
     amendments.trust(key)
     poll.rulebook.invalidate()
     poll.retry_holds()
     return " ".join([f'The rule "{watched.title}" is trusted as it now reads, and moves under it go on.', *cautions])
 
 
-def _cautions(watched: Watched, rows: list[Tracked]) -> Iterator[str]:
+def _cautions(poll: Poll, watched: Watched) -> Iterator[str]:
     """Accepting changes no house rule, which is easy to forget."""
+    rows = rows_under(poll, watched)
     if rows and watched.rows in (None, _texts(rows)):
         titles = ", ".join(quoted(row.title) for row in rows)
         has, plays = ("has", "it plays") if len(rows) == 1 else ("have", "they play")
         yield f"But in the House Rules, {titles} {has} not changed since the amendment, so {plays} as before."
-    for old, new in changed_numbers(watched.trusted or "", watched.current or ""):
-        for row in rows:
-            if clause := clause_with(old, _cells(row)):
-                change = f"changed {old} to {new}" if new else f"took out {old}"
-                yield f"The amendment {change}, and {quoted(row.title)} still has {quoted(clause)}."
+    yield from stale_numbers(poll, watched)
 
 
 def _accept_house_rule(poll: Poll, house: HouseBook, key: str, is_section: bool) -> str | None:

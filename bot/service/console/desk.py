@@ -9,6 +9,7 @@ from bot.game.handover import handover_of
 from bot.game.house_book import describe_mistake
 from bot.game.orders import GivenCommand, Handover
 from bot.game.view import GameView
+from bot.reports.changed_rules import before_accepting, edited_cells, holding_sections
 from bot.reports.diffs import Piece, changed_lines
 from bot.reports.explain import entry_for
 from bot.reports.status import Status, status_of
@@ -36,14 +37,11 @@ def rule_changes(view: GameView) -> list[RuleChange]:
 
 
 def _amendments(view: GameView) -> Iterator[RuleChange]:
-    rules = view.rulebook.rules
-    in_the_way = {doubt for each in rules.enforcers for doubt in rules.doubts(each)}
-    for key, reason in rules.untrusted.items():
-        if reason in in_the_way:
-            section = view.rulebook.amendments.sections[key]
-            differences = _differences("", section.trusted or "", section.current or "")
-            offer = Offer("Accept", "accept", section.title) if section.changed else None
-            yield RuleChange(section.title, f"{reason} Its moves are held meanwhile.", differences, offer)
+    for section, reason in holding_sections(view):
+        remark = f"{reason} Its moves are held meanwhile. {before_accepting(view, section)}".rstrip()
+        differences = _differences("", section.trusted or "", section.current or "")
+        offer = Offer("Accept", "accept", section.title) if section.changed else None
+        yield RuleChange(section.title, remark, differences, offer)
 
 
 def _house_changes(view: GameView) -> Iterator[RuleChange]:
@@ -55,12 +53,7 @@ def _house_changes(view: GameView) -> Iterator[RuleChange]:
         if row.mistake:
             yield RuleChange(row.title, describe_mistake(row), [], None)
         if row.awaiting:
-            old, new = (text.cells if text else {} for text in (row.trusted, row.current))
-            differences = [
-                difference
-                for header in {**old, **new}
-                for difference in _differences(header, old.get(header, ""), new.get(header, ""))
-            ]
+            differences = [each for cell in edited_cells(row) for each in _differences(*cell)]
             remark = "This edit of the House Rules does not count until it is accepted."
             yield RuleChange(row.title, remark, differences, Offer("Accept", "accept", row.title))
 

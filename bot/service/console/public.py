@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from bot.game.cells import value_in
 from bot.game.view import GameView
-from bot.reports.read_back import SECTIONS, Item, items_of, readings_of
+from bot.reports.read_back import SECTIONS, Point, points_of, readings_of
+from bot.reports.rules import MOVERS
 from bot.reports.status import Status, status_of
 from bot.reports.tables import ShownTable, shown_tables
 from parsers.tracker import Tracker
@@ -13,7 +14,7 @@ from parsers.tracker import Tracker
 @dataclass(frozen=True)
 class ShownRule:
     title: str
-    items: list[Item]
+    items: list[Point]
 
 
 _last_reading: dict[str, dict[str, list[ShownRule]]] = {}  # by the House Rules' stamp
@@ -44,15 +45,15 @@ def rules_by_heading(view: GameView) -> dict[str, list[ShownRule]]:
         for action in pack.actions:
             facts = [
                 ("Channel", "private" if action.private else ""),
-                ("For", {"emperor": "the Emperor", "anyone": "players and the Emperor"}.get(action.who, "")),
+                ("For", MOVERS.get(action.who, "")),
                 ("Limit", str(rules.limit(action) or "")),
                 ("Rule", ", ".join(rules.sections(action))),
                 *(("Example", rules.words(pack).text(example)) for example in action.examples),
                 *(("Held", doubt) for doubt in rules.doubts(action)),
             ]
-            items = [Item(0, label, text) for label, text in facts if text]
+            items = [Point(0, label, text) for label, text in facts if text]
             shown.append(ShownRule(rules.phrase(action, action.phrase).display, items))
-        shown += [ShownRule(trigger.title, [Item(0, "", "It runs by itself.")]) for trigger in pack.triggers]
+        shown += [ShownRule(trigger.title, [Point(0, "", "It runs by itself.")]) for trigger in pack.triggers]
     return {heading: shown for heading, shown in (found | _house_rules(view)).items() if shown}
 
 
@@ -64,7 +65,7 @@ def _house_rules(view: GameView) -> dict[str, list[ShownRule]]:
         found = {heading: [] for heading in SECTIONS.values()}
         for row, rule in readings_of(view):
             if heading := SECTIONS.get(row.latest.kind):
-                found[heading].append(ShownRule(rule.title if rule else row.title, list(items_of(row, rule))))
+                found[heading].append(ShownRule(rule.title if rule else row.title, list(points_of(row, rule))))
         _last_reading.clear()
         _last_reading[stamp] = found
     return found
