@@ -10,7 +10,7 @@ import typer
 
 from bot.cli.app import AsJson, app
 from bot.cli.audit import HtmlFile, show_report
-from bot.cli.terminal import progress_bars, say
+from bot.cli.terminal import printable, progress_bars, say
 from bot.errors import UsageError
 
 
@@ -48,7 +48,7 @@ def replay(files: Annotated[list[Path], typer.Argument(help="Case files.")], as_
         if outcome.failures or not as_json:
             heading = f"FAILED  {outcome.title} ({case.path})" if outcome.failures else f"ok      {outcome.title}"
             lines = [heading, *(textwrap.indent(failure, " " * 8) for failure in outcome.failures)]
-            print("\n".join(lines), file=sys.stderr if as_json else sys.stdout)
+            print(printable("\n".join(lines)), file=sys.stderr if as_json else sys.stdout)
     failed = sum(bool(outcome.failures) for outcome in outcomes)
     summary = f"{len(outcomes) - failed} passed, {failed} failed"
     print(json.dumps([outcome.as_json() for outcome in outcomes], indent=2) if as_json else summary)

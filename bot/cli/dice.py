@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.app import ConfigFile, app
-from bot.cli.emperor import order
+from bot.cli.emperor import give_command
 from bot.cli.refereeing import DEFAULT_CONFIG
 from bot.cli.terminal import say
 from bot.errors import UsageError
@@ -35,4 +35,4 @@ def verify(
 @dice.command()
 def skip_beacon(config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Roll for the moves that are waiting for the beacon without it. The dice log will say so."""
-    order(config, "skip", "beacon")
+    give_command(config, "skip", "beacon")

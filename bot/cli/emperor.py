@@ -35,19 +35,19 @@ def explain(
 @app.command()
 def undo(ref: Ref, config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Take back an accepted ruling. Later rulings stand."""
-    order(config, "undo", ref)
+    give_command(config, "undo", ref)
 
 
 @app.command()
 def approve(ref: Ref, config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Release a held move, or uphold a rejected one."""
-    order(config, "approve", ref)
+    give_command(config, "approve", ref)
 
 
 @app.command()
 def dismiss(ref: Ref, config: ConfigFile = DEFAULT_CONFIG) -> None:
     """Drop a held move, and leave the tracker as it is."""
-    order(config, "dismiss", ref)
+    give_command(config, "dismiss", ref)
 
 
 @app.command()
@@ -60,7 +60,7 @@ def tally(config: ConfigFile = DEFAULT_CONFIG, as_json: AsJson = False) -> None:
     say(counts)
 
 
-def order(config: Path, verb: str, argument: str) -> None:
+def give_command(config: Path, verb: str, argument: str) -> None:
     from bot.service.orders import give_order
 
     with progress_bars() as progress:

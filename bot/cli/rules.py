@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.app import ConfigFile, app
-from bot.cli.emperor import order
+from bot.cli.emperor import give_command
 from bot.cli.refereeing import DEFAULT_CONFIG
 from bot.cli.terminal import say
 
@@ -33,9 +33,9 @@ def show(
     config: LaterConfig = None,
 ) -> None:
     """Say the house rules back in explicit English, as the bot has understood them."""
-    from bot.service import read_back
+    from bot.service import questions
 
-    say(*read_back.rules_shown(config or context.obj, " ".join(name or ())))
+    say(*questions.rules_shown(config or context.obj, " ".join(name or ())))
 
 
 @rules.command()
@@ -45,7 +45,7 @@ def accept(
     config: LaterConfig = None,
 ) -> None:
     """Trust a Ruleset section or a house rule as it now reads."""
-    order(config or context.obj, "accept", " ".join(name))
+    give_command(config or context.obj, "accept", " ".join(name))
 
 
 @rules.command("try")

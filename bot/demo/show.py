@@ -41,9 +41,8 @@ def show_game(pack: str) -> None:
             sandbox.clock.advance(_UNTIL_NEXT_POLL)
             view = sandbox.poll()
             for notice in sandbox.notices()[shown:]:
-                _print_message(
-                    console, f"{BOT} on {sandbox.blog.posts[notice.post].title}", notice.full_text, "green", 4
-                )
+                heading = f"{BOT} on {sandbox.blog.posts[notice.post].title}"
+                _print_message(console, heading, notice.full_text, "green", 4)
                 shown += 1
     if view.config.game.uses("votes"):
         for tally in open_tallies(view):
@@ -59,7 +58,8 @@ def _heading(sandbox: Sandbox, step: Step) -> str:
     if step.post is not None:
         return f"{step.by} posts {step.post}"
     if step.text is not None:
-        return f"{step.by} on {sandbox.blog.posts[sandbox.places[len(sandbox.steps)][0]].title}"
+        post, _ = sandbox.places[len(sandbox.steps)]  # of the step that was just taken
+        return f"{step.by} on {sandbox.blog.posts[post].title}"
     if step.private is not None:
         return f"{step.by} tells the Emperor in private"
     return f"{step.by} edits the wiki" if step.by else "Time has passed"

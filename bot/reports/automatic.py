@@ -7,8 +7,7 @@ from bot.engine.state import when
 from bot.game.agenda import ALARMS
 from bot.game.view import GameView
 from bot.reports.wording import quoted
-
-_MAX_NAMED = 10
+from parsers.names import listed
 
 
 def automatic_reports(view: GameView) -> list[str]:
@@ -23,10 +22,9 @@ def automatic_reports(view: GameView) -> list[str]:
 
 
 def describe_uncovered(titles: Sequence[str], bot: str) -> str:
-    named = ", ".join(map(quoted, titles[:_MAX_NAMED]))
-    more = f" and {len(titles) - _MAX_NAMED} more" if len(titles) > _MAX_NAMED else ""
+    named = listed([quoted(title) for title in titles])
     what, it = ("section", "it") if len(titles) == 1 else ("sections", "one")
     return (
-        f"No rule of the bot's covers the Ruleset's {what} {named}{more}. The Emperor can name {it} in the Rule column "
+        f"No rule of the bot's covers the Ruleset's {what} {named}. The Emperor can name {it} in the Rule column "
         f"of a house rule or, if it needs none, comment {quoted(f'{bot}: accept {titles[0]}')}."
     )

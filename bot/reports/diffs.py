@@ -41,10 +41,10 @@ def _pieces(before: list[str], after: list[str], gap: str, context: int) -> Iter
             both: list[Piece] = [("old", gap.join(before[start:end])), ("new", gap.join(after[new_start:new_end]))]
             yield from (piece for piece in both if piece[1])
             continue
-        tokens, follows, precedes = before[start:end], place > 0, place < len(changes) - 1
+        tokens, is_first, is_last = before[start:end], place == 0, place == len(changes) - 1
         if len(tokens) > 2 * context:
-            tokens = [*(tokens[:context] if follows else ()), "...", *(tokens[-context:] if precedes else ())]
-        yield "same", gap * follows + gap.join(tokens) + gap * precedes
+            tokens = [*([] if is_first else tokens[:context]), "...", *([] if is_last else tokens[-context:])]
+        yield "same", ("" if is_first else gap) + gap.join(tokens) + ("" if is_last else gap)
 
 
 def text_diff(old: str, new: str) -> str:

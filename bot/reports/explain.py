@@ -38,8 +38,8 @@ def entry_for(view: GameView, typed: str, audience: Audience = PUBLIC) -> Entry:
 
 
 def _latest(view: GameView) -> str:
-    standing = [entry for entry in view.ledger.recent_entries(50) if entry.kind != "undo" and entry.stage != "undone"]
-    return f" The latest: {_listed(view, standing[:_MAX_OFFERED])}." if standing else ""
+    in_force = [entry for entry in view.ledger.recent_entries(50) if entry.kind != "undo" and entry.stage != "undone"]
+    return f" The latest: {_listed(view, in_force[:_MAX_OFFERED])}." if in_force else ""
 
 
 def _listed(view: GameView, entries: list[Entry]) -> str:

@@ -40,9 +40,8 @@ class Breach:
 
 
 BREACHES = Fact("breaches", list[Breach])
-PROBLEM_ORIGINS = Fact(
-    "problem origins", dict[str, int]
-)  # by `problem_identity`: the hand edit that brought a problem in
+# By `problem_identity`, the hand edit that brought a problem in.
+PROBLEM_ORIGINS = Fact("problem origins", dict[str, int])
 
 
 def tracker_problems(view: GameView) -> list[tuple[str, int | None]]:

@@ -44,17 +44,16 @@ def describe_changes(changes: Sequence[Change], table_titles: Mapping[str, str] 
     sentences = []
     for (table, row), group in groupby(ordered, key=lambda change: change.address[:2]):
         cells, title = list(group), (table_titles or {}).get(table, table)
-        marker = next((change for change in cells if not change.address.column), None)
-        if marker and marker.after is None:
+        whole_row = next((change for change in cells if not change.address.column), None)
+        if whole_row and whole_row.after is None:
             sentences.append(f"{row}: taken out of the {title} table.")
             continue
-        parts = [
-            f"{change.address.column} {'' if marker else f'{_shown(change.before)} → '}{_shown(change.after)}"
-            for change in cells
-            if change is not marker
-        ]
+        if whole_row:
+            parts = [f"{each.address.column} {_shown(each.after)}" for each in cells if each is not whole_row]
+        else:
+            parts = [f"{each.address.column} {_shown(each.before)} → {_shown(each.after)}" for each in cells]
         text = ("; " if any("," in part for part in parts) else ", ").join(parts)
-        added = f"added to the {title} table{' with ' if parts else ''}" if marker else ""
+        added = f"added to the {title} table{' with ' if parts else ''}" if whole_row else ""
         sentences.append(f"{row}: {added}{text}." if row else f"{text}.")
     return " ".join(sentences)
 

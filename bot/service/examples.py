@@ -46,7 +46,8 @@ def examples_of(view: GameView, actor: str, post: str, tries: int = 300) -> list
             events = [each for each in view.deadlines if describe_event(state, each)[0] == TableSpec(action.on).key]
             places = [post] if post in events else [*reversed(events)]
         tried = [_best(view, state, action, actor, place, tries) for place in places]
-        found += sorted(tried, key=lambda example: not example.is_legal)[:1]
+        if tried:
+            found.append(next((example for example in tried if example.is_legal), tried[0]))
     return sorted(found, key=lambda example: not example.is_legal)
 
 

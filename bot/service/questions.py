@@ -9,6 +9,7 @@ from bot.game.players import player_named
 from bot.game.secrets import column_named, private_values
 from bot.game.services import Progress
 from bot.reports.explain import entry_for, explain
+from bot.reports.read_back import show_rules
 from bot.reports.rules import describe_rules
 from bot.reports.status import status_of
 from bot.reports.status_layout import status_text, tallies_text
@@ -60,6 +61,11 @@ def tallies(config: Path, progress: Progress, *, as_json: bool) -> str:
 def rules(config: Path) -> list[str]:
     with open_services(config, "copy") as services:
         return describe_rules(game_on_the_wiki(services))
+
+
+def rules_shown(config: Path, name: str) -> list[str]:
+    with open_services(config, "copy") as services:
+        return show_rules(game_on_the_wiki(services), name)
 
 
 def trial(config: Path, player: str, words: str) -> list[str]:

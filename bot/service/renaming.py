@@ -68,7 +68,8 @@ def plan_rename(services: Services, old: str, new: str, plural: str | None) -> P
             pages[title] = services.wiki.read(title)
     if not pages:
         raise Missing(f"The wiki has none of the pages {', '.join(titles)}. Check their titles in the config.")
-    names = _players(services, (game.tracker in pages and pages[game.tracker].text) or "")
+    tracker_text = pages[game.tracker].text if game.tracker in pages else None
+    names = _players(services, tracker_text or "")
     rename = Rename(services.ledger.ref_for(secrets.token_hex()), old, new, plural, names)
     return Plan(rename, pages, [title for title in titles if title not in pages], has_begun)
 
@@ -92,11 +93,12 @@ def _players(services: Services, tracker_text: str) -> tuple[str, ...]:
 
 
 def cautions(plan: Plan) -> Iterator[str]:
-    rename, probe = plan.rename, Renaming(plan.rename.old, "0")  # changes whatever has the term
-    if kept := [name for name in rename.keep if probe.in_text(name) != name]:
+    rename = plan.rename
+    # A text has a term, in any of its forms, if renaming that to something else changes it.
+    old_term, new_term = Renaming(rename.old, "0"), Renaming(rename.new, "0")
+    if kept := [name for name in rename.keep if old_term.in_text(name) != name]:
         yield f"Players' names are left alone: {', '.join(kept)}."
-    probe = Renaming(rename.new, probe.new)
-    if used := [title for title, (old, _) in plan.changes.items() if probe.in_wikitext(old) != old]:
+    if used := [title for title, (old, _) in plan.changes.items() if new_term.in_wikitext(old) != old]:
         yield f'"{rename.new}" is in {", ".join(used)} already. Afterwards the two cannot be told apart.'
     if plan.missing:
         yield f"Not on the wiki, and so passed over: {', '.join(plan.missing)}."

@@ -86,9 +86,8 @@ def _fix(need: Need) -> str:
     else:
         what = "it to the tracker."
     if likely := need.likely or nearest(need.name, need.spare, 0 if len(need.spare) == 1 else 60):
-        return (
-            f'If "{likely}" is meant, put this under [columns]: {assignment(need.ours, likely)}\nOtherwise add {what}'
-        )
+        mapping = assignment(need.ours, likely)
+        return f'If "{likely}" is meant, put this under [columns]: {mapping}\nOtherwise add {what}'
     if need.spare:
         mapping = assignment(need.ours, "its header")
         return f"If it is one of {listed(need.spare)}, put this under [columns]: {mapping}\nOtherwise add {what}"
@@ -140,7 +139,7 @@ def _check_house_rules(out: Checklist, view: GameView, wiki: MediaWiki) -> None:
 
 def _check_ruleset(out: Checklist, view: GameView, wiki: MediaWiki) -> None:
     rules, page = view.rulebook.rules, view.pages[view.config.game.ruleset]
-    titles = list(dict.fromkeys(title for action in rules.actions for title in rules.sections(action)))
+    titles = list(dict.fromkeys(title for each in rules.enforcers for title in rules.sections(each)))
     if titles and page.missing:
         out.warn(f"{no_page(wiki, page.title)} Amendments will go unnoticed.", "Set `ruleset` under [game].")
         return

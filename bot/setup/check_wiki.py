@@ -20,7 +20,7 @@ def check_rights(out: Checklist, services: Services, wiki: MediaWiki) -> None:
         out.trouble(f'The bot cannot edit "{game.tracker}". {obstacle}', vital=game.mode == "referee")
     else:
         out.ok(f'It may edit "{game.tracker}".')
-    own = [services.status_page] * services.config.bot.status_page + [services.dice_page]
+    own = [services.status_page, services.dice_page] if services.config.bot.status_page else [services.dice_page]
     for title in own:
         if obstacle := wiki.rights(title):
             out.trouble(f"The bot cannot write its page {title}. {obstacle}")

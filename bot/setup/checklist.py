@@ -52,7 +52,10 @@ class Checklist:
             said = said.replace(theirs, ours)
         text, _, fix = said.rpartition("; ")
         note = self.fail if vital else self.warn
-        note(*((f"{text}.", fix[:1].upper() + fix[1:]) if text else (said,)))
+        if text:
+            note(f"{text}.", fix[:1].upper() + fix[1:])
+        else:
+            note(said)
 
     def summary(self) -> str:
         failed, warned = self.counts["FAIL"], self.counts["warn"]

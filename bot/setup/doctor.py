@@ -241,7 +241,8 @@ def _check_clocks(out: Checklist, blog: timedelta, wiki: timedelta) -> None:
     if abs(blog - wiki) <= _NOTICEABLE_SKEW:
         out.ok(f"The blog and the wiki agree on the time to within {_NOTICEABLE_SKEW.seconds} s.")
     else:
-        (out.fail if abs(blog - wiki) > _HARMFUL_SKEW else out.warn)(
+        note = out.fail if abs(blog - wiki) > _HARMFUL_SKEW else out.warn
+        note(
             f"The blog's clock is {_gap(blog - wiki)} the wiki's, so moves and hand edits may be taken out of order.",
             f"Ask the admin of the {'blog' if abs(blog) > abs(wiki) else 'wiki'} to set its clock.",
         )

@@ -4,7 +4,7 @@ import os
 import shlex
 from collections.abc import Callable
 from datetime import UTC, datetime
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
@@ -131,7 +131,7 @@ class Interview:
 def _unused_ledger(config: Path) -> str:
     """A ledger that is there already belongs to another dynasty."""
     stem = "nomicbot" if config.stem == "config" else config.stem.lstrip("~")
-    names = (f"{stem}{f'-{number}' if number > 1 else ''}.sqlite" for number in count(1))
+    names = chain([f"{stem}.sqlite"], (f"{stem}-{number}.sqlite" for number in count(2)))
     return next(name for name in names if not (config.parent / name).exists())
 
 
@@ -141,7 +141,8 @@ def _describe(title: str, text: str, fits: list[Fit]) -> str:
     for fit in fits:
         lines.append(f"The {fit.pack} pack suits it.")
         for ours, theirs in (fit.terms | fit.columns).items():
-            lines.append(f'  Its "{ours}" is taken to be your "{theirs}"{" (a guess)" * (ours in fit.guessed)}.')
+            doubt = " (a guess)" if ours in fit.guessed else ""
+            lines.append(f'  Its "{ours}" is taken to be your "{theirs}"{doubt}.')
         lines += [f"  It still needs a {need.label}." for need in fit.unmet]
     if not fits:
         lines.append("No built-in pack has columns like these. Write your game's actions on the page House Rules.")

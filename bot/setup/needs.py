@@ -124,7 +124,8 @@ def _columns(table: type[Row], words: Glossary, state: State) -> list[Need]:
     name = TableSpec(table).name(words)
     tracker = state.holder_of(name)
     shapes = shapes_of(state.rules.packs, state.rules.glossary)
-    spare = _without(_columns_in(tracker, name), [each for s in shapes if s.name == name for each in s.columns])
+    used = [header for shape in shapes if shape.name == name for header in shape.columns]
+    spare = _without(_columns_in(tracker, name), used)
     needs: dict[ColumnSpec, Need] = {}
     for column in tracker_columns_in(table):
         header = words.header(column.header)
@@ -164,7 +165,10 @@ def _fits(spec: ColumnSpec, place: Address, state: State) -> bool:
         if spec.links_to:
             return any(spec.links_to.find(Draft(state), cell) for cell in filled)
         if isinstance(column, Flag | Counts) and not all(cell[0].isdigit() and cell[-1].isdigit() for cell in filled):
-            return bool([(values.read_flag if isinstance(column, Flag) else values.read_counts)(c) for c in filled])
+            read = values.read_flag if isinstance(column, Flag) else values.read_counts
+            for cell in filled:
+                read(cell)  # raises for one of another kind
+            return bool(filled)
     except (Unreadable, ValueError):
         return False
     return not isinstance(column, Flag | Counts) and any(map(str.isalpha, "".join(filled)))

@@ -41,14 +41,14 @@ class Visitor:
     @property
     def role(self) -> str:
         roles = {"Emperor": self.is_emperor, "next Emperor": self.is_heir, "admin": self.has_power}
-        return next((role for role, holds in roles.items() if holds), "player" if self.is_player else "not playing")
+        return next((role for role, applies in roles.items() if applies), "player" if self.is_player else "not playing")
 
 
 GUEST = Visitor()
 
 
 @dataclass(frozen=True)
-class Challenge:
+class PendingSignIn:
     """What someone must comment, and where, to sign a browser in."""
 
     name: str
@@ -99,12 +99,13 @@ def ask_for_code(view: GameView, name: str) -> str:
     return token
 
 
-def challenge_for(view: GameView, token: str) -> Challenge | None:
+def challenge_for(view: GameView, token: str) -> PendingSignIn | None:
     with sign_ins_of(view) as sign_ins:
         browser = sign_ins.with_token(token)
     if browser is None or browser.account:
         return None
-    return Challenge(browser.name, f"{view.bot_name}: sign in {code_for(token)}", sign_in_post(view), browser.expires)
+    comment = f"{view.bot_name}: sign in {code_for(token)}"
+    return PendingSignIn(browser.name, comment, sign_in_post(view), browser.expires)
 
 
 def sign_out(view: GameView, token: str) -> None:
