@@ -1,5 +1,6 @@
 """Each row of the House Rules that is in force, read back."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from bot.house.actions import HouseRule, sections_of
@@ -36,5 +37,5 @@ def _describe_when(rule: WhenRule, world: World) -> ReadBack:
         "Limit": "; and ".join(map(str, rule.allowances)),
         "Ruleset": ", ".join(sections_of(rule.row)),
     }
-    title = rule.row["Name"] or f"When: {rule.row.title}"
+    title = rule.row["Name"] or f"When: {re.sub(r'(?i)^when(?:ever)? ', '', rule.row.title)}"
     return describe(title, facts, rule.body, world, who, [cue.part] if cue.part else [])

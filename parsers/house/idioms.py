@@ -78,7 +78,8 @@ def idioms(cell: Cell, at: int, previous: str, keywords: list[Reading]) -> Itera
         if keyword.terminal == "_PER" and cell.word(at - 2) in ("plus", "minus"):  # "5 plus 2 for each Farm"
             yield keyword
         if previous == "NOUN" and keyword.terminal in _PREDICATES and _is_counted(cell, at):
-            yield Reading((("_COUNTED", ""), ("PRONOUN", "it"), *keyword.meaning), keyword.end)
+            for verb in (*_having_a_value(cell, at, keyword, previous), keyword):
+                yield Reading((("_COUNTED", ""), ("PRONOUN", "it"), *verb.meaning), verb.end)
         if previous == "NOUN" and keyword.terminal == "IS" and word == "not":  # "every player not in Forest"
             yield Reading((("_WHOSE", ""), ("PRONOUN", "it"), *keyword.meaning), keyword.end)
         if keyword.terminal == "PRONOUN" and _follows_a_condition(cell, at):

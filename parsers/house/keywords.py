@@ -211,7 +211,7 @@ _ALSO PLUS:-        minus
 _PER                for each|for every|per
 _AS_MANY_AS         up to
 COMPARE:>= _ONE_OF  at least one of|one or more of
-COMPARE:= NUMBER:1  single
+COMPARE:= NUMBER:1  single|only one|just one
 _ONLY               only|sole
 _ONLY NOUN:players _IN              alone in|alone at
 COMPARE:> FRACTION:1/2              majority of
@@ -298,6 +298,7 @@ PRONOUN:it _S       his or her
 NAME:author         proposer
 CONSTANT:highest    highest|greatest|largest
 CONSTANT:lowest     lowest|smallest
+CONSTANT:average    average
 CONSTANT:hour       hour|hour of day|current hour
 CONSTANT:now        time of day|current date|time|date
 CONSTANT:chosen     any amount of|any number of|any quantity of|any number|any amount|number of their choice

@@ -80,6 +80,20 @@ def _traded(*parts: Node) -> Node:
     return _exchange(_transfer(verb, amounts), made("amounts", made("amount", target)))
 
 
+def _rounded_from(verb: Node, amounts: Node, source: Node, target: Node, way: Node) -> Node:
+    """In "pay 10% of Gold to the Pot, rounded up", the rounding is the amount's."""
+    amount = amounts.parts[0]
+    if len(amounts.parts) > 1 or amount.kind != "amount" or any(amount.parts[2:]):
+        raise Mistake(f"Which amount is {way.text}? Say so just after it.")
+    count, *what = amount.parts[:2]
+    parts = (count, *what, way) if what else (made("rounded", count, way),)
+    return _transfer(verb, made("amounts", replace(amount, parts=parts)), source, target)
+
+
+def _rounded_to(verb: Node, amounts: Node, target: Node, way: Node) -> Node:
+    return _rounded_from(verb, amounts, NOTHING, target, way)
+
+
 def _sign_of(amount: Node) -> str:
     return {"plus": "+", "minus": "-"}.get(fold(amount.text).partition(" ")[0], "")
 
@@ -298,6 +312,8 @@ _WORDINGS: dict[str, Callable[..., Node]] = {
     "passive": _passive,
     "passive_counted": _passive_counted,
     "transfer": _traded,
+    "rounded_from": _rounded_from,
+    "rounded_to": _rounded_to,
     "costing": _costing,
     "exchange": _exchange,
     "rows_with_trait": _rows_with_trait,

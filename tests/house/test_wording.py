@@ -92,6 +92,12 @@ MEANINGS = {
     "{target}: target wins 2 Gold": "Bob Gold=6",
     "set HP and Energy to 3": "Ann Energy=3; Ann HP=3",
     "{target}: increase target's HP and Energy by 1": "Bob Energy=6; Bob HP=4",
+    "Every Settler whose Level is below average gains 1 Gem.": "Bob Gems=1",
+    "? only one Settler has a Pick; only one Settler has HP above 3": MET,
+    "? only one Settler has a Rope": NO,
+    "pay 25% of my Gold to the Pot, rounded up": "Ann Gold=7; Pot=8",
+    "{target}: take a third of target's Gold from target, rounded up": "Ann Gold=12; Bob Gold=2",
+    "{target}: give Gold / 4 Gold to target (rounded up)": "Ann Gold=7; Bob Gold=7",
     # Wordings that could pass for something else
     "? I have no Pick or Mug": NO,
     "? I have neither a Pick nor a Lamp in Items": MET,
@@ -186,6 +192,7 @@ MISTAKES = {
     "increase HP and Energy by HP": "worked out once, or for each?",
     "? fewer than 2 Settlers are Cursed and Gold > 30": 'put ";" before it',
     "{target}: the Settler and the target gain 1 Gem": "Write one effect for",
+    "add a Monster called Imp to the Places": "cannot be added to Places",
     "? I am hidden in the Cave": '"hidden" is not a word that the bot knows',
     "? I have room in Items": 'does not know what "the room in" means',
     "? I have every Item": "List them, or make them a term",
@@ -355,3 +362,15 @@ def test_wordings_for_single_values(effects, expected):
     play = game(rules(("I act", "", effects)), f"Leader: '''Bob'''\n\nSeason: '''Spring'''\n{SETTLERS}")
     assert play.verdict(play.do("Ann", "I act")) == "accepted"
     assert changes(play) == expected
+
+
+@pytest.mark.parametrize(("share", "expected"), [("a third", "Ann Gems=3; Pot=6"), ("half", "Ann Gems=3")])
+def test_a_share_of_the_voters_is_not_rounded_down(share, expected):
+    effects = f"The proposer gets 1 Gem. If at least {share} of the Settlers voted FOR, add 1 to the Pot."
+    play = game(table("When Effects", ("a proposal is enacted", effects)), SETTLERS)
+    play.do("Fern", on=play.do("Ann", "Hats.", post="Proposal: Hats"), status="enacted")
+    assert changes(play) == expected
+
+
+def test_a_new_player_may_be_called_so():
+    assert not problems(game(table("When Effects", ("a new Settler joins", "they gain 1 Gem")), SETTLERS))

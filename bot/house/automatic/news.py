@@ -43,7 +43,8 @@ def _said(kinds: tuple[NewsKind, ...]) -> str:
 
 def does(world: World, when: Does) -> Cue:
     if "ended" not in when.deeds:
-        return Cue(Heard(when.deeds), f"each time that a player {_said(when.deeds)}", _players(world, when.noun))
+        noun = when.noun.removeprefix("new ") if when.deeds == ("joined",) else when.noun
+        return Cue(Heard(when.deeds), f"each time that a player {_said(when.deeds)}", _players(world, noun))
     table = world.noun(when.noun)
     if when.deeds != ("ended",) or not table or not issubclass(world.classes.get(table.name, object), Event):
         raise Mistake(f'{excerpt(when.noun)} is not an Event: no row says "open a {when.noun} for 24 hours".')

@@ -13,6 +13,7 @@ from bot.house.resolve.scope import Scope, reads
 from bot.house.resolve.spelling import check_spelling, unknown
 from bot.house.resolve.terms import first_that_fits, term_condition, term_value
 from bot.house.resolve.typechecks import DAYS, check_alike, check_is_time, names_players
+from bot.house.resolve.words import OF_A_COLUMN
 from bot.house.signs import OPPOSITE
 from bot.house.tree import Condition, Expr, constant
 from bot.house.values import read_date, same
@@ -85,8 +86,8 @@ def _other_side(scope: Scope, left: Expr, node: Node) -> Expr:
         node = made("likewise", made("quantified", node.parts[0], node.parts[1].parts[0]), text=node.text)
     if node.kind in ("counterpart", "likewise"):
         return _counterpart(scope, left, node)
-    if node.kind == "CONSTANT" and node.value in ("highest", "lowest"):
-        return _extreme(scope, left, node)
+    if node.kind == "CONSTANT" and node.value in OF_A_COLUMN:
+        return _of_its_column(scope, left, node)
     if left.field and left.field.is_percentage:
         node = in_points(node)
     is_same_column = node.kind == "owned" and left.field and same(left.field.name, node.parts[1].value)
@@ -109,7 +110,7 @@ def _other_side(scope: Scope, left: Expr, node: Node) -> Expr:
     return all_rows(table, node.text) if table else scope.value(node)  # "name is a Ship"
 
 
-def _extreme(scope: Scope, left: Expr, end: Node) -> Expr:
+def _of_its_column(scope: Scope, left: Expr, end: Node) -> Expr:
     """In "Gold is the highest", the highest in its column."""
     subject = left.inner if isinstance(left, tree.Once) else left
     if not isinstance(subject, tree.Cell | tree.TermValue) or subject.kind not in ("number", "any") or subject.many:
@@ -117,7 +118,7 @@ def _extreme(scope: Scope, left: Expr, end: Node) -> Expr:
     if not (subject.owner and subject.owner.table and isinstance(subject.name, str)):
         return scope.value(end)
     whole_column = owned(scope, all_rows(subject.owner.table, ""), subject.name)
-    return tree.Function(end.value, (whole_column,), text=f"the {end.text}")
+    return tree.Function(end.value, (whole_column,), is_exact=True, text=f"the {end.text}")
 
 
 def _counterpart(scope: Scope, left: Expr, node: Node) -> Expr:

@@ -55,7 +55,8 @@ def has(scope: Scope, holder: Expr | None, holding: Node, wanted: bool) -> Condi
     if holder:
         check_is_row(scope, holder)
     sign = comparison.value or ("=" if count.value == "0" else ">=")
-    needed = number(scope, count) if count else constant("number", 1)
+    with scope.having(is_exact=scope.is_exact or not holder):  # "at least half of the players voted FOR"
+        needed = number(scope, count) if count else constant("number", 1)
     if holder and group:
         with scope.focused(group) as each:
             check = tree.Has(tree.Holding(holder, each, what.text, is_amount=False), sign, needed)

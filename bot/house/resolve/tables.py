@@ -63,11 +63,13 @@ def _table_named(scope: Scope, node: Node) -> Table | None:
 
 
 @reads(EFFECTS, "new_row")
-def _new_row(scope: Scope, verb: Node, noun: Node, name: Node, _into: Node, cells: Node) -> Effect:
+def _new_row(scope: Scope, verb: Node, noun: Node, name: Node, into: Node, cells: Node) -> Effect:
     if verb.value not in ("add", "gain") or not (table := scope.world.noun(noun.value.removesuffix(" table"))):
         unknown(scope, noun.value, "a table to add a row to")
     if table.kept == "event":
         raise Mistake(f'Write "open a {table.name} for 24 hours": an Event is a post, and not a row to add.')
+    if scope.world.noun(into.value) not in (None, table):
+        raise Mistake(f"A {noun.value} is a row of the {table.name} table, and cannot be added to {into.text}.")
     title, filled = scope.value(name), filled_cells(scope, table, cells)
     row = scope.variable(Expr(kind="row", table=table), noun.value if fold(noun.value) not in scope.bound else "")
     return tree.NewRow(table, title, row.key, filled)

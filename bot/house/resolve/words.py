@@ -13,6 +13,8 @@ from parsers.house.syntax import Mistake, Node
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
+OF_A_COLUMN = ("highest", "lowest", "average")  # alone, as in "Gold is above average"
+
 
 @reads(VALUES, "NUMBER")
 def _number(scope: Scope, node: Node) -> Expr:
@@ -104,7 +106,7 @@ def _clock(scope: Scope, node: Node) -> Expr:
 def _constant(scope: Scope, node: Node) -> Expr:
     if node.value == "emperor":
         return tree.Known("emperor", kind="row", table=scope.world.players)
-    if node.value in ("highest", "lowest"):
+    if node.value in OF_A_COLUMN:
         raise Mistake(f'The {node.text} what? Name a column of numbers, as in "the {node.text} Gold".')
     if node.value == "hour":
         return tree.Function("hour", (tree.Known("now", kind="time"),))
