@@ -364,7 +364,7 @@ def test_wordings_for_single_values(effects, expected):
     assert changes(play) == expected
 
 
-@pytest.mark.parametrize(("share", "expected"), [("a third", "Ann Gems=3; Pot=6"), ("half", "Ann Gems=3")])
+@pytest.mark.parametrize(("share", "expected"), [("a third", "Pot=6; Ann Gems=3"), ("half", "Ann Gems=3")])
 def test_a_share_of_the_voters_is_not_rounded_down(share, expected):
     effects = f"The proposer gets 1 Gem. If at least {share} of the Settlers voted FOR, add 1 to the Pot."
     play = game(table("When Effects", ("a proposal is enacted", effects)), SETTLERS)
