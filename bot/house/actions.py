@@ -6,8 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from bot.engine.game import Game
-from bot.engine.hidden import LAST_DONE
-from bot.engine.limits import gap_for, period_label, use_limit
+from bot.engine.limits import period_label
 from bot.engine.moves import LongText
 from bot.engine.pack import Action, ListOf, PackSpec, Who
 from bot.engine.rows import Event, Row
@@ -26,7 +25,8 @@ from parsers.house.preamble import split_limits
 from parsers.house.syntax import Mistake
 from parsers.names import did_you_mean, fold, nearest
 from parsers.phrases.slots import excerpt
-from parsers.tracker import Address, Unreadable
+from parsers.phrases.templates import Hole
+from parsers.tracker import Unreadable
 
 _WHO: dict[str, Who] = {"player": "player", "emperor": "emperor", "anyone": "anyone", "anybody": "anyone"}
 _WHO |= {"everyone": "anyone", "everybody": "anyone", "all": "anyone", "any": "anyone", "": "player"}
@@ -80,17 +80,15 @@ class HouseRule:
             pack.periods += filter(None, (period_label(each.limit) for each in self.allowances))
 
     def read_back(self) -> ReadBack:
-        event, title = self.venue.event, self.venue.title
         who = {"emperor": "the Emperor only", "anyone": "players and the Emperor"}
         facts = {slot.name.upper(): slot.says for slot in self.slots} | {
             "Who": who.get(self._who(), ""),
-            "Where": f"on an open {event.name}" if event else title and f'on a post whose title has "{title}"',
+            "Where": "in a new post" if self._opens else str(self.venue),
             "Channel": "in private only" if self._is_private else "",
             "Limit": "; and ".join(map(str, self.allowances)),
             "Kind": self.row["Kind"],
             "Ruleset": ", ".join(sections_of(self.row)),
         }
-        facts["Where"] = "in a new post" if self._opens else facts["Where"]
         return describe(self.phrase.display, facts, self.body, self._world)
 
     def held(self, pack: PackSpec, name: str, reason: str) -> Action:
@@ -152,7 +150,8 @@ class HouseRule:
         texts = filter(str.strip, re.split(r"[,;\n](?![^{\[]*[}\]])", self.row["Aliases"]))
         with in_cell("Aliases"):
             phrases = [read_phrase(text.strip(), self._world)[0] for text in texts]
-            for stray in (slot for phrase in phrases for slot in phrase.slots if slot not in self.phrase.slots):
+            strays = (slot for phrase in phrases for slot in phrase.slots if slot not in self.phrase.slots)
+            if stray := next(strays, None):
                 raise Mistake(f"{{{stray}}} is not a slot of the phrase.{did_you_mean(stray, self.phrase.slots)}")
         return tuple(phrase.template for phrase in phrases)
 
@@ -189,11 +188,6 @@ class HouseRule:
     def body(self) -> Body:
         return self._resolve(False)
 
-    @cached_property
-    def _remembers_use(self) -> bool:
-        parts = (*self.body.requires.walk(), *self.body.effects.walk())
-        return any(isinstance(part, tree.Known) and part.what in ("done", "did") for part in parts)
-
     def _play(self, play: Play, values: Mapping[str, object]) -> None:
         try:
             body = self.body
@@ -204,18 +198,15 @@ class HouseRule:
             self._fill(play, slot, values[slot.key])
         for place, each in enumerate(self.allowances):
             if each is not self._main:
-                name = f"house shared#{each.shared}" if each.shared else f"{play.action}#{place}"
-                name += f" {shown(play.named.get(each.slot, ''))}" if each.slot else ""
-                use_limit(play.draft, each.limit, play.me, name, play.game.now, gap_for(each.limit, play.game))
+                each.use(play, play.draft, place)
         carry_out(tree.InTurn((body.requires, body.effects)), play)
-        for player in ("", str(play.me)) if self._remembers_use else ():
-            play.draft.put(Address(LAST_DONE, player, play.action), play.game.now.isoformat())
+        if body.asks_last_use:
+            play.remember_use()
 
     def _fill(self, play: Play, slot: Slot, given: object) -> None:
         if given is None:
-            if not any(
-                part.name == slot.key for group in self.phrase.groups for part in group.parts if hasattr(part, "name")
-            ):
+            optional = (part.name for group in self.phrase.groups for part in group.parts if isinstance(part, Hole))
+            if slot.key not in optional:
                 raise Unreadable(f"The move does not give its {slot.name}.")  # an alias may leave it out
             return
         values = [_value(slot, each) for each in (given if isinstance(given, list) else [given])]

@@ -36,6 +36,11 @@ class Venue:
     title: str = ""
     warning: str = ""
 
+    def __str__(self) -> str:
+        if self.event:
+            return f"on an open {self.event.name}"
+        return f'on a post whose title has "{self.title}"' if self.title else ""
+
 
 def read_venue(text: str, world: World) -> Venue:
     """Any other words are a note, as they were before the column meant anything. Raises Mistake."""

@@ -3,7 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from bot.engine.limits import Limit, with_remark
+from bot.engine.draft import Draft
+from bot.engine.limits import Limit, gap_for, use_limit, with_remark
+from bot.house.play import Play
+from bot.house.values import shown
 from bot.house.world import World
 from parsers.house.syntax import Mistake
 from parsers.names import did_you_mean, fold
@@ -39,6 +42,12 @@ class Allowance:
 
     def __str__(self) -> str:
         return str(self.limit)
+
+    def use(self, play: Play, draft: Draft, place: int) -> None:
+        """Count one use. `place` is this one's among its row's limits, and is part of the name in the ledger."""
+        name = f"house shared#{self.shared}" if self.shared else f"{play.action}#{place}"
+        name += f" {shown(play.named.get(self.slot, ''))}" if self.slot else ""
+        use_limit(draft, self.limit, play.me, name, play.game.now, gap_for(self.limit, play.game))
 
 
 def read_limits(text: str, slots: list[str], world: World) -> list[Allowance]:

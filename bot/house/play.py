@@ -10,6 +10,7 @@ from functools import lru_cache
 from bot.engine.columns import Owner, remembering
 from bot.engine.draft import Runaway
 from bot.engine.game import Game
+from bot.engine.hidden import LAST_DONE
 from bot.engine.rows import Row
 from bot.engine.ruling import Rejected
 from bot.engine.specs import ColumnSpec, draft_of
@@ -56,6 +57,11 @@ class Play:
         self._steps += count
         if self._steps > MAX_STEPS:
             raise Runaway(f"it took more than {MAX_STEPS:,} steps")
+
+    def remember_use(self) -> None:
+        """For "it was last done" and "I last did it"."""
+        for player in ("", str(self.me)):
+            self.draft.put(Address(LAST_DONE, player, self.action), self.game.now.isoformat())
 
     def together(self, subjects: list[Value]) -> Iterator[Value]:
         """Each in turn, but as if at once: `recall` hides from one what was done for the others."""
@@ -148,12 +154,11 @@ class Play:
         home = self.world.listed_in(table, name) or next((cell.field for cell in lists if cell.read()), None)
         return PlayedCell(self, row, home or self.world.inventory(table) or Field(""), name)
 
-    def cells_of(self, row: Ref) -> Iterator["PlayedCell"]:
-        """Those that may hold names."""
+    def _naming_cells(self, row: Ref) -> Iterator["PlayedCell"]:
         return (PlayedCell(self, row, field) for field in self.world.table(row.table).naming_fields)
 
     def mentions(self, row: Ref, name: Value) -> bool:
-        return any(self._names(cell, name) for cell in self.cells_of(row))
+        return any(self._names(cell, name) for cell in self._naming_cells(row))
 
     def _names(self, cell: "PlayedCell", name: Value) -> bool:
         return bool(same(held := self.recall(cell), name) or count_in(held, name))
@@ -163,7 +168,7 @@ class Play:
         if isinstance(thing, Ref) and self.mentions(thing, holder):
             return True
         has_owner = isinstance(thing, Ref) and self.world.table(thing.table).field("owner")
-        cells = (cell for cell in self.cells_of(holder) if fold(cell.field.name) not in PLACES)
+        cells = (cell for cell in self._naming_cells(holder) if fold(cell.field.name) not in PLACES)
         return any(self._names(cell, thing) for cell in cells if cell.field.is_collection or not has_owner)
 
     def square(self, value: Value) -> Ref | str:
@@ -226,19 +231,15 @@ class PlayedCell:
         if field.holds == "counts" or (field.declared and field.holds == "list"):
             return field.holds
         text = self._text()
-        is_counted = (
-            bool(set(as_counts(text)) - set(values.read_list(text))) and self.play.draft.players.count(text) == 0
-        )
+        has_numbers = bool(set(as_counts(text)) - set(values.read_list(text)))
+        is_counted = has_numbers and text not in self.play.draft.players  # a player may be called "Agent 47"
         return "counts" if is_counted or (counted and not field.things) else "list"
 
     def read(self) -> Value:
         holds = self.field.holds
         if self.thing:
-            return (
-                count_in(replace(self, field=_as_collection(self.field), thing="").read(), self.thing)
-                if self.field.name
-                else 0
-            )
+            whole = replace(self, field=_as_collection(self.field), thing="")
+            return count_in(whole.read(), self.thing) if self.field.name else 0
         if self.field.is_collection:
             held = self._column(holds := self._collection()).read(self._owner)
             return dict(held) if holds == "counts" else list(map(str, held))
@@ -320,13 +321,11 @@ class PlayedCell:
             names = [self._spelt(item if isinstance(item, str) else shown(item)) for item in as_list(value)]
             self._column("list").write(self._owner, names)
         elif isinstance(value, datetime):
-            self._column("text").write(
-                self._owner, value.isoformat() if field.hidden else write_time(value, self._text())
-            )
+            text = value.isoformat() if field.hidden else write_time(value, self._text())
+            self._column("text").write(self._owner, text)
         else:
-            self._column("text").write(
-                self._owner, value != "" and self._spelt(value if isinstance(value, str) else shown(value))
-            )
+            text = value if isinstance(value, str) else shown(value)
+            self._column("text").write(self._owner, self._spelt(text) if text else "")
 
 
 @lru_cache(maxsize=1024)

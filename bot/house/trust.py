@@ -131,22 +131,16 @@ def _after_admin(each: Tracked, new: HouseRow) -> HouseRow | None:
         is_rewritten = not any(
             _keeps_tampering("", old[header], new[header]) for header in ("Effects", "Type", "Means")
         )
-        return (
-            new
-            if was_repealed
-            or (is_rewritten and old.cells != new.cells)
-            or (not each.on_page and old.cells != new.cells)
-            else None
-        )
+        is_their_own = old.cells != new.cells and (is_rewritten or not each.on_page)
+        return new if was_repealed or is_their_own else None
     headers = {*trusted.cells, *old.cells, *new.cells} - {FLAW}
     kept = {header for header in headers if _keeps_tampering(trusted[header], old[header], new[header])}
     if not kept:
         return new
     if new[FLAW]:
         return trusted
-    sources = [cell for cell in new.sources if cell[0] not in kept] + [
-        cell for cell in trusted.sources if cell[0] in kept
-    ]
+    sources = [cell for cell in new.sources if cell[0] not in kept]
+    sources += [cell for cell in trusted.sources if cell[0] in kept]
     return replace(new, sources=tuple(sources))
 
 

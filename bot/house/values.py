@@ -71,9 +71,10 @@ def is_plural(noun: str) -> bool:
 
 def _time_style(text: str) -> tuple[datetime, str] | None:
     text = _ZONE.sub("", text.strip())
-    for style in (
-        _TIME_STYLES if 7 < len(text) < 40 and text[-1] in "0123456789Z" and re.search(r"\d.*\d.*\d", text) else ()
-    ):
+    may_be_a_time = 7 < len(text) < 40 and text[-1] in "0123456789Z" and re.search(r"\d.*\d.*\d", text)
+    if not may_be_a_time:  # trying every style is slow
+        return None
+    for style in _TIME_STYLES:
         with suppress(ValueError):
             time = datetime.strptime(text, style)  # noqa: DTZ007 - a game's times are UTC
             return time if time.tzinfo else time.replace(tzinfo=UTC), style

@@ -42,6 +42,7 @@ def column_for(field: Field, holds: Holds) -> columns.Column[Any]:
 
 
 def _declared(fields: Iterable[Field]) -> dict[str, columns.Column[Any]]:
+    """Each is made afresh, past the cache, since a class gives its own name to a column."""
     declared = (field for field in fields if field.declared)
     return {f"column_{place}": column_for.__wrapped__(field, field.holds) for place, field in enumerate(declared)}
 

@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from bot.engine.draft import Draft
 from bot.engine.game import Game
-from bot.engine.hidden import LAST_DONE
-from bot.engine.limits import gap_for, period_label, use_limit
+from bot.engine.limits import period_label
 from bot.engine.pack import PackSpec
 from bot.engine.triggers import Firing, Impossible, Trigger
 from bot.house import tree
@@ -14,8 +12,8 @@ from bot.house.actions import check_markup, sections_of
 from bot.house.automatic import news
 from bot.house.automatic.cue import Cue, play_for
 from bot.house.automatic.reading import cue_of
-from bot.house.evaluate import carry_out, holds
-from bot.house.limits import Allowance, read_limits
+from bot.house.evaluate import carry_out, is_met
+from bot.house.limits import read_limits
 from bot.house.play import Play
 from bot.house.resolve import Body, Context, in_cell, resolve_body
 from bot.house.values import NoRow, RuleFault
@@ -23,7 +21,6 @@ from bot.house.world import World
 from parsers.house.page import HouseRow
 from parsers.house.syntax import Mistake
 from parsers.names import fold
-from parsers.tracker import Address
 
 
 class _NotMet(Exception):
@@ -71,36 +68,31 @@ class WhenRule:
     def body(self) -> Body:
         return self._resolve(False)
 
-    @cached_property
-    def _parts(self) -> list[tree.Part]:
-        return [*self.body.requires.walk(), *self.body.effects.walk()]
-
     def _fire(self, play: Play, firing: Firing) -> None:
         values = self.cue.values(play, firing)
         play.named |= {fold(given.name): value for given, value in zip(self.cue.given, values, strict=True)}
-        is_about_them = any(isinstance(part, tree.Me) for part in self._parts)
+        is_about_them = any(isinstance(part, tree.Me) for part in self.body.parts)
         if self.cue.subject is self._world.players and is_about_them and not play.find(self._world.players, play.me):
             return  # the Emperor may have no row
-        if not self._is_within_limits(play) or not self._is_met(play):
+        if not self._is_within_limits(play) or not self._meets_requires(play):
             return
         for place, allowance in enumerate(self.allowances):
-            _use(play, play.draft, place, allowance)
+            allowance.use(play, play.draft, place)
         carry_out(self._effects_for(play), play)
-        if any(isinstance(part, tree.Known) and part.what in ("done", "did") for part in self._parts):
-            for row in ("", str(play.me)):
-                play.draft.put(Address(LAST_DONE, row, play.action), play.game.now.isoformat())
+        if self.body.asks_last_use:
+            play.remember_use()
 
     def _is_within_limits(self, play: Play) -> bool:
         trial = play.draft.trial()
         for place, allowance in enumerate(self.allowances):
-            _use(play, trial, place, allowance)
+            allowance.use(play, trial, place)
         return not trial.failures
 
-    def _is_met(self, play: Play) -> bool:
+    def _meets_requires(self, play: Play) -> bool:
         rolled = len(play.draft.ruling.rolls)
         try:
             with play.draft.all_or_nothing():
-                if not holds(self.body.condition, play):
+                if not is_met(self.body.condition, play):
                     raise _NotMet
         except _NotMet:
             if len(play.draft.ruling.rolls) > rolled:
@@ -122,8 +114,3 @@ class WhenRule:
 
 def _is_about_author(step: tree.Effect) -> bool:
     return any(isinstance(part, tree.Variable) and part.key == news.AUTHOR for part in step.walk())
-
-
-def _use(play: Play, draft: Draft, place: int, allowance: Allowance) -> None:
-    name = f"house shared#{allowance.shared}" if allowance.shared else f"{play.action}#{place}"
-    use_limit(draft, allowance.limit, play.me, name, play.game.now, gap_for(allowance.limit, play.game))

@@ -12,7 +12,7 @@ from bot.engine.rows import Row
 from bot.engine.triggers import Firing, Moments, Watch
 from bot.house import tree
 from bot.house.automatic.cue import Cue, play_for, table_called, table_in
-from bot.house.evaluate import holds, value_of
+from bot.house.evaluate import is_met, value_of
 from bot.house.layout import Table
 from bot.house.play import Play
 from bot.house.resolve import Context, Given, resolve_body, resolve_condition, resolve_value
@@ -41,15 +41,16 @@ def _resolved(
     table = table_in(world, text)
     if table is None or not re.match(r"(?i)(?:an?|any) ", text):
         try:
-            return _is_steady(resolve(text, world, Context(None, checks_spelling=spelling))), None
+            return _checked_watchable(resolve(text, world, Context(None, checks_spelling=spelling))), None
         except Mistake:
             if table is None and any(world.noun(word) is world.players for word in text.split()):
                 raise  # it is about players together, and not about any one
     table = table or world.players
-    return _is_steady(resolve(re.sub(r"(?i)^any ", "a ", text), world, Context(table, checks_spelling=spelling))), table
+    of_one_row = resolve(re.sub(r"(?i)^any ", "a ", text), world, Context(table, checks_spelling=spelling))
+    return _checked_watchable(of_one_row), table
 
 
-def _is_steady(whole: P) -> P:
+def _checked_watchable(whole: P) -> P:
     for part in whole.walk():
         if isinstance(part, tree.Dice | tree.Random):
             raise Mistake(_CHANCE)
@@ -74,7 +75,7 @@ def becomes(world: World, text: str, spelling: bool) -> Cue:
         isinstance(part, tree.Cell | tree.Single | tree.Rows | tree.Square | tree.Me) for part in condition.walk()
     ):
         raise Mistake(f"{excerpt(text)} is about nothing on the tracker, so it could never become true.")
-    watch = Watch(_kind_of(world, table), lambda game, row: holds(condition, play_for(game, world, table, row)))
+    watch = Watch(_kind_of(world, table), lambda game, row: is_met(condition, play_for(game, world, table, row)))
     return Cue(
         watch,
         f"each time that this goes from false to true{_for_each(table)}: {{}}",

@@ -31,10 +31,8 @@ _TRUTHS = {"flag": ("yes", "no"), "number": ("more than 0", "0")}
 
 def _must(expr: tree.Expr, play: Play, value: Value, needed: str, wanted: bool = True) -> list[str]:
     """A blank is "nothing" in `needed`."""
-    name, demand = (
-        _called(expr, play),
-        f"must {'' if wanted else 'not '}be {'blank' if needed == 'nothing' else needed}",
-    )
+    name = _called(expr, play)
+    demand = f"must {'' if wanted else 'not '}be {'blank' if needed == 'nothing' else needed}"
     if shown(value) != "nothing":
         return [f"{name} is {shown(value)}, and {demand}."]
     return [f"{name} must not be blank." if needed == "nothing" else f"{name} is blank, and {demand}."]

@@ -30,7 +30,7 @@ def perform(effect: tree.Effect, play: Play) -> None:
     raise NotImplementedError(effect)
 
 
-def holds(condition: tree.Condition, play: Play) -> bool:
+def is_met(condition: tree.Condition, play: Play) -> bool:
     return not failures(condition, play)
 
 

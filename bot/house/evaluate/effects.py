@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.engine.ruling import Rejected
 from bot.house import tree
-from bot.house.evaluate.dispatch import cells_of, each_as, each_of, failures, holds, perform, value_of
+from bot.house.evaluate.dispatch import cells_of, each_as, each_of, failures, is_met, perform, value_of
 from bot.house.evaluate.functions import calculate
 from bot.house.evaluate.transfers import TIMES, limited, within_bound
 from bot.house.play import Play, PlayedCell
@@ -59,7 +59,7 @@ def _require(effect: tree.Require, play: Play) -> None:
 
 @perform.register
 def _branch(effect: tree.Branch, play: Play) -> None:
-    perform(effect.then if holds(effect.condition, play) else effect.otherwise, play)
+    perform(effect.then if is_met(effect.condition, play) else effect.otherwise, play)
 
 
 @perform.register
@@ -148,10 +148,8 @@ def _change(effect: tree.Change, play: Play) -> None:
         if effect.sign in "*/":
             wanted = as_number(as_decimal(wanted, cell.field.places))
         way = -1 if effect.sign in "-/" else 1
-        cell.add(
-            within_bound(play, way * limited(play, way * (wanted - had), effect.bound), had, effect.bound),
-            strictly=effect.is_strict,
-        )
+        size = limited(play, way * (wanted - had), effect.bound)
+        cell.add(within_bound(play, way * size, had, effect.bound), strictly=effect.is_strict)
 
 
 @perform.register

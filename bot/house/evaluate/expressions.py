@@ -8,7 +8,7 @@ from bot.engine.game import MAX_DICE
 from bot.engine.hidden import LAST_DONE
 from bot.engine.ruling import Rejected
 from bot.house import tree
-from bot.house.evaluate.dispatch import cells_of, each_as, each_of, holds, value_of
+from bot.house.evaluate.dispatch import cells_of, each_as, each_of, is_met, value_of
 from bot.house.evaluate.functions import DIVIDING, FUNCTIONS, calculate, flat
 from bot.house.play import Play, PlayedCell
 from bot.house.values import (
@@ -166,7 +166,7 @@ def _others(expr: tree.Others, play: Play) -> list[Ref]:
 
 @value_of.register
 def _where(expr: tree.Where, play: Play) -> list[Ref]:
-    return [row for row in each_as(play, expr.key, value_of(expr.rows, play)) if holds(expr.condition, play)]
+    return [row for row in each_as(play, expr.key, value_of(expr.rows, play)) if is_met(expr.condition, play)]
 
 
 @value_of.register
@@ -221,12 +221,12 @@ def _random(expr: tree.Random, play: Play) -> Value:
 
 @value_of.register
 def _choice(expr: tree.Choice, play: Play) -> Value:
-    return value_of(expr.then if holds(expr.condition, play) else expr.otherwise, play)
+    return value_of(expr.then if is_met(expr.condition, play) else expr.otherwise, play)
 
 
 @value_of.register
 def _truth(expr: tree.Truth, play: Play) -> bool:
-    return holds(expr.condition, play)
+    return is_met(expr.condition, play)
 
 
 # Numbers, times and squares

@@ -150,15 +150,12 @@ def _transfer(effect: tree.Transfer, words: Phrasing) -> str:
         return possessive(words.value(party), kept_in) if kept_in else words.value(party)
 
     giver, taker = (pocket(party) if party else "" for party in (effect.giver, effect.taker))
-    said = (
-        f"Move {amount} from {giver} to {taker}"
-        if giver and taker
-        else f"Add {amount} to {taker}"
-        if taker
-        else f"Take {amount} from {giver}"
-    )
+    if giver and taker:
+        said = f"Move {amount} from {giver} to {taker}"
+    else:
+        said = f"Add {amount} to {taker}" if taker else f"Take {amount} from {giver}"
     ends = _bound(effect.bound, words)
     if giver and effect.is_strict:
         return f"{said}{ends}{_STRICTLY}."
-    has_floor = not giver or not goods.count or (effect.bound and not effect.bound.is_top)
-    return f"{said}{'' if has_floor else _floor(thing if column else effect.giver)}{ends}."
+    stops_at_floor = giver and goods.count and (not effect.bound or effect.bound.is_top)
+    return f"{said}{_floor(thing if column else effect.giver) if stops_at_floor else ''}{ends}."

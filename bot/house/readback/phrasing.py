@@ -102,10 +102,10 @@ class Phrasing:
     def value(self, expr: Expr) -> str:
         say = self.value
         match expr:
+            case tree.Constant(""):
+                return "blank"
             case tree.Constant(value):
-                return (
-                    "blank" if value == "" else f'"{value}"' if expr.kind == "text" and not expr.field else shown(value)
-                )
+                return f'"{value}"' if expr.kind == "text" and not expr.field else shown(value)
             case tree.Me():
                 return self.who
             case tree.Variable(key):
@@ -205,16 +205,10 @@ class Phrasing:
         match test:
             case tree.AllOf(parts) | tree.AnyOf(parts):
                 said = [self.condition(part) for part in parts if not is_idle(part) and not _is_never(part)]
+                if not said:
+                    return "nobody can" if _is_never(test) else "anybody can"
                 word = " and " if isinstance(test, tree.AllOf) else " or "
-                return (
-                    f"({word.join(said)})"
-                    if len(said) > 1
-                    else said[0]
-                    if said
-                    else "nobody can"
-                    if _is_never(test)
-                    else "anybody can"
-                )
+                return f"({word.join(said)})" if len(said) > 1 else said[0]
             case tree.Test(inner) | tree.Excused(inner):
                 return self.condition(inner)
             case tree.Unless(inner):

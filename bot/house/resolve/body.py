@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 from bot.house import tree
 from bot.house.access import cells_written
@@ -24,6 +25,14 @@ class Body:
     requires: tree.Effect  # complains of each condition that fails
     effects: tree.Effect
     warnings: tuple[str, ...]
+
+    @cached_property
+    def parts(self) -> list[tree.Part]:
+        return [*self.requires.walk(), *self.effects.walk()]
+
+    @cached_property
+    def asks_last_use(self) -> bool:
+        return any(isinstance(part, tree.Known) and part.what in ("done", "did") for part in self.parts)
 
     @property
     def condition(self) -> tree.Condition:

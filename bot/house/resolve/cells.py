@@ -20,9 +20,14 @@ from parsers.names import fold
 from parsers.phrases.slots import excerpt
 
 
+def _cell_just_tested(scope: Scope, node: Node) -> Expr | None:
+    """What "it" means in "if Gold > 9, set it to 9"."""
+    return scope.last_cell if fold(node.text) == "it" else None
+
+
 def _target(scope: Scope, node: Node) -> Expr:
-    if fold(node.text) == "it" and scope.last_cell:
-        return scope.last_cell
+    if tested := _cell_just_tested(scope, node):
+        return tested
     target = place(scope, node)
     if isinstance(target, tree.TermValue) or (node.kind == "NAME" and scope.world.term(node.value)):
         raise Mistake(f"{node.text} is a term, so it cannot be changed. Change what it is worked out from.")
@@ -95,9 +100,7 @@ def _assignment(scope: Scope, cell: Node, value: Node, bound: Node) -> Effect:
         state = Node("CONSTANT", value.text, "yes" if flag is value else "no")  # "target becomes Poisoned"
         return with_subject(scope, cell, Node("assignment", "becomes", parts=(flag, state, bound)))
     sort = scope.world.sorted_by(value.value) if value.kind == "NAME" and cell.kind in ("PRONOUN", "NAME") else None
-    if (
-        sort and not (fold(cell.text) == "it" and scope.last_cell) and place(scope, cell).table is sort[0]
-    ):  # "they become a Thief"
+    if sort and not _cell_just_tested(scope, cell) and place(scope, cell).table is sort[0]:  # "they become a Thief"
         return with_subject(scope, cell, made("assignment", word("NAME", sort[1].name), value, bound, text="becomes"))
     if _is_an_office(scope, cell, value):  # "target becomes the Leader"
         cell, value = value, cell
@@ -119,7 +122,7 @@ def _is_an_office(scope: Scope, holder: Node, office: Node) -> bool:
         or office.article != "the"
     ):
         return False
-    if (fold(holder.text) == "it" and scope.last_cell) or place(scope, holder).kind != "row":
+    if _cell_just_tested(scope, holder) or place(scope, holder).kind != "row":
         return False
     cell = scope.value(office)
     is_shared = isinstance(cell, tree.Single) or office.kind == "owned"

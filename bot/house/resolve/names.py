@@ -200,9 +200,8 @@ def as_amount(scope: Scope, expr: Expr) -> Expr:
     if expr.literal is not None:
         if fold(expr.literal) not in scope.world.things:
             unknown(scope, expr.literal, "a column, a slot of the phrase or a number")
-        if (
-            sort := scope.world.sorted_by(expr.literal) or _place_with(scope, expr.literal)
-        ) and scope.context.checks_spelling:
+        sort = scope.world.sorted_by(expr.literal) or _place_with(scope, expr.literal)
+        if sort and scope.context.checks_spelling:
             advice = f'Write "{sort[1].name} is {expr.literal}"; or, to count it, declare {sort[1].name} a list.'
             raise Mistake(f"{excerpt(expr.text)} is a {sort[1].name}, not a number. {advice}")
         check_whose(scope, expr.literal)

@@ -110,12 +110,10 @@ def _about_each(scope: Scope, word: Node, condition: Node, then: Node, otherwise
         what = condition.parts[0].parts[1].parts
         rows = scope.collection(what[1] if len(what) > 1 else what[0])
         test = scope.whole_condition(condition, wanted=word.value != "unless")
+        if otherwise or not rows.many:
+            return None
         with scope.focused(rows) as row:
-            return (
-                tree.Branch(test, tree.ForAll(rows, row.key, scope.effect(then)), tree.InTurn())
-                if not otherwise and rows.many
-                else None
-            )
+            return tree.Branch(test, tree.ForAll(rows, row.key, scope.effect(then)), tree.InTurn())
     subject = condition.parts[0] if condition.parts else NOTHING
     is_any = subject.kind == "quantified" and subject.parts[0].value == "any"
     if not (is_any or subject.article == "a") or not table_of(scope, subject):

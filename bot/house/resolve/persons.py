@@ -68,12 +68,11 @@ def as_protagonist(scope: Scope, node: Node, wanted: bool = True) -> Condition:
 
 
 def slots_for(scope: Scope, table: Table | None) -> list[Expr]:
-    given = (each for each in scope.context.given if table and each.table is table and not each.many)
-    return (
-        [scope.bound[fold(each.name)] for each in given if not table or table.kept != "event"]
-        if scope.context.is_move
-        else []
-    )
+    """Those of a move's phrase that name one row of the table."""
+    if not table or table.kept == "event" or not scope.context.is_move:
+        return []
+    names = (fold(each.name) for each in scope.context.given if each.table is table and not each.many)
+    return [scope.bound[name] for name in names if name in scope.bound]
 
 
 def _as_rows(node: Node) -> Node:

@@ -23,7 +23,9 @@ PATHS: dict[str, Callable[..., Expr]] = {}  # the node, and whether a table's no
 CONDITIONS: dict[str, Callable[..., tree.Condition]] = {}  # the node, and whether it is wanted to hold
 EFFECTS: dict[str, Callable[..., tree.Effect]] = {}  # the node's parts
 
+# Effects that can take their subject from the one before.
 _DEEDS = ("transfer", "gift", "move", "adjust", "scale", "clear", "swap", "settings", "share_out", "win", "term_deed")
+# Those that do nothing yet, so that "may" can still follow.
 _PREAMBLE = (
     "sentences",
     "block",
