@@ -3,12 +3,15 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 
 from parsers.house import lists
 from parsers.house.definitions import with_definitions
 from parsers.house.nodes import IS, IT, NOTHING, Mistake, Node, made, word
 from parsers.names import fold
 from parsers.phrases.slots import excerpt
+
+MAX_NODES = 3000  # some wordings say a part twice, which doubles the tree each time that they are nested
 
 
 def reworded(node: Node) -> Node:
@@ -27,7 +30,10 @@ def _reworded(node: Node) -> Node:
         return replace(node, kind="has")
     if node.kind not in _WORDINGS:
         return node
-    return replace(_WORDINGS[node.kind](*node.parts), text=node.text, article=node.article)
+    plain = _WORDINGS[node.kind](*node.parts)
+    if any(True for _ in islice(plain.walk(), MAX_NODES, None)):
+        raise Mistake('The cell is too involved to read. Name a part of it as a term, or with "let".')
+    return replace(plain, text=node.text, article=node.article)
 
 
 # Passives and prices

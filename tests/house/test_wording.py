@@ -193,6 +193,7 @@ MISTAKES = {
     "? fewer than 2 Settlers are Cursed and Gold > 30": 'put ";" before it',
     "{target}: the Settler and the target gain 1 Gem": "Write one effect for",
     "add a Monster called Imp to the Places": "cannot be added to Places",
+    "? I am the only Settler" + " who is the only Settler" * 12: "too involved",
     "? I am hidden in the Cave": '"hidden" is not a word that the bot knows',
     "? I have room in Items": 'does not know what "the room in" means',
     "? I have every Item": "List them, or make them a term",
