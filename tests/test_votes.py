@@ -254,3 +254,11 @@ def test_a_title_may_be_cited_with_any_quotation_marks_or_none(text, conditions)
     titles = ("The “Long” Winter", 'Say "Cheese"', "[Core] Rugs", "Wait, What?", "The Roll")
     earlier = [proposal(title=f"Proposal: {title}", status="enacted") for title in titles]
     assert tally(post=proposal(text), earlier=earlier).conditions == conditions
+
+
+def test_a_vote_typed_with_no_icon_is_pointed_out_until_the_player_votes():
+    said = [("Birch", "<p>FOR, gladly</p>"), ("Cedar", "against."), ("Dunn", "For the record, I like stoves.")]
+    result = tally(*said, ("Zed", "FOR"))
+    assert (result.for_, result.against) == (1, 0)
+    assert [note.partition(" with")[0] for note in result.notes] == ["Birch wrote FOR", "Cedar wrote AGAINST"]
+    assert len(tally(*said, ("Birch", ":FOR:")).notes) == 1

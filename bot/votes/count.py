@@ -16,6 +16,7 @@ from parsers.names import fold, lower
 FOR, AGAINST, DEFERENTIAL, VETO = "for", "against", "deferential", "veto"
 
 _VOTE_OF_ICON = {FOR: FOR, AGAINST: AGAINST, VETO: VETO} | dict.fromkeys(("imperial", "def", DEFERENTIAL), DEFERENTIAL)
+_BARE_VOTE = re.compile(r"(?:FOR|AGAINST)\b|(?i:for|against)(?=[.!]|$|<)")
 _RESOLUTIONS: dict[State, Literal["enact", "fail"]] = {
     "popular": "enact",
     "unpopular": "fail",
@@ -95,6 +96,11 @@ def count_votes(
     notes = [f"{emperor} defers, and is left out of Quorum."] if emperor_is_out else []
     if tag and for_ < quorum and state in ("pending", "unpopular"):
         notes.append(f"It is tagged {tag}, so it cannot pass by timing out.")
+    for player, vote in _votes_without_icons(comments, listed_voter, now).items():
+        if player in players and player not in effective:
+            notes.append(
+                f"{player} wrote {vote} with no icon, which is no vote. To vote, type :{vote}: with its colons."
+            )
     return Tally(
         title=post.title,
         url=post.url,
@@ -135,6 +141,19 @@ def _ballots(comments: Sequence[Comment], voter: Callable[[Author], str | None],
             if votes and (player := voter(comment.author)):
                 ballots += [_Ballot(player, vote, speech.text) for vote in votes]
     return ballots
+
+
+def _votes_without_icons(
+    comments: Sequence[Comment], voter: Callable[[Author], str | None], now: datetime
+) -> dict[str, str]:
+    """By player, the last comment that begins with a bare FOR or AGAINST, as on a blog that has no icons."""
+    typed = {}
+    for comment in sorted(comments, key=lambda comment: comment.time):
+        if comment.time <= now and not comment.author.is_bot and _BARE_VOTE.search(comment.html):
+            found = _BARE_VOTE.match(read_speech(comment.html).text.strip())
+            if found and (player := voter(comment.author)):
+                typed[player] = found[0].upper()
+    return typed
 
 
 def _votes(effective: dict[str, _Ballot], author: str | None, emperor: str) -> dict[str, str]:

@@ -32,7 +32,9 @@ class VoteRules:
     def describe(self) -> str:
         sentences = [self._thresholds()]
         if self.quorum_only_tags:
-            sentences.append(f"A proposal tagged {' or '.join(self.quorum_only_tags)} cannot pass by timing out.")
+            *others, last = self.quorum_only_tags
+            tags = f"{', '.join(others)} or {last}" if others else last
+            sentences.append(f"A proposal tagged {tags} cannot pass by timing out.")
         if self.deferring_emperor_leaves_quorum:
             sentences.append("An Emperor who votes DEFERENTIAL is left out of Quorum.")
         if self.queue_limit_hours:
