@@ -243,4 +243,6 @@ def _escape(text: str) -> str:
 
 
 def _unescape(text: str) -> str:
-    return re.sub(r"&#(\d+);", lambda found: chr(int(found[1])), text)
+    """Raises ValueError for a number that is no character."""
+    plain = re.sub(r"&#(\d+);", lambda found: chr(int(found[1])), text)
+    return plain.encode().decode()  # half of a surrogate pair passes chr, but can be neither hashed nor printed

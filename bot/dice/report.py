@@ -10,10 +10,6 @@ class Report:
     checked: int = 0  # rolls worked out again from a genuine key
     waiting: int = 0  # rolls whose key is not yet out
 
-    def warn_once(self, warning: str) -> None:
-        if warning not in self.warnings:
-            self.warnings.append(warning)
-
     def summary(self) -> str:
         """Every problem and warning, one a line, and then the verdict."""
         verdict = "The dice log FAILS the check." if self.problems else "The dice log passes the check."

@@ -30,6 +30,10 @@ class _Chain:
     since: datetime | None  # when that was published
     entries: list[tuple[_Place, LoggedRoll | RevealedKey]] = field(default_factory=list)
 
+    def index_of(self, day: date) -> int:
+        """How many times a day's key is hashed to give the commitment."""
+        return (day - self.commitment.first_day).days + 1
+
 
 def verify_text(text: str) -> Report:
     """Check that one page agrees with itself. Only its history can show that it was never rewritten."""
@@ -45,6 +49,7 @@ def verify_pages(pages: Iterable[tuple[str, Iterable[LogEdit]]]) -> Report:
     for chain in reader.chains.values():
         _check_order(chain, report)
         _check_faces(chain, report)
+    report.warnings = list(dict.fromkeys(report.warnings))  # each roll of a move gives the same ones
     return report
 
 
@@ -91,13 +96,13 @@ class _Reader:
             how = f"they take a beacon's round, with a margin of {terms.margin} s" if terms else "they take no beacon"
             report.warnings.append(f"{place} changes how rolls are made: from there on {how}.")
         if terms and terms.chain != QUICKNET:
-            report.warn_once(f"The beacon {terms.chain} is not drand's quicknet. Find out who runs it.")
+            report.warnings.append(f"The beacon {terms.chain} is not drand's quicknet. Find out who runs it.")
         return chain
 
     def _check_roll(self, place: _Place, roll: LoggedRoll, chain: _Chain) -> None:
         report, terms = self.report, chain.commitment.terms
         if roll.posted and chain.since and roll.posted < chain.since:
-            report.warn_once(
+            report.warnings.append(
                 f"Move {roll.ref} was posted before the commitment was published, "
                 f"so its {'keys and margin' if terms else 'keys'} could have been chosen to suit."
             )
@@ -105,11 +110,11 @@ class _Reader:
             if roll.round or roll.skipped_by:
                 report.problems.append(f"{place} speaks of a beacon, and its commitment names none.")
         elif roll.skipped_by:
-            report.warn_once(f"Move {roll.ref} was rolled without the beacon, by order of {roll.skipped_by}.")
+            report.warnings.append(f"Move {roll.ref} was rolled without the beacon, by order of {roll.skipped_by}.")
         else:
             report.problems += [f"{place} {fault}." for fault in self._faults_of_round(roll, terms)]
             if roll.round and roll.posted and roll.round.time > roll.posted:
-                report.warn_once(
+                report.warnings.append(
                     f"Move {roll.ref} takes its round from {roll.round.time:%Y-%m-%d %H:%M:%S}, after it was posted. "
                     "That is right only if it was held, edited or backdated."
                 )
@@ -151,7 +156,7 @@ def _check_order(chain: _Chain, report: Report) -> None:
 def _check_faces(chain: _Chain, report: Report) -> None:
     keys = _proven_keys(chain, report)
     for place, entry in chain.entries:
-        index = (entry.day - chain.commitment.first_day).days + 1
+        index = chain.index_of(entry.day)
         if isinstance(entry, RevealedKey) or index < 1:
             continue
         if index >= len(keys):
@@ -169,7 +174,7 @@ def _proven_keys(chain: _Chain, report: Report) -> list[bytes]:
     """The commitment, and then each day's key as far as they are proven."""
     keys = [chain.commitment.digest]
     for place, entry in sorted(chain.entries, key=lambda placed: placed[1].day):
-        index = (entry.day - chain.commitment.first_day).days + 1
+        index = chain.index_of(entry.day)
         if not 1 <= index <= CHAIN_DAYS:
             report.problems.append(f"{place} is dated {entry.day}, outside its chain of keys.")
         elif isinstance(entry, RevealedKey):
