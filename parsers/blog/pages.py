@@ -10,22 +10,28 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice, pairwise, takewhile
-from typing import TypeVar, get_args
+from typing import NamedTuple, TypeVar, get_args
 from urllib.parse import unquote, urljoin, urlsplit
 
 from bs4.dammit import EncodingDetector
 from bs4.element import NavigableString, PageElement, Tag
 
+from parsers.blog.admin_notes import lift_admin_note
 from parsers.blog.layout import Form, Layout, ListedPost, PageError
 from parsers.blog.messages import MAX_THREAD, VOTABLE, Author, Comment, Post, Status
-from parsers.blog.soup import MAX_TAGS, parse_page, readable_length
+from parsers.blog.soup import MAX_TAGS, parse_page, readable_length, words_in
 from parsers.blog.times import STAMP, read_times
 
 T = TypeVar("T")
 R = TypeVar("R")
-_NEAR_THE_START = 20  # pieces of a post's text, within which an admin's note begins
-_NOTE_DEPTH = 3  # boxes within boxes
 _TEASER_COUNT = re.compile(r"\((\d{1,6}) comments?\)", re.IGNORECASE)
+
+
+class _Marks(NamedTuple):
+    """Titles, and the footers that follow them."""
+
+    titles: list[Tag]
+    footers: list[Tag]
 
 
 def decode(body: bytes, charset: str | None = None) -> str:
@@ -57,20 +63,20 @@ class BlogPage:
         # The comment counts, by slug, of sticky posts that are shown with no footer.
         self.teasers = dict(filter(None, (self._teaser(*span) for span in teasers)))
         self.entries = _readable(spans, lambda span: self._entry(*span, single))
-        for half_read in self._soup.select(layout.comment)[-1:] if is_cut else ():
-            half_read.extract()
+        if is_cut and (boxes := self._soup.select(layout.comment)):
+            boxes[-1].extract()  # it is only half read
         self.comments = self._comments() if single and spans else []
 
     @property
     def text(self) -> str:
         """What the site itself says, without what players wrote."""
-        return _words(self._soup.body or self._soup)
+        return words_in(self._soup.body or self._soup)
 
     @property
     def is_empty_list(self) -> bool:
         """Whether the place for posts is there and blank, as it is not on a terms or challenge page."""
         content = self._soup.select_one(self._layout.content)
-        return content is not None and not _words(content) and not content.find(["form", "iframe", "script"])
+        return content is not None and not words_in(content) and not content.find(["form", "iframe", "script"])
 
     @property
     def lacks_its_post(self) -> bool:
@@ -78,7 +84,7 @@ class BlogPage:
         content = self._soup.select_one(self._layout.content)
         if content is None or content.select_one(f"{self._layout.title}, {self._layout.footer}"):
             return False
-        return self.is_empty_list or re.match(r"(?:no )?comments\b", _words(content), re.IGNORECASE) is not None
+        return self.is_empty_list or re.match(r"(?:no )?comments\b", words_in(content), re.IGNORECASE) is not None
 
     def roster(self) -> list[Author] | None:
         links = [link for place in self._soup.select(self._layout.roster) for link in place.select("a[href]")]
@@ -102,15 +108,17 @@ class BlogPage:
 
         A title or footer typed into a post is only part of its text.
         """
-        is_title = {id(title) for title in self._soup.select(self._layout.title)}
-        groups: list[tuple[list[Tag], list[Tag]]] = []  # titles, and the footers that follow them
+        title_ids = {id(title) for title in self._soup.select(self._layout.title)}
+        groups: list[_Marks] = []
         for mark in self._soup.select(f"{self._layout.title}, {self._layout.footer}"):
-            if id(mark) in is_title and (not groups or (groups[-1][1] and not single)):
-                groups.append(([], []))
-            if groups:
-                groups[-1][0 if id(mark) in is_title else 1].append(mark)
-        if groups and not groups[0][1]:
-            raise PageError(f'nothing after "{_words(groups[0][0][0])[:80]}" matches `footer`')
+            if id(mark) in title_ids:
+                if not groups or (groups[-1].footers and not single):
+                    groups.append(_Marks([], []))
+                groups[-1].titles.append(mark)
+            elif groups:
+                groups[-1].footers.append(mark)
+        if groups and not groups[0].footers:
+            raise PageError(f'nothing after "{words_in(groups[0].titles[0])[:80]}" matches `footer`')
         posts: list[tuple[Tag, Tag]] = []
         teasers: list[tuple[Tag, Tag | None]] = []
         for titles, footers in groups:
@@ -145,22 +153,22 @@ class BlogPage:
         return next((unquote(found[1]) for found in map(self._post_link.search, paths) if found), "")
 
     def _has_time(self, footer: Tag) -> bool:
-        return bool(read_times([_words(footer)], self._layout.date_order, None, self._now))
+        return bool(read_times([words_in(footer)], self._layout.date_order, None, self._now))
 
     def _entry(self, title: Tag, footer: Tag, single: bool) -> ListedPost:
-        name = _words(title)
+        name = words_in(title)
         body = _lift_between(title, footer)
         links = footer.select("a[href]")
         slug = self._slug(title, footer)
         if not slug and not single:
             raise PageError(f'"{name[:80]}" has no link that matches `post_path`')
-        byline = _words(footer)
+        byline = words_in(footer)
         times = read_times([byline], self._layout.date_order, None, self._now)
         if not times:
             raise PageError(f'the `footer` of "{name[:80]}" has no time that can be read')
         guest = re.search(r"\bby (.{1,80}?) at ", byline)
         author = next(filter(None, map(self._member, links)), Author(None, guest[1] if guest else ""))
-        adminned = self._lift_admin_note(body)
+        adminned = lift_admin_note(body, self._layout, self._now)
         # The site rounds a post's time down to the minute. Its end is the only moment when the post surely existed.
         post = Post(slug, name, author, times[0].replace(second=times[0].second or 59), _inner_html(body))
         status = _status(title, post)
@@ -169,45 +177,6 @@ class BlogPage:
             replace(post, status=status, resolved=adminned if status not in (None, "open") else None),
             int(counts[-1][1]) if counts else None,
         )
-
-    def _lift_admin_note(self, body: Tag) -> datetime | None:
-        """Remove the note with which an admin closed a post, and tell when that last was."""
-        note = self._note_before(body) or self._note_after(body)
-        if note is None:
-            return None
-        box, is_separate = note
-        # A post that was resolved again has a stamp for each time.
-        pieces = [" ".join(text.split()) for text in box.stripped_strings]
-        ends = [" ".join(pieces[max(end - 5, 0) : end + 1]) for end in range(len(pieces))] if is_separate else []
-        stamps = filter(None, map(self._stamp, [*ends, _words(box)]))
-        readings = [read_times([stamp[1]], self._layout.date_order, None, self._now) for stamp in stamps]
-        if is_separate:
-            box.extract()
-        return max((times[0] for times in readings if times), default=None)
-
-    def _stamp(self, words: str) -> re.Match[str] | None:
-        return re.search(self._layout.admin_stamp, words, re.IGNORECASE)
-
-    def _note_before(self, body: Tag) -> tuple[Tag, bool] | None:
-        """The outermost box near the start that ends in a stamp, and has the post's own words after it."""
-        texts = [text for text in body.strings if text.strip()]
-        around_end = {id(parent) for parent in texts[-1].parents} if texts else set()
-        for text in texts[:_NEAR_THE_START]:
-            boxes = [parent for parent in text.parents if parent.name == "div" and id(parent) not in around_end]
-            if box := next((box for box in reversed(boxes[-_NOTE_DEPTH:]) if self._stamp(_words(box))), None):
-                return box, True
-        return None
-
-    def _note_after(self, body: Tag) -> tuple[Tag, bool] | None:
-        """The smallest box round a stamp that ends the post, or its paragraph. Says too whether it is only the note."""
-        whole = _words(body)
-        if not (stamp := self._stamp(whole)):
-            return None
-        last = [text for text in body.strings if text.strip()][-1]
-        holders = [(parent, words) for parent in last.parents if stamp[0] in (words := _words(parent))]
-        boxes = [parent for parent, words in holders if parent.name == "div" and words != whole]
-        paragraphs = [parent for parent, words in holders if words.startswith(stamp[0]) and parent is not body]
-        return next(((note, True) for note in boxes + paragraphs), (body, False))
 
     def _comments(self) -> list[Comment]:
         boxes = self._soup.select(self._layout.comment)
@@ -241,12 +210,12 @@ class BlogPage:
         if heading is None:
             raise PageError("a comment has nothing that matches `comment_author`")
         link = heading if heading.name == "a" else heading.select_one("a[href]")
-        author = self._member(link) or Author(None, _words(heading).partition(":")[0].strip())
-        return author, byline if STAMP.search(byline) else _words(box), body.decode_contents().strip()
+        author = self._member(link) or Author(None, words_in(heading).partition(":")[0].strip())
+        return author, byline if STAMP.search(byline) else words_in(box), body.decode_contents().strip()
 
     def _member(self, link: Tag | None) -> Author | None:
         found = re.search(self._layout.member_link, self._on_site(link))
-        return Author(found[1], _words(link)) if found and link else None
+        return Author(found[1], words_in(link)) if found and link else None
 
     def _on_site(self, link: Tag | None) -> str:
         """Where a link leads, or nothing if that is another site."""
@@ -286,14 +255,10 @@ def _readable(parts: Iterable[T], read: Callable[[T], R]) -> list[R]:
     return results
 
 
-def _words(element: Tag) -> str:
-    return " ".join(element.get_text(" ").split())
-
-
 def _teaser_count(title: Tag) -> int | None:
     """The "(3 comments)" in a title, or just after it."""
     after = (node for node in islice(title.next_elements, 20) if type(node) is NavigableString)
-    found = _TEASER_COUNT.search(" ".join(" ".join(after).split())[: len(_words(title)) + 40])
+    found = _TEASER_COUNT.search(" ".join(" ".join(after).split())[: len(words_in(title)) + 40])
     return int(found[1]) if found else None
 
 
@@ -343,14 +308,21 @@ def _following(node: PageElement) -> PageElement | None:
 
 def _inner_html(body: Tag) -> str:
     """The HTML inside the theme's bare wrappers."""
+    filled = _holders_of_content(body)
     while True:
-        parts = [part for part in body.contents if _has_content(part)]
+        parts = [part for part in body.contents if id(part) in filled or not _may_be_blank(part)]
         if len(parts) != 1 or not isinstance(parts[0], Tag) or parts[0].name != "div" or parts[0].attrs:
             return body.decode_contents().strip()
         body = parts[0]
 
 
-def _has_content(part: PageElement) -> bool:
-    if not isinstance(part, Tag):
-        return bool(str(part).strip())
-    return part.name != "div" or any(part.stripped_strings) or part.find("img") is not None
+def _holders_of_content(body: Tag) -> set[int]:
+    """The ids of the elements with words or a picture within. To ask each in turn would take quadratic time."""
+    holders: set[int] = set()
+    for content in [*(text for text in body.strings if text.strip()), *body.find_all("img")]:
+        holders.update(map(id, takewhile(lambda parent: id(parent) not in holders, content.parents)))
+    return holders
+
+
+def _may_be_blank(part: PageElement) -> bool:
+    return part.name == "div" if isinstance(part, Tag) else not str(part).strip()

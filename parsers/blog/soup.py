@@ -37,6 +37,10 @@ def parse_page(html: str, landmarks: str) -> BeautifulSoup:
     return _ShallowSoup("<!DOCTYPE html>" + text, landmarks)
 
 
+def words_in(element: Tag) -> str:
+    return " ".join(element.get_text(" ").split())
+
+
 def _defused(html: str, landmarks: str) -> str:
     """The page, less each opener that would run on over a landmark."""
     parts, copied, position, suspects = [], 0, 0, 0
