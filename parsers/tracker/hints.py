@@ -16,7 +16,7 @@ _ARGUMENT = (
 _QUOTED = re.compile(r'"([^"\n]{1,60})"')
 _CAPITALISED = r"\b(?!I\b)[A-Z][\w'-]*(?:(?: and | & | ?/ ?| )[A-Z][\w'-]*)*"
 _BEFORE_AMOUNT = r"(?i:[\d}]|\b(?:an?|one|two|three|increase|decrease|reduce|raise|lower)) (?:my |the )?"
-_AMOUNT = rf"{_BEFORE_AMOUNT}(?=([A-Z][\w ]*))"
+_AMOUNT = rf"{_BEFORE_AMOUNT}(?=([A-Z][\w ]{{0,100}}))"
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,12 @@ _BREAK = re.compile(r"<br\s*+/?>", re.I)
 _LABEL = rf"(?P<label>[^:\n]{{1,{MAX_LABEL_CHARACTERS}}}+)"
 # A <br>, here as \a, ends a value only if another label follows it.
 _BREAK_BEFORE_LABEL = re.compile(rf"(?<!\a)\a++(?=[^:\n\a]{{1,{MAX_LABEL_CHARACTERS}}}+:(?![0-9/])|[ \r]*+$)", re.M)
-_LINE = re.compile(rf"^(?P<bullets>[*#:;]*+)(?!=){_LABEL}(?:\n?:(?!//)|:\s*+\n:)(?P<value>[^\n]*+)", re.M)
+_LINE = re.compile(
+    rf"""^(?P<bullets>[*#:;]*+) (?P<term>(?<=;))? (?!=) {_LABEL}
+    (?(term) (?: \n | :[ \t\r]*+\n(?!:[^\n]*:) )? )  # a term's value may be on the next line
+    :(?!//) (?P<value>[^\n]*+)""",
+    re.MULTILINE | re.VERBOSE,
+)
 _NEXT_ON_LINE = re.compile(rf"[ ,;.|·•–—-]*+{_LABEL}:(?P<value>[ \t]*+'''[^\n]*?''')")
 _SENTENCE = re.compile(
     r"\bThe (?:current )?(?P<label>[A-Z][\w ]{0,60}?) (?:is|are|was)(?: currently| now)? "
@@ -92,7 +97,7 @@ def prose_labels(page: ScannedPage) -> Iterator[Label]:
         in_sentences.update(range(*sentence.span("value")))  # the colon of a time there ends no label
         yield _label(sentence["label"], *sentence.span("value"), is_marked=False)
     for line in _LINE.finditer(lines):
-        if line.end("label") not in in_sentences and ("\n" not in line[0] or line["bullets"].endswith(";")):
+        if line.end("label") not in in_sentences:
             yield from _line_labels(page, lines, line)
 
 

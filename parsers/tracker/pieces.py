@@ -8,13 +8,14 @@ from typing import NamedTuple
 from parsers.tracker.hints import NO_HINTS, Hints
 from parsers.tracker.symbols import SYMBOL, run_in
 from parsers.tracker.templates import Argument, value_of
+from parsers.tracker.values import BULLET
 from parsers.wiki.mask import COMMENT, INLINE, NOTE, TEMPLATE, cover, hidden_parts, mask, mask_inline
 from parsers.wiki.text import ADDRESS, struck_parts, visible
 
 # Whether "and" or a slash really parts two items does not matter here: an edit keeps both sides either way.
 _GAP = re.compile(
-    r"(?<![ \t])[ \t]*+(?:[,;](?![0-9]{3})(?: *+(?:and|&) )?|/|(?<= )(?:and|&)(?= )|(?=[\r\n\a]))[ \t]*+"
-    r"(?:(?:\r?\n[*#:]*+|\a++)[ \t]*+)*+"
+    r"(?<![ \t])[ \t]*+(?:[,;](?![0-9]{3})(?: *+(?:and|&) )?|/|(?<= )(?:and|&)(?= )|(?=[\r\n\a])"
+    rf"|{BULLET})[ \t]*+(?:(?:\r?\n[*#:]*+|\a++)[ \t]*+(?:{BULLET} ?)?)*+"
 )
 _BREAK = re.compile(r"<br\s*+/?>", re.I)
 _WORD = re.compile(r"[^\W\d]{2}")

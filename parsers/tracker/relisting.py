@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import chain
 
 from parsers.names import fold
 from parsers.tracker.pieces import Piece, Reader, mask_unseen, pieces_of
 from parsers.tracker.rewriting import MAX_RESTYLED_CHARACTERS, NUMBER, reword, unwrap
 from parsers.tracker.values import is_blank, read_item
-from parsers.wiki.mask import COMMENT, NOTE, TEMPLATE, hidden_parts, mask
+from parsers.wiki.mask import COMMENT, NOTE, TEMPLATE, cover, hidden_parts, mask
 from parsers.wiki.text import ADDRESS, LINK, PICTURE, escape, struck_parts, visible
 
 _HAS_MARKUP = re.compile(r"[<\[{\n&]|''|  ")
@@ -89,6 +90,8 @@ class Writer:
             pieces.append(Piece(gap, value[at + len(gap) : at + len(gap) + len(typed)]))
             at += len(gap) + len(typed)
         merged: list[Piece] = []
+        if _is_bulleted(pieces):
+            del pieces[0]
         while pieces and value:
             runs = ["".join(map("".join, pieces[:count]))[len(pieces[0].gap) :] for count in range(1, 6)]
             count = max((n for n, run in enumerate(runs[: len(pieces)], 1) if run in wholes), default=1)
@@ -151,6 +154,8 @@ class Writer:
         """The separator to type before an item: its own if that will do, or else one like the list's others."""
         typed = [each.gap for each in ([piece] if piece else []) + old[:0:-1] + old[:1]]
         if not has_shown:  # only pictures or struck items come before it
+            if _is_bulleted(old):
+                return old[1].gap
             if piece and piece is not old[0]:
                 return piece.gap
             if not any(map(_is_seen, _keepsakes("".join(each.source for each in old)))):
@@ -212,6 +217,11 @@ def _stays(new: Piece | None) -> bool:
     return new is not None and not is_blank(new.source)
 
 
+def _is_bulleted(pieces: list[Piece]) -> bool:
+    """Whether a typed • comes before the first item too."""
+    return len(pieces) > 1 and not pieces[0].source and pieces[1].gap.strip() in ("•", "·")
+
+
 def _name_in(text: str) -> str:
     return fold(NUMBER.sub("0", read_item(text)[0]))
 
@@ -260,24 +270,26 @@ def _is_seen(keepsake: str) -> bool:
 
 def _unpaired_styles(source: str) -> tuple[str, str]:
     """The quotes and tags that an item opens without closing, and the tags that it closes without opening."""
-    opened: list[re.Match[str]] = []
+    opened: dict[str, list[re.Match[str]]] = {}  # by tag, or by run of quotes
     closed = ""
     for mark in _STYLE_MARK.finditer(mask_unseen(source)):
-        partners = [each for each in opened if (each[2] or each[0]) == (mark[2] or mark[0])]
-        if partners and (mark[1] or not mark[2]):
-            opened.remove(partners[-1])
-        elif mark[1]:
+        is_closer, tag = mark.groups()
+        partners = opened.setdefault(tag or mark[0], [])
+        if partners and (is_closer or not tag):
+            partners.pop()
+        elif is_closer:
             closed += mark[0]
         else:
-            opened.append(mark)
-    return "".join(mark[0] for mark in opened), closed
+            partners.append(mark)
+    return "".join(mark[0] for mark in sorted(chain(*opened.values()), key=re.Match.start)), closed
 
 
 def _keepsakes(source: str) -> Counter[str]:
     """The comments, footnotes, struck-out parts and pictures, which no value speaks of."""
-    struck = list(struck_parts(mask(source)))
     masked = mask_unseen(source)
-    notes = [part for part in hidden_parts(source) if part.kind in (COMMENT, NOTE)]
-    spans = [part[:2] for part in notes if not any(each.start <= part.start < each.end for each in struck)]
-    spans += [part[:2] for part in struck] + [link.span() for link in LINK.finditer(masked) if PICTURE.match(link[0])]
+    struck = list(struck_parts(mask(source)))
+    unstruck = cover(source, struck)
+    spans = [(start, end) for start, end, kind in hidden_parts(source) if kind in (COMMENT, NOTE)]
+    spans = [(start, end) for start, end in spans if unstruck[start] != NOTE] + [part[:2] for part in struck]
+    spans += [link.span() for link in LINK.finditer(masked) if PICTURE.match(link[0])]
     return Counter(source[start:end] for start, end in sorted(spans))

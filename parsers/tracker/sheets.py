@@ -11,7 +11,7 @@ from parsers.tracker.cells import cell_name
 from parsers.tracker.frames import Frame, Header
 from parsers.tracker.hints import Hints
 from parsers.tracker.symbols import bare, split_marks
-from parsers.tracker.totals import is_totals, may_be_totals
+from parsers.tracker.totals import is_totals, may_be_totals, stands_out
 from parsers.tracker.values import is_blank
 from parsers.wiki.mask import COMMENT, TEMPLATE
 from parsers.wiki.tables import Cell, Row, is_mistaken_break
@@ -146,13 +146,14 @@ class Sheet:
         doubtful = [entry for entry in entries if may_be_totals(entry.name)]
         if not doubtful:
             return entries
-        other_keys = [entry.key_cell for entry in entries if entry.key_cell and entry not in doubtful]
+        other_keys = [entry.key_cell for entry in entries if entry.key_cell and not may_be_totals(entry.name)]
+        others_stand_out = bool(other_keys) and all(stands_out(self.frame.page, key) for key in other_keys)
 
         def sums_up(entry: NamedRow) -> bool:
             cells = [place.row.at(place.column) for place in (self.place(entry, n) for n in self.columns)]
-            return entry.key_cell is not None and is_totals(self.frame.page, entry.key_cell, cells, other_keys)
+            return entry.key_cell is not None and is_totals(self.frame.page, entry.key_cell, cells, others_stand_out)
 
-        totals = list(filter(sums_up, doubtful))
+        totals = set(filter(sums_up, doubtful))
         return [entry for entry in entries if entry not in totals]
 
     def _without_marks(self, entries: list[NamedRow]) -> list[NamedRow]:

@@ -44,11 +44,13 @@ class Survey:
         for label in sorted((*prose_labels(self.page), *self._table_labels), key=_offset):
             if label.name:
                 found.setdefault(fold(label.name), []).append(label)
-        taken = [label.where for same in found.values() for label in same if isinstance(label.where, Cell)]
+        cells = (label.where for same in found.values() for label in same if isinstance(label.where, Cell))
+        taken = bytearray(len(self.page.text) + 1)  # 1 at each place that is part of a value
+        for cell in cells:
+            taken[cell.start : cell.end] = b"\1" * (cell.end - cell.start)
         named = set(found)
         for label in template_labels(self.page, self._hints):
-            is_part_of_a_value = any(cell.start <= _offset(label) < cell.end for cell in taken)
-            if fold(label.name) not in named and not is_part_of_a_value:
+            if fold(label.name) not in named and not taken[_offset(label)]:
                 found.setdefault(fold(label.name), []).append(label)
         return {name: [label for label in same if label.is_marked] or same for name, same in found.items()}
 

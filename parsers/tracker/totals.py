@@ -26,12 +26,12 @@ def may_be_totals(name: str) -> bool:
     return bool(_SURELY.fullmatch(_word(name)) or _PERHAPS.fullmatch(_word(name)))
 
 
-def is_totals(page: ScannedPage, key: Cell, cells: Sequence[Cell | None], other_keys: Sequence[Cell]) -> bool:
+def is_totals(page: ScannedPage, key: Cell, cells: Sequence[Cell | None], others_stand_out: bool) -> bool:
     """`key` holds a name that may be that of totals, and `cells` are the rest of its row."""
     name = cell_name(page, key)
-    is_unlike_others = _stands_out(page, key) and not (other_keys and all(_stands_out(page, k) for k in other_keys))
-    all_stand_out = all(_stands_out(page, cell) for cell in cells if cell and cell_name(page, cell))
-    if is_unlike_others or name.endswith(":") or key.colspan > 1 or (_stands_out(page, key) and all_stand_out):
+    is_unlike_others = stands_out(page, key) and not others_stand_out
+    all_stand_out = all(stands_out(page, cell) for cell in cells if cell and cell_name(page, cell))
+    if is_unlike_others or name.endswith(":") or key.colspan > 1 or (stands_out(page, key) and all_stand_out):
         return True
     texts = (cell_name(page, cell) for cell in cells)
     has_only_amounts = all(is_blank(text) or any(map(str.isdigit, text)) for text in texts)
@@ -42,6 +42,6 @@ def _word(name: str) -> str:
     return fold(_REMARK.sub("", bare(name)))
 
 
-def _stands_out(page: ScannedPage, cell: Cell) -> bool:
+def stands_out(page: ScannedPage, cell: Cell) -> bool:
     is_styled = "bold" in page.masked[cell.opens : cell.start]
     return is_styled or is_heading(page, cell) or bool(_EMPHASIS.match(page.masked, cell.start, cell.end))

@@ -21,8 +21,10 @@ _YES = frozenset(("yes", "y", "true", "✓", "✔", "☑", "✅", "🗸"))
 _NO = frozenset(("no", "n", "false", "✗", "✘", "☐", "❌"))
 _WHOLE = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3}){1,8}|[0-9]{1,27})"
 _NUMBER = re.compile(rf"[-+]?(?:{_WHOLE}(?:\.[0-9]+)?|\.[0-9]+)")
+# Only before an item: by itself, or in a row of them, it is a mark.
+BULLET = r"(?<![•·])(?<![•·] )(?:•|(?<!\S)·(?= ))(?= ?[^\s•·,;)])"
 # The comma of 1,000 is matched as part of its number, so that it separates nothing.
-_LIST_MARK = re.compile(rf"(?<![\w.])(?=[0-9]{{1,3}},[0-9]){_WHOLE}(?![0-9])|[,;\n()\[\]]")
+_LIST_MARK = re.compile(rf"(?<![\w.])(?=[0-9]{{1,3}},[0-9]){_WHOLE}(?![0-9])|[,;\n()\[\]]|{BULLET}")
 _COUNT = rf"(?P<count>[-−]?{_WHOLE})"
 _MARKS = f"(?: ?{MARK})*+"
 # Compiled on use: the classes of signs are slow to compile, and an idle poll reads no counts.
@@ -34,6 +36,8 @@ _COUNT_STYLES = (
 )
 _JOINER = re.compile(r"\([^()]*+\)|(?P<joiner> (?:and|&) | ?/ ?)")  # none within brackets
 _MAY_JOIN = re.compile(r"\band\b|[&/]")  # any other text reads the same whatever names the game knows
+_FIRST_BULLET = re.compile(f"{BULLET} ?")
+_MAY_PART = re.compile("[,;•·]")
 _AND = re.compile(r"\band\b|&")
 _DOUBTFUL_COUNT = re.compile(r"^[-+−]?[0-9][0-9.,/]*+(?: |$)|(?:: ?|\(| x)[-+−]?[0-9][0-9.,/]*+\)?$", re.I)
 # In lower case only, since "Two Handed Sword" is a name.
@@ -95,14 +99,16 @@ def write_list(items: Iterable[str], like: str = "", knows: Knows = _knows_none,
     items = list(items)
     if not items:
         return like if is_blank(like) else "-"
+    first_bullet = found[0] if (found := _FIRST_BULLET.match(like)) else ""
     if len(items) == 1:
-        return items[0]
+        return first_bullet + items[0]
     spans = _items(like, items, knows)
     gaps = _gaps(like, spans)
-    usual = gaps or next(filter(None, (_gaps(text, _items(text, (), knows)) for text in others)), [])
+    usual = gaps or ([f"\n{first_bullet}"] if first_bullet else [])
+    usual = usual or next(filter(None, (_gaps(text, _items(text, (), knows)) for text in others)), [])
     typed = [(like[start:end], gap) for (start, end), gap in zip(spans, [None, *gaps], strict=False)]
     kept = _kept_gaps(items, typed)
-    text = items[0]
+    text = first_bullet + items[0]
     for place, (previous, item) in enumerate(pairwise(items), 1):
         gap, is_last = kept[place], place == len(items) - 1
         are_signs = bool(run_in(previous) and run_in(item))
@@ -228,7 +234,7 @@ def _meaning(text: str) -> object:
 
 def _items(text: str, known: Iterable[str], knows: Knows) -> Sequence[Span]:
     """Where each item is, without its padding."""
-    wholes = {parts for name in known if ("," in name or ";" in name) and (parts := _parts(name))}
+    wholes = {parts for name in known if _MAY_PART.search(name) and (parts := _parts(name))}
     return _find_items(text, wholes, knows) if wholes or _MAY_JOIN.search(text) else _plain_items(text)
 
 
@@ -290,18 +296,21 @@ def _gaps(text: str, spans: Sequence[Span]) -> list[str]:
 def _kept_gaps(items: list[str], typed: list[tuple[str, str | None]]) -> list[str | None]:
     """For each item, what came before it in the old list; None if it is new, or came first."""
     old = [read_item(item)[0] for item, _ in typed]
+    last_place = {name: place for place, name in enumerate(old)}
     gaps: list[str | None] = []
     at = 0
-    for item in items:
-        is_kept = (name := read_item(item)[0]) in old[at:]
-        at = old.index(name, at) + 1 if is_kept else at
-        gaps.append(typed[at - 1][1] if is_kept else None)
+    for name, _ in map(read_item, items):
+        if last_place.get(name, -1) >= at:
+            at = old.index(name, at) + 1
+            gaps.append(typed[at - 1][1])
+        else:
+            gaps.append(None)
     return gaps
 
 
 def _new_gap(usual: list[str], are_signs: bool) -> str:
     """What to put before a new item, in a list that has the `usual` gaps."""
-    plain = [gap for gap in usual if re.fullmatch(r" ?[,;/\n] ?", gap)]
+    plain = [gap for gap in usual if re.fullmatch(r" ?[,;/\n•·] ?|\n[•·] ?", gap)]
     in_runs = [gap for gap in usual if gap in ("", " ")]
     if are_signs and (in_runs or not usual):
         return in_runs[-1] if in_runs else ""
@@ -317,7 +326,7 @@ def _item_spans(text: str) -> list[Span]:
         elif mark[0] in ")]":
             # Only a bracket that closes protects its commas.
             del cuts[open_brackets.pop() if open_brackets else len(cuts) :]
-        elif mark[0] in ",;\n":
+        elif mark[0] in ",;\n•·":
             cuts.append(mark.start())
     return list(zip((0, *(cut + 1 for cut in cuts)), (*cuts, len(text)), strict=True))
 
