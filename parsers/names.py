@@ -7,6 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_COUNTING = """
+    zero one two three four five six seven eight nine ten
+    eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty
+"""
+SMALL_NUMBERS = {word: number for number, word in enumerate(_COUNTING.split())}
+
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’‚‛′ʼ", "'")
     | dict.fromkeys("“”„‟″«»", '"')
@@ -19,12 +26,20 @@ _ENDINGS = [("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men")
 _ENDINGS += [(ending, ending + "es") for ending in ("s", "x", "z", "ch", "sh", "o")]
 _SELECTORS = str.maketrans("", "", "\ufe0e\ufe0f")  # they only choose how an emoji is drawn
 _FIRST_WORD = re.compile(r"\w+|\S")
+_MANY_MARKS = re.compile(r"([^\w\x00-\x7f]{100})")
+
+
+def composed(text: str) -> str:
+    """Unicode's form NFC. A pile of accents is taken in parts, since sorting it whole takes quadratic time."""
+    if len(text) < 1000 or text.isascii():
+        return unicodedata.normalize("NFC", text)
+    return "".join(unicodedata.normalize("NFC", part) for part in _MANY_MARKS.split(text))
 
 
 def straighten(text: str) -> str:
     """Undo a blog's typography: curled quotes, dashes, ellipses and invisible characters."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text).translate(_PLAIN)
+        text = composed(text).translate(_PLAIN)
     return _DASHES.sub("-", text) if "--" in text else text
 
 
@@ -123,6 +138,12 @@ class NameIndex:
             if word.start() >= covered and (found := next(self.at(text, word.start()), None)):
                 name, covered = found
                 yield name, word.start(), covered
+
+
+def excerpt(typed: str) -> str:
+    """A player's words in quotation marks, short enough for a notice."""
+    typed = " ".join(typed.strip('"').split())
+    return f'"{typed[:57]}..."' if len(typed) > 60 else f'"{typed}"'
 
 
 def listed(items: Sequence[str], separator: str = ", ", most: int = 10) -> str:

@@ -54,9 +54,9 @@ _BEFORE_AN_ARTICLE = re.compile(
 _URL = r"(?:\b[a-z][a-z0-9+]{1,9}://|\bwww\.|\bmailto:)[^\s<>\[\]|{}\"]+"
 _FILE = r"(?:\b(?:File|Image|Media):[^|\[\]\n]+?|(?<![\w-])[\w-]+)\.(?:png|jpe?g|gif|svg|webp|pdf|ogg)\b"
 _ATTRIBUTE = r"""\b(?:class|style|id|scope|align|data-[\w-]+|title(?==["']))\s*=\s*(?:"[^"\n]*"|'[^'\n]*'|[\w-]+)"""
-_ADDRESS = re.compile(rf"{_URL}|{_FILE}", re.IGNORECASE)
-_MARKUP = re.compile(
-    rf"""
+# These two are compiled on use, since they are slow to compile and few polls rename anything.
+_ADDRESS = rf"(?i){_URL}|{_FILE}"
+_MARKUP = rf"""(?isx)
       <(?P<verbatim_tag>nowiki|pre)>(?P<verbatim>.*?)</(?P=verbatim_tag)>
     | (?P<category>\[\[\s*Category\s*:[^\[\]]*\]\])
     | (?P<file>\[\[\s*(?:File|Image)\s*:[^\[\]|]*
@@ -68,9 +68,7 @@ _MARKUP = re.compile(
     | (?P<space>&nbsp;)
     | (?P<clear>'{{2,}} | \]\]? | \[(?:{_URL}|//[^\s\]]+)[ ]* | </?(?:b|i|u|em|strong|span|code|big|small)\b[^<>]*>)
     | </?[a-z][a-z0-9]*(?:\s[^<>]*|/)?> | &\#?\w+; | {_URL} | {_FILE} | {_ATTRIBUTE}
-    """,
-    re.IGNORECASE | re.VERBOSE | re.DOTALL,
-)
+"""
 _TABLE_ROW = re.compile(r"^[ \t]*[|!](?![-+}]).*(?:\n(?![ \t]*\|[-}]).*)*", re.MULTILINE)
 _CELL = re.compile(r"(?:^[ \t]*!|!!|\|)[ \t\0\1]*([^|\n]*?)[ \t\0\1]*(?=\||!!|<!--|$)", re.MULTILINE)
 _DATA_LINE = re.compile(r"^[ \t]*\|", re.MULTILINE)
@@ -177,7 +175,7 @@ class Renaming:
         longer = [_words(name) for name in sorted(self.keep, key=len, reverse=True) if self._holds_term(name)]
         longer += [f"(?i:{_words(form)})" for form in self._news if self._holds_term(self._news[0])]
         if longer:
-            mask = _blank(re.compile(rf"(?<!\w)(?:{'|'.join(longer)})(?!\w)"), mask)
+            mask = _blank(rf"(?<!\w)(?:{'|'.join(longer)})(?!\w)", mask)
         for found in self._pattern.finditer(mask):
             start = found.start("one" if found["one"] else "many")
             if not re.search(rf"\w{_CLEAR}+$", mask[max(0, start - 8) : start]):
@@ -272,11 +270,11 @@ def _mask_markup(text: str) -> tuple[str, list[re.Match[str]]]:
         open_templates = max(0, open_templates + bool(token["template"]) - bool(token["template_end"]))
         return (" " if token["space"] else _CLEAR if token["clear"] else _SOLID) * size
 
-    return _MARKUP.sub(mask, text), links
+    return re.sub(_MARKUP, mask, text), links
 
 
-def _blank(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda found: _SOLID * len(found[0]), text)
+def _blank(pattern: str, text: str) -> str:
+    return re.sub(pattern, lambda found: _SOLID * len(found[0]), text)
 
 
 def _apply(text: str, edits: list[_Edit]) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_PART = rf"(?:[0-9]{{1,2}}|(?:{'|'.join(_MONTHS)})[a-z]{{0,6}})"
+from parsers.names import MONTHS
+
+_PART = rf"(?:[0-9]{{1,2}}|(?:{'|'.join(MONTHS)})[a-z]{{0,6}})"
 STAMP = re.compile(
     rf"\b(?P<first>{_PART})[-/. ]{{1,2}}(?P<second>{_PART})[-/., ]{{1,2}}(?P<year>[12][0-9]{{3}}),? (?:at )?"
     r"(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<seconds>[0-9]{2}))?(?: ?(?P<half>[ap])m\b)?",
@@ -44,7 +45,7 @@ def _time(stamp: re.Match[str], month_first: bool) -> datetime:
     day, month = stamp["first"], stamp["second"]
     if day.isalpha() or (month_first and month.isdigit()):
         day, month = month, day
-    number = int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1
+    number = int(month) if month.isdigit() else MONTHS.index(month[:3].lower()) + 1
     hour = int(stamp["hour"])
     if stamp["half"]:
         hour = hour % 12 + (12 if stamp["half"] in "pP" else 0)

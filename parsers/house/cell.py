@@ -15,14 +15,8 @@ _NAMING = re.compile(
 )
 _DEFINING = re.compile(r"\b[Ww]here (?:the )?(\w+) ?(?:=|is\b|equals\b)|(?:\band|,) ([A-HJ-Z]) ?(?:=|is\b|equals\b)")
 _ALSO_GIVEN = ("roll", "result", "voted")  # the language binds these names itself
-ASIDES = (
-    "BOUND",
-    "ROUNDED",
-    "_EXCEPT",
-    "_TIES",
-    "_WHERE",
-    "_OR_INSTEAD",
-)  # what may be put in brackets that mean nothing
+# What may be put in brackets that mean nothing.
+ASIDES = ("BOUND", "ROUNDED", "_EXCEPT", "_TIES", "_WHERE", "_OR_INSTEAD")
 
 
 class Reading(NamedTuple):

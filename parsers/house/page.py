@@ -7,9 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from parsers.house import slips
-from parsers.house.pieces import plain
-from parsers.names import fold, nearest
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold, nearest, straighten
 from parsers.tracker.frames import Frame, frame_of
 from parsers.tracker.values import is_blank
 from parsers.wiki.tables import Row, ScannedPage, scan
@@ -17,7 +15,9 @@ from parsers.wiki.text import visible
 
 Kind = Literal["action", "when", "term", "declaration"]
 FLAW = "Flaw"  # stands in for a cell, where the row's own markup is broken
+MAX_CHARACTERS = 2000  # in a cell that is parsed
 
+_PARSED = ("Phrase", "Aliases", "When", "Term", "Means", "Requires", "Effects", "Limit", "Who", "On", "Kind")
 _OF_ANY_RULE = {
     "Effects": ("effect",),
     "Requires": ("require", "requirement", "requirements", "condition", "conditions"),
@@ -60,7 +60,12 @@ class HouseRow:
     def cells(self) -> dict[str, str]:
         """What a reader sees in each cell that is not blank."""
         shown = ((header, plain(_shown(source))) for header, source in self.sources)
-        return {header: text for header, text in shown if not is_blank(text)}
+        cells = {header: text for header, text in shown if not is_blank(text)}
+        for header in _PARSED:
+            if (length := len(cells.get(header, ""))) > MAX_CHARACTERS:
+                cells[header] = cells[header][:MAX_CHARACTERS]  # a row with a flaw is still looked into
+                cells[FLAW] = f"its {header} cell may have {MAX_CHARACTERS:,} characters at most, and has {length:,}"
+        return cells
 
     def __getitem__(self, header: str) -> str:
         return self.cells.get(header, "")
@@ -74,6 +79,11 @@ class HouseRow:
         if self.kind == "term":
             return " ".join((self["Term"] or self["Means"]).split()).strip('"')
         return f"{self['Table']}'s {self['Column']}" if self["Table"] else self["Column"]
+
+
+def plain(text: str) -> str:
+    """Without a wiki's typography. A times sign stays one, where `straighten` would make it a letter."""
+    return straighten(text.replace("×", "*"))
 
 
 def _shown(source: str) -> str:

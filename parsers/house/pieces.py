@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from parsers.house.keywords import ARTICLES
-from parsers.names import fold, inflections, straighten
+from parsers.house.page import plain as plain
+from parsers.names import fold, inflections
 
-_MONTH = (
+MONTH = (
     r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
@@ -17,7 +18,7 @@ _CLOCK = r"\d\d?:\d\d(?::\d\d)?(?: (?:UTC|GMT))?"
 _DATE = (
     rf"(?:{_CLOCK},? (?:on )?)?"
     rf"(?:\d\d?/\d\d?/(?:\d\d){{1,2}}|\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?[-.]\d\d?[-.]\d{{4}}"
-    rf"|{_DAY} (?:of )?{_MONTH},? \d{{4}}|{_MONTH} {_DAY},? \d{{4}})"
+    rf"|{_DAY} (?:of )?{MONTH},? \d{{4}}|{MONTH} {_DAY},? \d{{4}})"
     rf"(?:,? (?:at )?{_CLOCK})?"
 )
 _PIECE = re.compile(
@@ -40,8 +41,11 @@ class Piece(NamedTuple):
     end: int
 
 
-def plain(text: str) -> str:
-    return straighten(text.replace("×", "*"))
+def split_unquoted(separator: str, text: str) -> list[str]:
+    """Split at each match of a pattern that is not within quotation marks."""
+    masked = re.sub(r'"[^"]*"', lambda quoted: '"' * len(quoted[0]), text)
+    cuts = [0, *(place for cut in re.finditer(separator, masked) for place in cut.span()), len(text)]
+    return [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
 
 def pieces_of(text: str) -> list[Piece]:
@@ -76,7 +80,8 @@ class Vocabulary:
         amounts: Iterable[str] = (),
     ) -> None:
         """`nouns` are for tables' rows. `traits` can pick some rows, as Wizard does. `deeds` are terms for effects."""
-        self.spelt = [*(headers := list(headers)), *(nouns := list(nouns)), *(deeds := list(deeds))]
+        headers, nouns, deeds = list(headers), list(nouns), list(deeds)
+        self.spelt = headers + nouns + deeds  # to offer in place of a misspelt word
         self.headers, self.nouns, self.traits = _index(headers), _index(nouns), _index(traits)
         self.amounts = _index(amounts)  # the headers of numbers
         self.all = self.headers | self.nouns | self.traits | _index(others)

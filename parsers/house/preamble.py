@@ -11,8 +11,8 @@ _LIMITS = (
     rf"({_TIMES} (?:per|a|each|every) (?:\d+ )?(?:day|week|hour|minute|game|dynasty)s?)",
     rf"{_NOT_YET}(?:in|within|during) the (?:past|last|previous|preceding) (?P<span>\d+ \w+)",
     rf"{_NOT_YET}(?P<period>today|this week)",
-    r"(once per [\w ]+)(?=,)",
-    r"[\w ]+ is an? (?:((?:daily|weekly)(?: communal)?) )?(?:atomic )?action with the following steps(?=:)",
+    r"(once per [\w ]{1,80})(?=,)",
+    r"[\w ]{1,80} is an? (?:((?:daily|weekly)(?: communal)?) )?(?:atomic )?action with the following steps(?=:)",
 )
 _EITHER_NUMBER = re.compile(r'"[^"\n]*"|\b([^\W\d]{3,})(?:\(s\)| or \1s\b)')
 _HOW_OFTEN = re.compile(rf'(?i)"[^"\n]*"|,? *\b(?:{"|".join(_LIMITS)})\b[,:]?')

@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import count, pairwise
 
-from parsers.names import fold
+from parsers.house.pieces import MONTH
+from parsers.names import MONTHS, SMALL_NUMBERS, fold
 
 SHORTEST = timedelta(minutes=10)
 _LONGEST = timedelta(days=3660)
 _DAY = timedelta(days=1)
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": -1}
-_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_COUNTS = {word: number for number, word in enumerate(_NUMBERS, 1)} | {"a": 1, "an": 1, "other": 2}
+_COUNTS = SMALL_NUMBERS | {"a": 1, "an": 1, "other": 2}
 _ADVERBS = {"hourly": "every hour", "daily": "every day", "weekly": "every week", "monthly": "every month"}
 
-SPAN = rf"(?:(?:\d{{1,6}}|{'|'.join(_COUNTS)}) )?(?:second|minute|hour|day|week)s?"
+# In ASCII, since a pattern that ignores case would otherwise take ſ for s, and ı for i.
+SPAN = rf"(?a:(?:(?:\d{{1,6}}|{'|'.join(_COUNTS)}) )?(?:second|minute|hour|day|week)s?)"
 _AND = r"(?:,? and |, ?)"
 _TIME = r"(?:\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d|noon|midday|midnight)"
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*"
+_MONTH = f"(?P<month>{MONTH})"
 _DATES = [
     r"(?P<year>\d{4})-(?P<month>\d\d?)-(?P<day>\d\d?)",
     r"(?P<day>\d\d?)/(?P<month>\d\d?)/(?P<year>\d\d|\d{4})",
@@ -186,7 +186,7 @@ def _once(words: str, times: tuple[time, ...]) -> Once | None:
         return None
     if not found["year"] or len(times) > 1:
         raise ValueError('A date takes its year and one time, as in "on 2024-03-06 12:00".')
-    month = int(found["month"]) if found["month"].isdecimal() else _MONTHS.index(found["month"]) + 1
+    month = int(found["month"]) if found["month"].isdecimal() else MONTHS.index(found["month"][:3]) + 1
     try:
         day = date(int(found["year"]) + 2000 * (len(found["year"]) == 2), month, int(found["day"]))
     except ValueError:

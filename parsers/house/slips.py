@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt
 from parsers.wiki.tables import Row, ScannedPage, Table
 from parsers.wiki.text import visible
 

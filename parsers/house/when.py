@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
+from parsers.house.pieces import split_unquoted
 from parsers.house.schedules import SPAN, Once, Schedule, read_schedule, read_span
 from parsers.house.syntax import Mistake
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 Way = Literal["changes", "rises", "falls"]
 Deed = Literal["enacted", "failed", "joined", "idle", "returned", "ended"]
@@ -129,9 +129,8 @@ def _from_date(text: str) -> Once | None:
 
 def _at_time(text: str) -> AtTime | None:
     since = rf"(?:when )?(?P<span>{SPAN}) (?:has|have) passed since (?P<value>.+)"
-    if found := _match(since, text) or _match(
-        rf"(?:when )?(?P<value>.+) is (?:more than|at least|over) (?P<span>{SPAN}) ago", text
-    ):
+    ago = rf"(?:when )?(?P<value>.+) is (?:more than|at least|over) (?P<span>{SPAN}) ago"
+    if found := _match(since, text) or _match(ago, text):
         return AtTime(found["value"], read_span(found["span"]))
     if found := _match(rf"(?P<span>{SPAN}) (?P<way>after|before) (?P<value>.+)", text):
         span = read_span(found["span"])
@@ -167,7 +166,7 @@ def _move(text: str) -> Makes | None:
         return None
     if _match(r"(?:an?|any) (?:move|action)", found["kinds"]):
         return Makes(found["noun"], ())
-    kinds = re.split(r'(?i)(?:,? or |, )(?=(?:[^"]*"[^"]*")*[^"]*$)', found["kinds"])
+    kinds = split_unquoted(r"(?i),? or |, ", found["kinds"])
     return Makes(found["noun"], tuple(re.sub(r"(?i)^(?:an?|any|the) ", "", kind).strip('"') for kind in kinds))
 
 

@@ -99,8 +99,7 @@ def _run_end(cell: Cell, at: int) -> int:
     pieces = cell.pieces
     end, capitals = at, pieces[at].typed[0].isupper()
     while end < min(len(pieces), at + MAX_NAME_WORDS):
-        is_hyphen = at < end < len(pieces) - 1 and " " not in cell.text[pieces[end].start - 1 :][:3]
-        word = end + (is_hyphen and cell.words[end] == "-")
+        word = end + 1 if end > at and _is_hyphen(cell, end) else end
         piece = pieces[word]
         if piece.kind != "word" or cell.is_keyword(word) or (piece.folded,) in cell.bound:
             break
@@ -110,9 +109,16 @@ def _run_end(cell: Cell, at: int) -> int:
     return end
 
 
+def _is_hyphen(cell: Cell, at: int) -> bool:
+    """As in "Half-Elf", unlike "Gold - Toll"."""
+    start = cell.pieces[at].start
+    return cell.words[at] == "-" and bool(cell.word(at + 1)) and " " not in cell.text[start - 1 : start + 2]
+
+
 def _last_resorts(cell: Cell, at: int, tried: list[Reading]) -> Iterator[Reading]:
     """Capitalised words can be a name even if some are the language's own, and so can its unreserved words."""
-    if cell.word(at - 1) in ("", ";") or (cell.words[at] in (*ARTICLES, "then", "also") and cell.starts_sentence(at)):
+    is_an_opening = cell.words[at] in (*ARTICLES, "then", "also", "otherwise", "else") and cell.starts_sentence(at)
+    if cell.word(at - 1) in ("", ";") or is_an_opening:
         return
     places = range(at, min(len(cell.words), at + MAX_NAME_WORDS))
     capitalised = next((end for end in places if not cell.pieces[end].typed.istitle()), places.stop)

@@ -19,7 +19,7 @@ _BLANKED = re.compile(rf"\S?{MOVE}+")
 _CONSEQUENCE = re.compile(r"(?s)(.*)\b(?:so|but|therefore|hence)\b(.*)", re.IGNORECASE)
 _OPINION = re.compile(r"^(?:i )?(?:think|guess|reckon)$|^i suppose$")
 _TALLY = re.compile(r"\([\w :]*[0-9] ?(?:->|→) ?[0-9][\w ]*\)")  # "(Gold 10 -> 7)"
-_REACH = 2000  # characters: further than any sentence that a person writes
+REACH = 2000  # characters: further than any sentence that a person writes
 
 
 class Context(NamedTuple):
@@ -58,7 +58,7 @@ def joins(between: str) -> bool:
 
 def read_before(text: str, start: int) -> Context:
     """What the words before a phrase make of it."""
-    earlier = text[max(start - _REACH, 0) : start]
+    earlier = text[max(start - REACH, 0) : start]
     begins = sentence_start(earlier + text[start : start + 1])
     line_before, _, line = earlier[begins:].rpartition("\n")
     if line_before.rstrip().endswith(","):
@@ -163,7 +163,7 @@ def _read_setting(earlier: str, lead: str) -> Context:
 
 def read_after(text: str, end: int, *, takes_no_object: bool = False) -> Context:
     """What the rest of its sentence makes of a phrase. An object gives a lone verb another sense: "I rest my case"."""
-    stop = sentence_end(text, end, _REACH)
+    stop = sentence_end(text, end, REACH)
     typed, line_break, next_lines = text[end : stop.start()].partition("\n")
     if known.PREPOSITIONS.begin(words_of(next_lines)) and next_lines[:1].islower():
         typed, line_break = text[end : stop.start()], ""
@@ -202,7 +202,7 @@ def read_afterthoughts(text: str, end: int) -> Context:
         return Context(unread=retraction)
     stop = sentence_end(text, end)
     begins = min(stop.end(), end + len(later.partition("\n")[0]))
-    following = _BULLET.sub("", text[begins : begins + _REACH]).lstrip()
+    following = _BULLET.sub("", text[begins : begins + REACH]).lstrip()
     stop = sentence_end(following, 0)
     sentence = following[: stop.start()].partition("\n")[0]
     clauses = [clause for clause in _clauses(sentence) if clause]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from parsers.names import nearest
+from parsers.names import excerpt, nearest
 from parsers.phrases.matching import Edit, Matcher, Reading
 from parsers.phrases.sentences import ends_sentence
-from parsers.phrases.slots import CONNECTIVE, NEAR, NumberSlot, Slot, TextSlot, excerpt
+from parsers.phrases.slots import CONNECTIVE, NEAR, NumberSlot, Slot, TextSlot
 from parsers.phrases.templates import TELLING_WORDS, Group, Hole, Part, Phrase, Word
 from parsers.phrases.vocabulary import OBJECTS
 

@@ -6,14 +6,15 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
+from parsers.names import SMALL_NUMBERS
 from parsers.phrases import vocabulary as known
-from parsers.phrases.clauses import words_of
+from parsers.phrases.clauses import REACH, words_of
 from parsers.phrases.malformed import diagnose
 from parsers.phrases.matching import Matcher, Reading
 from parsers.phrases.openings import Form, Opening, openings
 from parsers.phrases.rewording import reworded
 from parsers.phrases.sentences import Passage, sentence_end
-from parsers.phrases.slots import SMALL_NUMBERS, NumberSlot, Slot
+from parsers.phrases.slots import NumberSlot, Slot
 from parsers.phrases.templates import Phrase
 from parsers.phrases.variations import LenientMatcher
 
@@ -74,6 +75,8 @@ class Search:
     def _shares_subject(self, opening: Opening, previous: Match | None) -> bool:
         """Whether a bare verb takes its "I" from an earlier move of the sentence."""
         if opening.form is not Form.BARE or not previous or previous.opening.verb_end is None:
+            return False
+        if opening.start - previous.end > REACH:
             return False
         between = self.passage.typed[previous.end : opening.start]
         link = _LINK.fullmatch(between.lower())

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from parsers.names import SMALL_NUMBERS
 from parsers.phrases import vocabulary as known
 from parsers.phrases.clauses import read_after, read_before, words_of
 from parsers.phrases.malformed import diagnose
 from parsers.phrases.matching import Matcher, Reading
 from parsers.phrases.openings import Form, Opening
-from parsers.phrases.slots import SMALL_NUMBERS, NumberSlot, TextSlot
+from parsers.phrases.slots import NumberSlot, TextSlot
 from parsers.phrases.templates import Phrase, Word
 
 _MOST_WORDS = 14  # after the verb

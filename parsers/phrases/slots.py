@@ -7,7 +7,18 @@ from decimal import Decimal
 from functools import cached_property
 
 from parsers.blog.speech import GAP
-from parsers.names import NameIndex, did_you_mean, fold, inflections, likeness, lower, nearest, nearest_square
+from parsers.names import (
+    SMALL_NUMBERS,
+    NameIndex,
+    did_you_mean,
+    fold,
+    inflections,
+    likeness,
+    lower,
+    nearest,
+    nearest_square,
+)
+from parsers.names import excerpt as excerpt
 from parsers.phrases.clauses import is_clean_text
 from parsers.phrases.sentences import Passage, ends_sentence, sentence_end
 
@@ -26,22 +37,11 @@ _NUMBER_WORD = re.compile(
     r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|(?:a )?(?:dozen|hundred|thousand|million))\b"
 )
-_COUNTING = """
-    zero one two three four five six seven eight nine ten
-    eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty
-"""
-SMALL_NUMBERS = {word: number for number, word in enumerate(_COUNTING.split())}
 _BEFORE_NAME = re.compile(r"""(?:the +)?(["'@]?)""")
 _POSSESSIVE = re.compile(r"'s\b")
 _SEPARATOR = re.compile(r" *(?:, *(?:and +)?(?:then +)?|and +(?:then +)?|then +|(?:-?>|→) *)")
 _QUOTED = re.compile(rf'''"([^"{GAP}]+)"|'([^"{GAP}]+?)'(?!\w)''')
 _TEXT_BREAK = re.compile(r"(?<=[^\s,])(?=,*+(?:\s|$))")
-
-
-def excerpt(typed: str) -> str:
-    """A player's words in quotation marks, short enough for a notice."""
-    typed = " ".join(typed.strip('"').split())
-    return f'"{typed[:57]}..."' if len(typed) > 60 else f'"{typed}"'
 
 
 class Slot(ABC):

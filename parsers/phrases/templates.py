@@ -1,10 +1,9 @@
 """The template of a phrase: its literal words, its slots and its optional groups."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import takewhile
 
 from parsers.names import fold, inflections, is_word_character, straighten
 from parsers.phrases.sentences import Passage
@@ -75,10 +74,7 @@ class Phrase:
         self.slots: tuple[str, ...] = tuple(_HOLE.findall(self._source))
         self.required_slots = tuple(part.name for part in self.parts if isinstance(part, Hole))
         self.flags = tuple(group.flag for group in self.groups if group.flag)
-        self.literal_words = tuple(self._literal_words())
-        self.lead = tuple(
-            part for part in takewhile(lambda part: isinstance(part, Word), self.parts) if isinstance(part, Word)
-        )
+        self.lead = _leading_words(self.parts)
         self._check()
         # A text with none of these is passed over at once.
         keyword = self.lead[:2][-1]
@@ -141,8 +137,10 @@ class Phrase:
             group = Group(found[1], self._tokens(found[2]))
             if not group.parts:
                 raise self._error("has an empty optional group")
-            earlier = parts.pop() if parts and isinstance(parts[-1], tuple) else ()
-            parts.append((*earlier, group) if isinstance(earlier, tuple) else (group,))
+            if parts and isinstance(neighbours := parts[-1], tuple):
+                parts[-1] = (*neighbours, group)
+            else:
+                parts.append((group,))
             position = found.end()
         return (*parts, *self._tokens(self._source[position:]))
 
@@ -153,10 +151,6 @@ class Phrase:
             Word(fold(word), bool(comma), word[0].isupper()) if word else Hole(name, bool(comma), bool(the))
             for comma, the, name, word in _TOKEN.findall(text)
         )
-
-    def _literal_words(self) -> Iterator[str]:
-        for word in _HOLE.sub(" ", _GROUP.sub(r" \2 ", self._source)).replace(",", " ").split():
-            yield fold(word)
 
     def _check(self) -> None:
         if not self.lead:
@@ -169,23 +163,35 @@ class Phrase:
                 raise self._error(f'uses the name "{name}" twice')
 
 
+def _leading_words(parts: tuple[Part, ...]) -> tuple[Word, ...]:
+    words = []
+    for part in parts:
+        if not isinstance(part, Word):
+            break
+        words.append(part)
+    return tuple(words)
+
+
 @lru_cache(maxsize=1024)
 def _misspellings(word: str) -> frozenset[str]:
     """Two letters swapped, or one dropped or doubled. A changed letter mostly makes another word, such as "built"."""
-    slips = {
-        slip
-        for at in range(1, len(word) if len(word) >= MIN_MISSPELT_LETTERS else 0)
-        for before, letter, after in [(word[:at], word[at], word[at + 1 :])]
-        for slip in (before + after[:1] + letter + after[1:], before + after, before + letter * 2 + after)
-    }
+    if len(word) < MIN_MISSPELT_LETTERS:
+        return frozenset()
+    slips = set()
+    for at in range(1, len(word)):
+        before, letter, after = word[:at], word[at], word[at + 1 :]
+        slips |= {before + after[:1] + letter + after[1:], before + after, before + letter * 2 + after}
     return frozenset(slips - {word})
 
 
 def _pattern(words: tuple[Word, ...], last_forms: tuple[str, ...] = ()) -> re.Pattern[str]:
-    forms = [*(word.forms for word in words[:-1]), last_forms or words[-1].forms]
-    spelt = "".join(
-        ("" if not place else "(?:, *| +)" if word.after_comma else " +")
-        + f"(?:{'|'.join(map(re.escape, forms[place]))})"
-        for place, word in enumerate(words)
-    )
-    return re.compile(rf"(?<!\w)(?={spelt}" + (r"(?!\w))" if words[-1].text[-1].isalnum() else ")"))
+    """Matches, with no width, where the words begin. The last may be spelt as any of `last_forms`."""
+    pattern = ""
+    for place, word in enumerate(words, 1):
+        forms = last_forms if last_forms and place == len(words) else word.forms
+        if place > 1:
+            pattern += "(?:, *| +)" if word.after_comma else " +"
+        pattern += f"(?:{'|'.join(map(re.escape, forms))})"
+    if words[-1].text[-1].isalnum():
+        pattern += r"(?!\w)"
+    return re.compile(rf"(?<!\w)(?={pattern})")

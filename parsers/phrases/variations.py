@@ -6,9 +6,9 @@ An article or a colon makes no difference. Any other variation is a slip, and a 
 import re
 from collections.abc import Iterator
 
+from parsers.names import excerpt
 from parsers.phrases.matching import Edit, Matcher, Reading
 from parsers.phrases.sentences import ends_sentence
-from parsers.phrases.slots import excerpt
 from parsers.phrases.templates import TELLING_WORDS, Hole, Phrase, Word
 
 _IN_PLACE_OF = {"a": ("the",), "an": ("the",), "the": ("this",)}

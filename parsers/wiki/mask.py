@@ -14,9 +14,10 @@ _TAG_KINDS = (
     | dict.fromkeys(("ref", "references", "gallery"), NOTE)
     | {"includeonly": COMMENT}
 )
-_CLOSERS = {tag: re.compile(rf"</{tag}\s*>", re.I) for tag in _TAG_KINDS}
+ANY_CASE = re.IGNORECASE | re.ASCII  # of a tag's name: Unicode would take ſ for s, as MediaWiki does not
+_CLOSERS = {tag: re.compile(rf"</{tag}\s*>", ANY_CASE) for tag in _TAG_KINDS}
 _OPENER = re.compile(
-    rf"<!--|\{{\{{+|\}}\}}+|<({'|'.join(_TAG_KINDS)})(?=[\s/>])[^<>]*+>|</?(?:noinclude|onlyinclude)>", re.I
+    rf"<!--|\{{\{{+|\}}\}}+|<({'|'.join(_TAG_KINDS)})(?=[\s/>])[^<>]*+>|</?(?:noinclude|onlyinclude)>", ANY_CASE
 )
 _INLINE_MARKUP = re.compile(r"\[\[[^\[\]\n]*+\]\]|\[(?:https?:)?//[^\[\]\n]*+\]|</?[a-zA-Z][^<>\n]*+>|&#?\w++;")
 

@@ -1,14 +1,14 @@
 """Wikitext to the text that a reader sees, and back."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from html import unescape
 from html.entities import html5
 from typing import NamedTuple
 
+from parsers.names import composed
 from parsers.wiki.caching import cached_if_short
-from parsers.wiki.mask import COMMENT, LITERAL, LONE_RETURN, NOTE, TEMPLATE, Hidden, cover, hidden_parts, mask
+from parsers.wiki.mask import ANY_CASE, COMMENT, LITERAL, LONE_RETURN, NOTE, TEMPLATE, Hidden, cover, hidden_parts, mask
 
 _BREAKING_TAGS = "blockquote br caption center dd div dl dt h1 h2 h3 h4 h5 h6 hr li ol p table td th tr ul"
 _INLINE_TAGS = (
@@ -22,7 +22,7 @@ WEB_LINK = re.compile(r"\[((?:https?:)?//[^\s\[\]]++)[ \t]*+([^\[\]\n]*+)\]", re
 ADDRESS = re.compile(r"\bhttps?://[\w.-]++(?:[\w./:?#@%&=+~-]*[\w/=])?", re.I)
 PICTURE = re.compile(r"\[\[ *+(?:file|image) *+:", re.I)
 
-_TAG = re.compile(rf"<(/?)({'|'.join(f'{_BREAKING_TAGS} {_INLINE_TAGS}'.split())})(?=[\s/>])([^<>]*+)>", re.I)
+_TAG = re.compile(rf"<(/?)({'|'.join(f'{_BREAKING_TAGS} {_INLINE_TAGS}'.split())})(?=[\s/>])([^<>]*+)>", ANY_CASE)
 _UNSEEN_LINK = re.compile(r" *+(?:file|image|category) *+:", re.I)
 _MARKUP = re.compile(r"[<\[{&\r\n\x00-\x08\x0e-\x1b\x7f]|''|__")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f]")
@@ -56,13 +56,13 @@ class Section(NamedTuple):
 def tidy(text: str) -> str:
     """Plain text as a wiki would show it: single spaces, no blank lines, no control characters."""
     lines = (" ".join(line.split()) for line in _CONTROLS.sub("", text).split("\n"))
-    return unicodedata.normalize("NFC", "\n".join(filter(None, lines)))
+    return composed("\n".join(filter(None, lines)))
 
 
 def visible(wikitext: str, *, inline: bool = False) -> str:
     """What a reader sees; templates stay as typed. `inline` text starts in mid-line, where `*` is no bullet."""
     if (inline or wikitext[:1].isalnum()) and not _MARKUP.search(wikitext):
-        return unicodedata.normalize("NFC", " ".join(wikitext.split()))
+        return composed(" ".join(wikitext.split()))
     text = _without_hidden((_GAP if inline else "") + wikitext)
     text = _HEADING.sub(_heading_text, "\n" + text)
     text = _TAG.sub(lambda tag: "\n" + _GAP if tag[2].lower() in _BREAKS else _GAP, _LINE_MARKUP.sub("", text))

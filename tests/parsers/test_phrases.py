@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 from itertools import pairwise
 
@@ -309,7 +310,7 @@ def test_a_whole_phrase_is_found_after_any_amount_of_chat():
 
 
 WORDS = st.sampled_from(
-    [word for phrase in PHRASES for word in phrase.literal_words]
+    [word for phrase in PHRASES for word in re.findall(r"(?<![{\w])\w+", phrase.template)]
     + [*PLAYERS, "B4", "Z9", "Jnr", "5", "2.5", "and", "then", "rolling", "I give", "I sail to", "'s", "İ", "\n\n"]
     + list(",.?\"'()-:…\n")
 )

@@ -7,7 +7,6 @@ SAIL = Phrase("I sail to {cell}[ via {path}][defusing:, defusing any Mine]")
 
 def test_a_phrase_describes_itself():
     assert (SAIL.slots, SAIL.flags) == (("cell", "path"), ("defusing",))
-    assert SAIL.literal_words == ("i", "sail", "to", "via", "defusing", "any", "mine")
     assert SAIL.display == "I sail to CELL [via PATH] [, defusing any Mine]"
 
 
