@@ -30,6 +30,7 @@ def _to_format_2(database: sqlite3.Connection) -> None:
         database.execute(statement)
     _part_packs_tables_from_the_bots(database)
     _drop_variation_selectors(database)
+    _note_unfinished_messages(database)
 
 
 def _drop_variation_selectors(database: sqlite3.Connection) -> None:
@@ -56,6 +57,22 @@ def _part_packs_tables_from_the_bots(database: sqlite3.Connection) -> None:
             address[0] = "@" + address[0]
         if misplaced:
             database.execute("UPDATE entries SET data = ? WHERE seq = ?", (json.dumps(entry), seq))
+
+
+def _note_unfinished_messages(database: sqlite3.Connection) -> None:
+    """Later releases find other moves in the same words. Keep each message's count, and where its open move begins."""
+    begun = {item_id.rpartition("#")[0] for (item_id,) in database.execute("SELECT id FROM items WHERE due = 0")}
+    counts = {}
+    for seq, data in database.execute("SELECT seq, data FROM entries WHERE item IS NOT NULL ORDER BY seq").fetchall():
+        entry = json.loads(data)
+        item = entry["item"]
+        is_open = entry["stage"] in ("saving", "disputed") or entry["ruling"]["verdict"] != "accepted"
+        if entry["kind"] != "move" or not (is_open or item["key"] in begun):
+            continue
+        counts[item["key"]] = item["index"] + 1 + entry["followers"]
+        item["offset"] = max(item["offset"], entry["end"] - len(entry["title"]))
+        database.execute("UPDATE entries SET data = ? WHERE seq = ?", (json.dumps(entry), seq))
+    database.execute("INSERT INTO facts VALUES ('moves counted in format 1', ?)", (json.dumps(counts),))
 
 
 MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_format_2]

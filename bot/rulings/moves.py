@@ -20,12 +20,13 @@ from bot.rulings.account.announcements import settle_by_hand_edit
 from bot.rulings.apply import apply
 from bot.rulings.decide import Cause, Posted, TimerDue, Wait, decide
 from bot.rulings.dice import dice_for
-from bot.rulings.messages import find_move, message_of
+from bot.rulings.messages import message_of
+from bot.rulings.resuming import move_in_turn, own_move
 from bot.rulings.telling import answer
 
 
 def hear_move(poll: Poll, item: Item) -> Wait | None:
-    move = find_move(poll, item)
+    move = move_in_turn(poll, item)
     # The later moves of a message count if its first did.
     if move is None or not (item.index or is_watched(poll, item.post, item.time)):
         return None
@@ -46,7 +47,7 @@ def retry(poll: Poll, entry: Entry) -> Wait | None:
         if timer := next((timer for timer in poll.timers if timer.key == entry.key), None):
             return _rule_on(poll, entry, TimerDue(timer, entry.approved), timer.due)
         refuse(poll, entry, Ruling("rejected", ["The Event is over already."]))
-    elif entry.item and (move := find_move(poll, entry.item)):
+    elif move := own_move(poll, entry):
         return rule_on_move(poll, entry, move)
     else:
         refuse(poll, entry, Ruling("rejected", ["It is no longer a move under the rules."]))
@@ -55,6 +56,9 @@ def retry(poll: Poll, entry: Entry) -> Wait | None:
 
 def rule_on_move(poll: Poll, entry: Entry, move: Move) -> Wait | None:
     entry.end, entry.followers, entry.queue = move.resume, move.followers, move.event_post
+    if entry.item and (move.obstacle or not move.found.problem):
+        # If it is judged again, that is from its own first word, whatever the words before have come to mean.
+        entry.item, entry.end = replace(entry.item, offset=move.found.start), max(move.resume, move.found.start)
     if not entry.order:
         entry.title, entry.is_unquotable = move.found.text, move.action.private
         entry.who, entry.signature = move.message.player or move.message.author, move.signature

@@ -18,7 +18,7 @@ from bot.reports.ruling_view import shown_to
 from bot.rulings.account.reverts import Aftermath
 from bot.rulings.apply import apply_hidden
 from bot.rulings.decide import Posted, Undo, try_out
-from bot.rulings.messages import find_move
+from bot.rulings.resuming import own_move
 from bot.rulings.telling import answer
 
 
@@ -44,7 +44,7 @@ def approve(poll: Poll, ref: str) -> str:
 
 
 def _require_possible(poll: Poll, entry: Entry) -> None:
-    move = find_move(poll, entry.item) if entry.item else None
+    move = own_move(poll, entry)
     trial = try_out(Posted(move, approved=True, waived=True), poll) if move else None
     if trial is None or trial.verdict == "rejected":
         reasons = " ".join(trial.lines) if trial else "It is no longer a move under the rules."
