@@ -1,14 +1,16 @@
 """What start-up, `init` and `doctor` ask of each kind of blog."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from requests import Response
 
 from bot.sites.protocols import Blog, Survey
 from parsers.blog.messages import Comment
+
+Adapter = TypeVar("Adapter", bound=Blog)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class BlogSettings:
     timeout: float = 30.0  # seconds, like the margin
     margin: float = 10.0
     contact: str = ""
+
+    def make(self, adapter: Callable[..., Adapter], **own_options: object) -> Adapter:
+        """An adapter, with the settings that every kind takes."""
+        options = {"allow_http": self.allow_http, "timeout": self.timeout, "margin": self.margin}
+        return adapter(self.url, self.user, self.password, contact=self.contact, **options, **own_options)
 
 
 class Findings(Protocol):

@@ -33,16 +33,7 @@ class Kind(BlogKind):
 
     def __init__(self, settings: BlogSettings) -> None:
         super().__init__(settings)
-        self.adapter = BlogNomic(
-            settings.url,
-            settings.user,
-            settings.password,
-            selectors=settings.selectors,
-            allow_http=settings.allow_http,
-            timeout=settings.timeout,
-            margin=settings.margin,
-            contact=settings.contact,
-        )
+        self.adapter = settings.make(BlogNomic, selectors=settings.selectors)
 
     @classmethod
     def root_of(cls, page: Response) -> str | None:

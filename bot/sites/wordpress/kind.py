@@ -28,15 +28,7 @@ class Kind(BlogKind):
 
     def __init__(self, settings: BlogSettings) -> None:
         super().__init__(settings)
-        self.adapter = WordPress(
-            settings.url,
-            settings.user,
-            settings.password,
-            allow_http=settings.allow_http,
-            timeout=settings.timeout,
-            margin=settings.margin,
-            contact=settings.contact,
-        )
+        self.adapter = settings.make(WordPress)
 
     @classmethod
     def root_of(cls, page: Response) -> str | None:
