@@ -8,6 +8,7 @@ from email.utils import formatdate
 import pytest
 
 from bot.errors import UsageError
+from bot.ledger.ledger import Ledger
 from bot.setup.addresses import FoundBlog, find_blog
 from bot.setup.check_blog import check_commenting, check_reading
 from bot.setup.check_names import check_officers
@@ -139,6 +140,37 @@ def test_comments_that_were_stored_by_their_times_keep_their_references(game, mo
     game.poll(minutes=16)
     assert game.verdicts() == [("Alder", "accepted"), ("Birch", "accepted")]
     assert game.ledger.comments(game.actions)[0].key == before.item.key
+
+
+def test_a_backup_of_format_1_does_not_rule_again_on_what_was_answered_after_it(game, monkeypatch):
+    backup, read = Ledger(), WordPress._comment
+    game.ledger._database.backup(backup._database)
+    with monkeypatch.context() as released:
+        released.setattr(WordPress, "_comment", lambda *given: replace(read(*given), id=None))
+        game.say("Alder", TRAVEL)
+        game.poll()
+    game.say("Birch", TRAVEL)
+    game.poll()
+    refs, notices = [entry.ref for entry in game.ledger.recent_entries()], game.notices()
+    game.ledger = backup
+    game.poll()
+    assert ([entry.ref for entry in game.ledger.recent_entries()], game.notices()) == (refs, notices)
+
+
+@pytest.mark.parametrize("is_from_before_the_game", [False, True])
+def test_a_command_is_heard_on_a_thread_that_is_not_watched(new_game, is_from_before_the_game):
+    game = new_game
+    old = game.post("Cedar", "Old", "Hello.")
+    game.poll(days=30 * is_from_before_the_game, minutes=1)
+    game.poll(days=9)
+    game.say("Alder", TRAVEL, old)
+    game.say("Fern", "RefBot: standing", old)
+    game.say("Birch", TRAVEL, old)
+    for _ in range(2):
+        game.poll(minutes=8)
+    game.say("Cedar", TRAVEL, old)
+    game.poll()
+    assert game.verdicts() == [("Birch", "accepted"), ("Cedar", "accepted")]
 
 
 def test_of_two_comments_in_one_second_the_first_may_be_approved_later(game):

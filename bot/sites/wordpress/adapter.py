@@ -29,6 +29,8 @@ _REFUSALS = {
 # overlook a comment that is approved late; the number alone, one that follows a deletion.
 _ID_WEIGHT = 100_000
 _CLOCK_SLACK = timedelta(minutes=5)  # by which a comment may be dated after the reply that shows it
+_SEARCH_EVERY = timedelta(minutes=15)
+_LAST_SEARCH = "last search for the bot's name"  # a key in the memory
 
 
 class WordPress:
@@ -64,8 +66,8 @@ class WordPress:
         with self._http.expecting("WordPress"):
             edited = self._edited(since)
             posts = self._posts([post for post in edited if post not in watched])
-            known = {post.id: 0 for post in posts} | {post: seen for post, seen in watched.items() if _is_id(post)}
-            activity = self._activity(known)
+            unwatched = dict.fromkeys([*(post.id for post in posts), *self._where_addressed()], 0)
+            activity = self._activity(unwatched | {post: seen for post, seen in watched.items() if _is_id(post)})
             return Survey(self._horizon(), posts, activity, edited=edited)
 
     def thread(self, post: str) -> Thread:
@@ -186,6 +188,22 @@ class WordPress:
             if items and str(items[-1]["id"]) not in edited:
                 break
         return edited
+
+    def _where_addressed(self) -> list[str]:
+        """The posts with a new comment that names the bot. It may be a command, which counts on any post.
+
+        That costs a request, so only some surveys ask.
+        """
+        now, stored = self._horizon(), self.memory.get(_LAST_SEARCH)
+        last = datetime.fromisoformat(stored) if stored else None
+        if last and last <= now < last + _SEARCH_EVERY:
+            return []
+        self.memory[_LAST_SEARCH] = now.isoformat()
+        if last is None:
+            return []
+        after = f"{min(last, now) - _CLOCK_SLACK:%Y-%m-%dT%H:%M:%SZ}"
+        pages = self._api.pages("comments", search=self._account.user, after=after, _fields="post")
+        return [str(each["post"]) for items, _ in pages for each in items]
 
     def _posts(self, ids: Sequence[str]) -> list[Post]:
         """Oldest first."""
