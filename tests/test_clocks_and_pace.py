@@ -7,6 +7,7 @@ import pytest
 
 from bot.config.model import BotConfig
 from bot.errors import Trouble
+from bot.reports.status import status_of
 from bot.service.running import is_lively
 from bot.service.schedule import poller_for
 from bot.sites.embedded.memory import Clock
@@ -51,6 +52,19 @@ def test_a_clock_that_keeps_to_its_new_time_is_believed():
     machine.advance(timedelta(days=1))
     play.do(wait="1d")
     assert play.view.now == play.clock.now
+
+
+@pytest.mark.parametrize("leap", [timedelta(hours=5), timedelta(days=3)], ids=["hours", "days"])
+def test_a_small_leap_that_is_put_right_is_reported_and_loses_no_later_move(leap):
+    play, _ = with_machine_clock()
+    play.clock.advance(leap)
+    play.poll()
+    assert not status_of(play.view).warnings
+    play.clock.advance(-leap)
+    steps = [play.do(by, "I travel to Forest", wait="20m") for by in ("Birch", "Cedar")]
+    steps.append(play.do("Dunn", "I travel to Village Square", post="A walk"))
+    assert [play.verdict(step) for step in steps] == ["accepted"] * 3
+    assert ["have been set back" in note.text for note in status_of(play.view).warnings] == [True]
 
 
 def test_a_machine_whose_own_clock_is_wrong_still_referees():

@@ -12,6 +12,7 @@ from bot.polling.poll import Poll
 MAX_LEAP = timedelta(days=14)  # a smaller one is likelier this machine's fault, as when it has been asleep
 _DOUBT_LASTS = timedelta(days=1)
 _WORTH_NOTING = timedelta(days=1)
+_SET_BACK = timedelta(hours=1)  # less may be only a cache
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,15 @@ _CLOCKS = Fact("clocks", _SiteClock)  # of whichever site is further ahead
 def check_clocks(poll: Poll, times: dict[str, datetime]) -> None:
     """Raise Trouble, and forget all that this poll has read, if either site's time cannot be believed yet."""
     services = poll.services
+    site, its_time = max(times.items(), key=lambda pair: pair[1])
+    if poll.now - its_time >= _SET_BACK:
+        poll.report(
+            f"The sites' clocks ran ahead to {when(poll.now)}, and have been set back. An Event or a timed rule that "
+            "was due before then may have been ruled on early: see the recent rulings. Until then, each move counts as "
+            "made at that time."
+        )
     if services.machine_clock is None:
         return
-    site, its_time = max(times.items(), key=lambda pair: pair[1])
     ledger, now = services.ledger, services.machine_clock()
     lead, known = its_time - now, ledger.get(_CLOCKS)
     if known and _is_in_doubt(known, lead, now) and _longest_silence(poll, its_time) > MAX_LEAP:
