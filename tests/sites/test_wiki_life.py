@@ -105,6 +105,18 @@ def test_a_refusal_of_one_text_is_told_apart_from_other_failures(mediawiki, php)
         wiki.save("Refused text", text, None, "Test")
 
 
+def test_a_move_that_the_spam_filter_stops_is_held_alone_and_can_be_dismissed(game, mediawiki):
+    game.say("Alder", "I travel to Miller's Pond.")
+    game.say("Birch", "I travel to Forest.")
+    with mediawiki.settings("$wgSpamRegex = ['/Alder[ |]+Miller/'];"):
+        game.run()
+        held, accepted = game.notices()
+        (entry,) = json.loads(game.command("status", "--json").stdout)["held"]
+        assert "is dismissed" in game.command("dismiss", entry["ref"]).stdout
+    assert (held.split(",")[0], accepted.split(",")[0]) == ("Held: Alder", "Accepted: Birch")
+    assert [edit.summary[8:13] for edit in game.bot_edits()] == ["Birch"]
+
+
 def test_the_write_test_finds_a_captcha_on_links(game, mediawiki):
     def doctor():
         return nomicbot("doctor", "--write-test", folder=game.folder, env=game.env).stdout
