@@ -36,8 +36,12 @@ _TIMELOCK = re.compile(r"only allowed to post comments every (\d{1,9}) seconds")
 _EXPIRED = re.compile("form has expired|must be logged.in", re.IGNORECASE)
 _MODERATED = re.compile("moderat", re.IGNORECASE)
 _FORBIDDEN = re.compile("not authori[sz]ed|not allowed to post|banned", re.IGNORECASE)
+_WRONG_LOGIN = re.compile(
+    r"(username|password).{0,80}\b(not|invalid|incorrect)|invalid (username|password)", re.IGNORECASE
+)
+_REPEATED = "it already has a comment with the same text"
 _REFUSALS = {
-    "Unable to receive your comment": "it already has a comment with the same text",
+    "Unable to receive your comment": _REPEATED,
     "The comment you submitted contains": "it is too long",
     "Commenting is not available": "comments are closed there",
 }
@@ -109,7 +113,7 @@ class BlogNomic:
             page = self._post_page(post, self._ask_for(self._writer, post))
             if not self._member and (earlier := bot_member.author_of(typed, page.comments)):
                 self._likely_member = earlier  # a run was cut off between sending this and seeing whose it was
-                raise self._refused(post, _REFUSALS["Unable to receive your comment"])
+                raise self._refused(post, _REPEATED)
             logged_out = page.login_form() is not None
             # Where guests may comment, a form on a logged-out page would post as nobody.
             form = None if logged_out else page.comment_form()
@@ -144,7 +148,7 @@ class BlogNomic:
             said, status = self._submit(form, login)
         if status in FIREWALL_STATUSES and not said:
             raise self._writer.failure(f"answered the login with HTTP status {status}; ask its admin to let the bot in")
-        if re.search(r"(username|password).{0,80}\b(not|invalid|incorrect)|invalid (username|password)", said, re.I):
+        if _WRONG_LOGIN.search(said):
             raise self._account.reject(said)
         if self._list(self._writer.request("GET", self._url(self._layout.front_path))).login_form():
             if not said or re.search("username|password", said, re.IGNORECASE):
@@ -199,6 +203,8 @@ class BlogNomic:
             comments += page.comments
         comments.sort(key=lambda comment: comment.time)
         shown, count = len(comments), entry.comment_count
+        # With no count to go by, a thread that exactly fills a page has probably been cut there.
+        is_cut = shown == _COMMENTS_A_PAGE if count is None else shown < count
         began = min([entry.post.time, *(comment.time for comment in comments[:1])])
         member = self._member or self._guess_member(comments)
         return Thread(
@@ -206,7 +212,7 @@ class BlogNomic:
             self._placed(replace(entry.post, id=post, time=began), member),
             [replace(comment, author=bot_member.marked(comment.author, member)) for comment in comments],
             activity=shown if count is None else count,
-            complete=shown != _COMMENTS_A_PAGE if count is None else shown >= count,
+            complete=not is_cut,
             version=self._version(reply) if len(clocks) == 1 else "",
         )
 
@@ -223,7 +229,7 @@ class BlogNomic:
         reach = max(times[-2:]) if len(times) > 2 else times[-1]
         if reach < since:
             return
-        first, last = (moment.year * 12 + moment.month - 1 for moment in (since.astimezone(UTC), reach))
+        first, last = _month_number(since.astimezone(UTC)), _month_number(reach)
         if last - first >= MAX_MONTHS:
             raise SiteError(f"The bot reads at most {MAX_MONTHS} months of the blog's archive; set a later `since`.")
         for months in range(last, first - 1, -1):
@@ -327,3 +333,8 @@ class BlogNomic:
     def _roster(self, front: Listing) -> list[Author] | None:
         member = self._member or bot_member.only_member_named(self._account.user, front.roster)
         return [bot_member.marked(player, member) for player in front.roster] or None
+
+
+def _month_number(time: datetime) -> int:
+    """Counted from January of the year 0."""
+    return time.year * 12 + time.month - 1

@@ -1,6 +1,6 @@
 """The console's pages, put together behind its guards."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from flask import Flask, Response, g, render_template, request
@@ -25,7 +25,7 @@ def create_app(config: Path, address: str) -> Flask:
     console = Console(config, codes=Rate(10, 10 * _MINUTE, "codes"))
     requests, forms = Rate(300, _MINUTE, "pages"), Rate(30, _MINUTE, "forms")
     app.jinja_env.globals |= {"visit": visit, "stamp": lambda: new_stamp(visit().token), "max_order": MAX_ORDER}
-    app.jinja_env.filters |= {"when": when, "web_address": _web_address}
+    app.jinja_env.filters |= {"when": when, "to_the_minute": _to_the_minute, "web_address": _web_address}
     for pages in (public.pages, sign_in.pages, player.pages, desk.pages):
         app.register_blueprint(pages)
 
@@ -55,6 +55,10 @@ def create_app(config: Path, address: str) -> Flask:
 
     app.register_error_handler(Exception, _refusal)
     return app
+
+
+def _to_the_minute(time: datetime) -> str:
+    return when(time.replace(second=0))
 
 
 def _web_address(url: str) -> str:

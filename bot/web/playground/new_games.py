@@ -71,7 +71,8 @@ def is_another_game(game: Playthrough, text: str) -> bool:
     names = _names(Tracker(text, game.sandbox.shapes))
     players = {fold(name) for name in game.view.state().players()}
     new, kept = names - known, names & (players or known)
-    return len(new) > len(kept) and 2 * len(kept) < max(len(players), 1)
+    has_lost_most = not kept or 2 * len(kept) < len(players)
+    return has_lost_most and len(new) > len(kept)
 
 
 def own_game(last: Playthrough, tracker: str) -> Playthrough:
