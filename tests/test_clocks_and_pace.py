@@ -44,6 +44,19 @@ def test_a_leap_fires_no_deadline_and_is_believed_only_after_a_day():
     assert (play.view.now, len(play.notices(fight))) == (before, 1)
 
 
+def test_a_leap_reveals_no_dice_key():
+    play = Play("house")
+    now = play.clock.now
+    play.services.machine_clock = lambda: now
+    play.do("Moss", "I forage")
+    log = play.wiki.text(play.services.dice_page)
+    play.clock.advance(MONTH)
+    with pytest.raises(Trouble, match="clock has leapt"):
+        play.poll()
+    assert "DICE6" in log
+    assert play.wiki.text(play.services.dice_page) == log
+
+
 def test_a_clock_that_keeps_to_its_new_time_is_believed():
     play, machine = with_machine_clock()
     play.clock.advance(MONTH)

@@ -10,7 +10,11 @@ from urllib.parse import urlsplit
 import pytest
 
 from bot.reports.status import status_of
+from bot.setup.check_blog import check_reading
+from bot.setup.checklist import Checklist
+from bot.sites.blog_kind import BlogSettings
 from bot.sites.blognomic.adapter import BlogNomic
+from bot.sites.blognomic.kind import Kind
 from bot.sites.embedded.blog_server import BlogServer
 from bot.sites.protocols import Missing, Refused, TextRefused
 from parsers.blog.messages import Author
@@ -59,6 +63,14 @@ def test_a_watched_post_that_is_closed_is_missing_and_may_come_back(game):
     assert "no longer shows" in game.warnings()
     game.server.withdrawn.clear()
     assert game.verdict(game.do("Birch", "I spend 25 Time fighting", on=fight)) == "accepted"
+
+
+def test_the_doctor_fails_on_a_standing_post_that_is_closed(game):
+    game.fight()
+    game.server.withdrawn.add(game.standing_post)
+    said = []
+    check_reading(Checklist(said.append), game.services.config, Kind(BlogSettings(game.server.url)))
+    assert any("FAIL" in line and f'no post "{game.standing_post}"' in line for line in said)
 
 
 def test_a_hiatus_that_began_and_ended_during_downtime_is_kept(game):

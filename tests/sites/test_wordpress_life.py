@@ -239,6 +239,11 @@ def test_the_bot_asks_which_of_two_accounts_is_the_emperors(new_game, joker):
     assert game.cell("Alder", "Location") != "Forest"
 
 
+def test_the_doctor_sees_that_an_alias_of_the_emperor_is_another_accounts_name(new_game):
+    new_game.names["Admin"] = "Fern"
+    assert "warn The Emperor Fern shares a name" in doctor(new_game)
+
+
 @pytest.mark.parametrize(("status", "hours"), [("pending", 5), ("private", 10 * 24)])
 def test_a_post_that_is_published_late_counts_from_when_it_is_seen(game, status, hours):
     post = game.post("Alder", "Out!", PICK, status=status)
