@@ -1,6 +1,7 @@
 """From the text of a cell to its syntax tree."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal
@@ -37,7 +38,7 @@ _WANTED = {
 }
 
 
-__all__ = ["NOTHING", "Mistake", "Node", "Start", "Unparsed", "parse"]
+__all__ = ["NOTHING", "Mistake", "Node", "Start", "Unparsed", "parse", "slip_for"]
 
 
 class Unparsed(Mistake):
@@ -122,7 +123,7 @@ def _choose_tokens(cell: Cell, start: Start) -> tuple[Token, ...]:
             except UnexpectedToken:
                 continue
             stack.append((end, further, tokens + more))
-    raise Unparsed(_complaint(cell, furthest[0], furthest[1]), furthest[0])
+    raise Unparsed(_complaint(cell, *furthest), furthest[0])
 
 
 def _accepts(parser: Any, terminal: str) -> bool:
@@ -133,17 +134,25 @@ def _accepts(parser: Any, terminal: str) -> bool:
     return True
 
 
-def _complaint(cell: Cell, at: int, parser: Any) -> str:
+def slip_for(word: str, spellings: Iterable[str], cutoff: int) -> str:
+    """A hint, or nothing. A slip is about as long as the word meant: "sold" is none for "should"."""
+    return did_you_mean(word, (each for each in spellings if abs(len(each) - len(word)) < 2), cutoff)
+
+
+def _complaint(cell: Cell, at: int, parser: Any, tokens: tuple[Token, ...]) -> str:
     pieces = cell.pieces
     spellings = [*cell.vocabulary.spelt, *cell.given, *(key[0] for key in KEYWORDS if key[0].isalpha())]
     # A misspelt word passes for a name, so the reading fails only after it.
     for near in range(min(at, len(pieces) - 1), max(at - 4, -1), -1):
         is_odd = cell.is_unknown(near) and not any(pieces[near].folded in key for key in KEYWORDS)
-        if is_odd and (hint := did_you_mean(pieces[near].typed, spellings, 72)):
+        if is_odd and (hint := slip_for(pieces[near].typed, spellings, 72)):
             return f"{excerpt(pieces[near].typed)} is not a word that the bot knows.{hint}"
     if at < len(pieces) and cell.is_unknown(at) and pieces[at].typed.islower():
         return f"{excerpt(pieces[at].typed)} is not a word that the bot knows. Leave it out, or reword the sentence."
     before = " ".join(cell.text[: pieces[at].start if at < len(pieces) else None].split()[-5:])
+    if cell.word(at) == "or" and any(token.type == "VERB" for token in tokens):
+        advice = 'Give each a row, or let a slot of the phrase choose, or write "if ... otherwise ...".'
+        return f'The bot cannot choose between what "or" joins after {excerpt(before)}. {advice}'
     wanted = next((f" The bot expects {name}." for each, name in _WANTED.items() if _accepts(parser, each)), "")
     if at < len(pieces) and _accepts(parser, "$END"):
         wanted = ' What comes before it is complete: reword the rest, or part it with ";".'

@@ -35,7 +35,7 @@ MISTAKES = [
     (("I act", "", "gain 3 Gold and Luck"), "How much Luck?"),
     (("I act", "", "gain 1-3 Gold"), "1-3 is not one amount"),
     (("I act", "", "lose 1/2 Gold"), 'write "1/2 of"'),
-    (("I act", "", "gain 1 Gold or 1 HP"), "What comes before it is complete"),
+    (("I act", "", "gain 1 Gold each"), "What comes before it is complete"),
     (("I act", "", "every player gains Luck Gold"), 'Whose Luck? Write "my Luck"'),
     (("I act", "", "for each player: if Cursed then they lose 1 HP"), "Whose Cursed?"),
     (("I hit {target}", "", "target loses 1 HP if Cursed"), "Whose Cursed?"),

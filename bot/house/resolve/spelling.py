@@ -10,7 +10,7 @@ from bot.house.resolve.scope import Scope
 from bot.house.tree import Expr
 from bot.house.values import same
 from parsers.house.keywords import KEYWORDS
-from parsers.house.syntax import Mistake
+from parsers.house.syntax import Mistake, slip_for
 from parsers.names import did_you_mean, fold, nearest
 from parsers.phrases.slots import excerpt
 
@@ -63,7 +63,7 @@ def check_no_stray_word(scope: Scope, name: str) -> None:
     for count in range(len(words) - 1, 0, -1):
         start, stray = " ".join(words[:count]), words[count]
         if fold(start) in known and stray.islower():
-            hint = did_you_mean(stray, (key[0] for key in KEYWORDS if len(key) == 1), 80)
+            hint = slip_for(stray, (key[0] for key in KEYWORDS if len(key) == 1), 80)
             advice = f" If {excerpt(name)} is all one name, put it in quotation marks."
             raise Mistake(f"{excerpt(stray)}, after {start}, is not a word that the bot knows.{hint or advice}")
 
