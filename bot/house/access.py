@@ -42,7 +42,8 @@ def _home(world: World, owner: tree.Expr, what: Field | tree.Expr | str) -> Acce
     if not table.field(name) and not world.listed_in(table, name) and (found := world.field_anywhere(name)):
         table = found[0]
     field = table.field(name) or world.listed_in(table, name) or (world.inventory(table) if name else None)
-    return Access(table.name, field.name if field else "the column that holds it")
+    thing = name or (what.text if isinstance(what, tree.Expr) else "")
+    return Access(table.name, field.name if field else f"whichever column holds {thing or 'the thing'}")
 
 
 def _grids(world: World) -> Iterator[Access]:

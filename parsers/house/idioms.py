@@ -52,6 +52,8 @@ def idioms(cell: Cell, at: int, previous: str, keywords: list[Reading]) -> Itera
             yield Reading((), at + 1)
     if word in ("+", "-") and previous in _BEFORE_AN_EFFECT and cell.text[cell.pieces[at].end :][:1].strip():
         yield Reading((("VERB", "gain"), ("PLUS", word)), at + 1)  # "+1 Gold"
+    if word == "+" and previous == "NUMBER" and cell.pieces[at - 1].end == cell.pieces[at].start:  # "12+ Gold"
+        yield Reading((("OR_MORE", ">="),), at + 1)
     if (times := re.fullmatch(r"(\d{1,9})([a-z])", word)) and (times[2],) in cell.bound:  # "2X"
         product = (("NUMBER", times[1]), ("TIMES", "*"), ("NAME", cell.pieces[at].typed[-1]))
         yield Reading((("_LP", ""), *product, ("_RP", "")), at + 1)

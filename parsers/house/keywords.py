@@ -215,6 +215,7 @@ COMPARE:= NUMBER:1  single|only one|just one
 _ONLY               only|sole
 _ONLY NOUN:players _IN              alone in|alone at
 COMPARE:> FRACTION:1/2              majority of
+_AND_TOO            and
 _NEXT_OF            next of|next one of
 _SHARE              divide(s)|split(s)|share(s)|distribute(s)
 _IS_SHARED          <is> divided|<is> split|<is> shared|<is> distributed

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bot.house import tree
 from bot.house.access import cells_written
-from bot.house.resolve.context import Context
+from bot.house.resolve.context import Context, Given
 from bot.house.resolve.names import any_rows
 from bot.house.resolve.scope import Scope
 from bot.house.resolve.terms import first_that_fits, term_effect, term_value
@@ -58,24 +58,31 @@ def resolve_body(row: HouseRow, world: World, context: Context) -> Body:
             if each.among
         ]
     requires, effects = _cell(scope, row, "Requires", "requires"), _cell(scope, row, "Effects", "effects")
-    for slot in (each.name for each in context.given if each.kind == "number" and context.is_move):
-        if _is_sold_unchecked(fold(slot), requires, effects):
-            scope.warn(f'A player can "lose" {slot} without having so many, and still gain by it. Write "spend".')
+    for slot in context.given if context.is_move else ():
+        if _is_sold_unchecked(slot, [*requires.walk(), *effects.walk()]):
+            scope.warn(f'A player who lacks {{{slot.name}}} loses nothing, and gains all the same. Write "spend".')
     return Body(tree.InTurn((*kinds, requires)), effects, tuple(scope.warnings))
 
 
-def _is_sold_unchecked(key: str, requires: tree.Effect, effects: tree.Effect) -> bool:
-    """As in "lose n Honey and gain n Coins", where nothing tests n."""
+def _is_sold_unchecked(slot: Given, parts: list[tree.Part]) -> bool:
+    """As in "lose n Honey and gain n Coins", where no condition tests n."""
 
-    def uses_it(whole: tree.Part) -> bool:
-        return any(isinstance(part, tree.Variable) and part.key == key for part in whole.walk())
+    def is_slot(part: tree.Part | None) -> bool:
+        return isinstance(part, tree.Variable) and part.key == fold(slot.name)
 
-    parts = [*requires.walk(), *effects.walk()]
-    if any(isinstance(part, tree.Condition) and uses_it(part) for part in parts):
-        return False
-    moved = [part for part in parts if isinstance(part, tree.Transfer) and uses_it(part.goods)]
-    is_lost = any(isinstance(each.giver, tree.Me) and not each.taker and not each.is_strict for each in moved)
-    return is_lost and any(not each.giver for each in moved)
+    def is_given_up(loss: tree.Transfer) -> bool:
+        if not loss.giver or loss.taker or loss.is_strict:
+            return False
+        is_own = any(isinstance(part, tree.Me) for part in loss.giver.walk())
+        is_amount = slot.kind == "number" and any(map(is_slot, loss.goods.walk()))
+        return is_own and (is_amount or is_slot(loss.goods.thing))
+
+    using = [
+        part for part in parts if isinstance(part, tree.Condition | tree.Transfer) and any(map(is_slot, part.walk()))
+    ]
+    moved = [part for part in using if isinstance(part, tree.Transfer)]
+    is_tested = len(moved) < len(using)
+    return not is_tested and any(map(is_given_up, moved)) and any(not each.giver for each in moved)
 
 
 def resolve_condition(text: str, world: World, context: Context) -> tree.Condition:

@@ -123,13 +123,8 @@ def _goods(scope: Scope, node: Node, giver: Expr | None, taker: Expr | None) -> 
     is_share = first.kind in ("fraction", "percent", "rounded") and not into_numbers  # "target loses half HP"
     with scope.from_subject() if is_share else nullcontext():
         value = scope.value(first)
-    if (
-        first.kind == "PRONOUN"
-        and first.value == "it"
-        and isinstance(value, tree.Me)
-        and not (taker and taker.is_place)
-    ):
-        raise Mistake(f'{excerpt(first.text)}: what, and how many? Write it out, as in "2 Wood".')
+    if not (taker and taker.is_place):
+        _check_is_not_the_author(first, value)
     if isinstance(value, tree.TermValue) and value.many:
         raise Mistake(f'Which {value.name}? Write "a random {value.name}", or let a slot of the phrase choose.')
     if value.kind in ("flag", "time", "span"):
@@ -149,6 +144,12 @@ def _goods(scope: Scope, node: Node, giver: Expr | None, taker: Expr | None) -> 
     if not all(each.is_place for each in parties):
         raise Mistake(f'{excerpt(first.text)} of what? Name a column or a thing after it, as in "2 Gold".')
     return Goods(amount)
+
+
+def _check_is_not_the_author(what: Node, value: Expr) -> None:
+    """With nothing else in hand, the "it" of "lose all of it" would be the player."""
+    if (what.kind, what.value) == ("PRONOUN", "it") and isinstance(value, tree.Me):
+        raise Mistake(f'{excerpt(what.text)}: what, and how many? Write it out, as in "2 Wood" or "all my Wood".')
 
 
 def _counted(scope: Scope, count: Node, what: Node, rounding: Node) -> Goods:
@@ -212,6 +213,7 @@ def _of(scope: Scope, what: Node, count: Expr | None, typed_count: Node = NOTHIN
     if field and field.is_collection and count is None:
         return Goods(None, None, field.name, place(scope, what) if is_owned else None)
     held = scope.value(what)
+    _check_is_not_the_author(what, held)
     if held.kind == "number" and what.kind == "column_of" and is_any_thing(scope, *what.parts):
         unknown(scope, what.parts[0].value, "a column, or a thing on the tracker")
     is_counted_column = typed_count and what.kind == "NAME" and world.players.field(what.value)
