@@ -23,8 +23,7 @@ from bot.house.world import World
 from parsers.house.page import FLAW, HouseRow
 from parsers.house.preamble import split_limits
 from parsers.house.syntax import Mistake
-from parsers.names import did_you_mean, fold, nearest
-from parsers.phrases.slots import excerpt
+from parsers.names import did_you_mean, excerpt, fold, nearest
 from parsers.phrases.templates import Hole
 from parsers.tracker import Unreadable
 
@@ -58,7 +57,6 @@ class HouseRule:
 
     def check(self, *, spelling: bool) -> list[str]:
         """Its warnings."""
-        check_markup(self.row)
         if self._is_private and self._channel not in _PRIVATE:
             raise Mistake(f'In Channel: {excerpt(self.row["Channel"])} is neither "private" nor "public".')
         self.action(PackSpec("house"), "")

@@ -50,6 +50,7 @@ def check_rows(tracked: Sequence[Tracked], surveyed: Layout) -> None:
 def _settle(row: Tracked, check: Check) -> None:
     def mistake_in(text: HouseRow) -> str:
         try:
+            check_markup(text)
             row.warnings = tuple(check(text, _is_new(row, text)))
         except Mistake as mistake:
             row.warnings = ()
@@ -69,7 +70,6 @@ def _is_new(row: Tracked, text: HouseRow) -> bool:
 def _check_declarations(rows: Sequence[Tracked], layout: Layout) -> Layout:
     def check(text: HouseRow, is_new: bool) -> list[str]:
         nonlocal layout
-        check_markup(text)
         layout = declare(layout, text)
         return []
 

@@ -7,9 +7,9 @@ from decimal import Decimal
 from bot.house.layout import Field, Holds, Layout, Table
 from bot.house.world import World
 from parsers.house.page import HouseRow
+from parsers.house.pieces import split_unquoted
 from parsers.house.syntax import Mistake
-from parsers.names import did_you_mean, fold
-from parsers.phrases.slots import excerpt
+from parsers.names import did_you_mean, excerpt, fold
 from parsers.tracker import values
 from parsers.tracker.hints import declared_argument
 
@@ -52,7 +52,7 @@ def read_range(text: str) -> tuple[Decimal | None, Decimal | None] | None:
 
 
 def read_options(text: str) -> tuple[str, ...]:
-    names = re.split(r"(?i) *(?:, *(?:or |and )?|[;\n]| or )(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$) *", text.strip(" ."))
+    names = split_unquoted(r"(?i) *(?:, *(?:or |and )?|[;\n]| or ) *", text.strip(" ."))
     return tuple(dict.fromkeys(filter(None, (name.strip('" ') for name in names))))
 
 

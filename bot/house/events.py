@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from bot.house.layout import Layout, Table
 from bot.house.world import World
 from parsers.house.syntax import Mistake
-from parsers.names import did_you_mean, fold
-from parsers.phrases.slots import excerpt
+from parsers.names import did_you_mean, excerpt, fold
 
 _OPENING = re.compile(
     r'(?i)"[^"\n]*"|\b(?:open|start|begin)s? (?:an?|the) (\w[\w -]{0,40}?) (?:for|lasting|(?:that|which) lasts)\b'

@@ -21,8 +21,7 @@ from bot.house.world import World
 from parsers.house.keywords import RESERVED
 from parsers.house.page import HouseRow
 from parsers.house.syntax import Mistake
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 from parsers.tracker import Unreadable
 
 

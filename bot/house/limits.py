@@ -9,23 +9,11 @@ from bot.house.play import Play
 from bot.house.values import shown
 from bot.house.world import World
 from parsers.house.syntax import Mistake
-from parsers.names import did_you_mean, fold
-from parsers.phrases.slots import excerpt
+from parsers.names import SMALL_NUMBERS, did_you_mean, excerpt, fold
 
 MAX_TIMES = 1000
 _HOURS = {"minute": 1 / 60, "hour": 1, "day": 24, "week": 168}
-_COUNTS = {
-    "once": 1,
-    "twice": 2,
-    "thrice": 3,
-    "one": 1,
-    "two": 2,
-    "three": 3,
-    "four": 4,
-    "five": 5,
-    "six": 6,
-    "ten": 10,
-}
+_COUNTS = {"once": 1, "twice": 2, "thrice": 3, **SMALL_NUMBERS}
 _TIMES = re.compile(
     r"(?:(?:up to|at most|only) )?(?:(once|twice|thrice)|(\w{1,9}) ?(?:times?|x|(?<=\d)(?= ?/| per | an? )))\b ?"
 )

@@ -18,8 +18,7 @@ from bot.house.tree import Kind
 from bot.house.values import Ref, as_counts, listed
 from bot.house.world import World
 from parsers.house.syntax import Mistake
-from parsers.names import did_you_mean, fold
-from parsers.phrases.slots import excerpt
+from parsers.names import did_you_mean, excerpt, fold
 from parsers.phrases.templates import Phrase
 from parsers.tracker import Unreadable
 

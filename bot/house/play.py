@@ -34,8 +34,7 @@ from bot.house.values import (
     write_time,
 )
 from bot.house.world import World, column_for
-from parsers.names import fold, inflections
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold, inflections
 from parsers.tracker import Address, Unreadable, values
 from parsers.tracker.symbols import bare
 

@@ -12,8 +12,7 @@ from typing import Any, Self
 
 from bot.engine.ruling import Rejected
 from bot.engine.state import when
-from parsers.names import fold, inflections
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold, inflections
 from parsers.tracker import Unreadable, values
 from parsers.tracker.symbols import bare
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from parsers.house.nodes import NOTHING, Mistake, Node, made
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt
 
 
 def is_all_needed(has: Node) -> bool:

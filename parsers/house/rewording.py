@@ -8,8 +8,7 @@ from itertools import islice
 from parsers.house import lists
 from parsers.house.definitions import with_definitions
 from parsers.house.nodes import IS, IT, NOTHING, Mistake, Node, made, word
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 MAX_NODES = 3000  # some wordings say a part twice, which doubles the tree each time that they are nested
 

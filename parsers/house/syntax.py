@@ -11,14 +11,13 @@ from lark import Lark, Token, UnexpectedToken
 from parsers.house.cell import Cell
 from parsers.house.keywords import KEYWORDS
 from parsers.house.nodes import NOTHING, Mistake, Node
-from parsers.house.pieces import Vocabulary, plain
+from parsers.house.page import plain
+from parsers.house.pieces import Vocabulary
 from parsers.house.preamble import with_plain_plurals
 from parsers.house.rewording import reworded
 from parsers.house.words import readings
-from parsers.names import did_you_mean
-from parsers.phrases.slots import excerpt
+from parsers.names import did_you_mean, excerpt
 
-MAX_CHARACTERS = 2000  # in a cell
 MAX_PIECES = 400  # words and marks
 MAX_DEPTH = 60  # of the tree
 MAX_TRIES = 10_000  # readings, in one cell
@@ -84,8 +83,6 @@ def _parse(
 
 
 def _tree(text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...], called: tuple[str, ...]) -> Node:
-    if len(text) > MAX_CHARACTERS:
-        raise Mistake(f"A cell may have {MAX_CHARACTERS:,} characters at most, and this has {len(text):,}.")
     cell = Cell(with_plain_plurals(plain(text)), vocabulary, given, called)
     if len(cell.pieces) > MAX_PIECES:
         raise Mistake(f"A cell may have {MAX_PIECES} words and marks at most.")

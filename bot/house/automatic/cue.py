@@ -13,8 +13,7 @@ from bot.house.resolve import Given
 from bot.house.values import Ref, Value
 from bot.house.world import World
 from parsers.house.syntax import Mistake
-from parsers.names import did_you_mean
-from parsers.phrases.slots import excerpt
+from parsers.names import did_you_mean, excerpt
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,7 @@ from bot.house.world import World
 from parsers.house.page import HouseRow
 from parsers.house.syntax import Mistake
 from parsers.house.when import Does, Makes, Resolved, as_phrases
-from parsers.names import did_you_mean, fold
-from parsers.phrases.slots import excerpt
+from parsers.names import did_you_mean, excerpt, fold
 
 AUTHOR = "author"
 _VOTES = {"voted FOR": ["for"], "voted AGAINST": ["against"], "voted DEFERENTIAL": ["deferential"]}

@@ -10,7 +10,7 @@ from bot.house.world import World
 from parsers.house import when
 from parsers.house.page import HouseRow
 from parsers.house.syntax import Mistake
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt
 
 _LIKE_A_SCHEDULE = re.compile(
     r"(?i)^(?:on |twice |every \d|(?:hour|dai|night|week|month|year)ly\b)"

@@ -8,7 +8,7 @@ from bot.engine.limits import period_label
 from bot.engine.pack import PackSpec
 from bot.engine.triggers import Firing, Impossible, Trigger
 from bot.house import tree
-from bot.house.actions import check_markup, sections_of
+from bot.house.actions import sections_of
 from bot.house.automatic import news
 from bot.house.automatic.cue import Cue, play_for
 from bot.house.automatic.reading import cue_of
@@ -38,7 +38,6 @@ class WhenRule:
 
     def check(self, *, spelling: bool) -> list[str]:
         """Its warnings."""
-        check_markup(self.row)
         cue = self._cue(spelling)
         if not self.row["Effects"]:
             raise Mistake("It has no Effects, so nothing would happen.")

@@ -22,8 +22,7 @@ from parsers.house.page import HouseRow
 from parsers.house.schedules import write_span
 from parsers.house.syntax import Mistake
 from parsers.house.when import Way
-from parsers.names import did_you_mean, fold
-from parsers.phrases.slots import excerpt
+from parsers.names import did_you_mean, excerpt, fold
 from parsers.tracker import Unreadable
 
 P = TypeVar("P", tree.Expr, tree.Condition)

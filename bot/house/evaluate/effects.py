@@ -22,7 +22,7 @@ from bot.house.values import (
     shown,
     thing_name,
 )
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt
 from parsers.tracker import Address
 from parsers.tracker.values import is_blank
 

@@ -27,8 +27,7 @@ from bot.house.values import (
     shown,
     thing_name,
 )
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 from parsers.tracker import Address
 
 MAX_TEXT = 5000  # characters, in a text with values put in

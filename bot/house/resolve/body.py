@@ -16,8 +16,7 @@ from bot.house.world import World
 from parsers.house.page import HouseRow
 from parsers.house.preamble import split_limits
 from parsers.house.syntax import Mistake, Node, Start, Unparsed
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from bot.house.resolve.numbers import in_points
 from bot.house.resolve.scope import Scope
 from bot.house.tree import Expr
 from parsers.house.syntax import Node
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt
 
 
 def read_bound(scope: Scope, node: Node, way: str = "", amount: Expr | None = None) -> tree.Bound | None:

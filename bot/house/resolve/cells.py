@@ -16,8 +16,7 @@ from bot.house.resolve.transfers import transfer
 from bot.house.resolve.typechecks import check_fits, check_is_time
 from bot.house.tree import Effect, Expr, constant
 from parsers.house.nodes import IT, NOTHING, Mistake, Node, made, word
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 
 def _cell_just_tested(scope: Scope, node: Node) -> Expr | None:

@@ -18,8 +18,7 @@ from bot.house.signs import OPPOSITE
 from bot.house.tree import Condition, Expr, constant
 from bot.house.values import read_date, same
 from parsers.house.nodes import Mistake, Node, made
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 # Each takes the scope, the subject, whether it is wanted to hold, and the parts after the verb.
 PREDICATES: dict[str, Callable[..., Condition]] = {}

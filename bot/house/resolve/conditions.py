@@ -13,8 +13,7 @@ from bot.house.resolve.spelling import unknown
 from bot.house.resolve.terms import term_condition
 from bot.house.tree import Condition, Expr
 from parsers.house.nodes import Mistake, Node, made, word
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 
 @reads(CONDITIONS, "both", "either")

@@ -7,8 +7,7 @@ from bot.house.resolve.tables import filled_cells
 from bot.house.resolve.terms import term_effect
 from bot.house.tree import Effect, Expr
 from parsers.house.nodes import NOTHING, Mistake, Node, made
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 
 @reads(EFFECTS, "open_event")

@@ -13,7 +13,7 @@ from bot.house.resolve.spelling import check_spelling
 from bot.house.signs import OPPOSITE
 from bot.house.tree import Condition, Expr, constant
 from parsers.house.syntax import NOTHING, Mistake, Node
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt
 
 _AS_FAR = {"highest": ">=", "lowest": "<="}
 _ANYTHING = ("item", "items", "thing", "things")

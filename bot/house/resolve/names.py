@@ -12,8 +12,7 @@ from bot.house.terms import Term
 from bot.house.tree import Expr, constant
 from bot.house.values import Ref, is_plural, same
 from parsers.house.nodes import IS, IT, Mistake, Node, made
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 KINDS = {"number": "a number", "text": "text", "flag": "yes or no", "time": "a time", "span": "a length of time"}
 KINDS |= {"row": "a row", "list": "a list", "counts": "a list"}

@@ -16,8 +16,7 @@ from bot.house.resolve.typechecks import check_is_time
 from bot.house.tree import Expr, constant
 from bot.house.values import STEPS, as_number
 from parsers.house.syntax import Mistake, Node
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 
 def in_points(node: Node) -> Node:

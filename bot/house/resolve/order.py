@@ -15,8 +15,7 @@ from bot.house.resolve.words import chosen_number, says_they
 from bot.house.tree import Effect, Expr
 from bot.house.values import is_plural
 from parsers.house.nodes import IT, NOTHING, Mistake, Node, made
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 
 @reads(EFFECTS, "sentences")

@@ -8,8 +8,7 @@ from bot.house.resolve.scope import Scope
 from bot.house.tree import Condition, Expr
 from bot.house.values import is_plural
 from parsers.house.nodes import NOTHING, Mistake, Node, made, word
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 
 def is_among(one: Expr, rows: Expr, wanted: bool = True) -> Condition:

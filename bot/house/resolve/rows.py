@@ -24,8 +24,7 @@ from bot.house.resolve.spelling import check_spelling, unknown
 from bot.house.tree import Expr, constant
 from bot.house.values import is_plural, same, spellings
 from parsers.house.nodes import NOTHING, Mistake, Node, made
-from parsers.names import did_you_mean, fold
-from parsers.phrases.slots import excerpt
+from parsers.names import did_you_mean, excerpt, fold
 
 _MEASURES = ("amount", "quantity", "point", "unit", "piece")
 _IDLE_NOUNS = spellings(("item", "thing", "name", "copy", "member", "result", "roll", "outcome", *_MEASURES))

@@ -4,7 +4,7 @@ from bot.house.resolve.scope import EFFECTS, Scope, reads
 from bot.house.resolve.transfers import transfer
 from bot.house.tree import Effect
 from parsers.house.nodes import NOTHING, Mistake, Node, made, word
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt
 
 
 @reads(EFFECTS, "share_out")

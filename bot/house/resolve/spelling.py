@@ -11,8 +11,7 @@ from bot.house.tree import Expr
 from bot.house.values import same
 from parsers.house.keywords import KEYWORDS
 from parsers.house.syntax import Mistake, slip_for
-from parsers.names import did_you_mean, fold, nearest
-from parsers.phrases.slots import excerpt
+from parsers.names import did_you_mean, excerpt, fold, nearest
 
 SLOT_LIKE = ("target", "victim", "recipient", "opponent")
 

@@ -16,8 +16,7 @@ from bot.house.resolve.typechecks import names_players
 from bot.house.tree import Effect, Expr
 from bot.house.values import is_plural
 from parsers.house.syntax import Mistake, Node
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 
 def party(scope: Scope, node: Node, *, is_subject: bool = False) -> Expr:

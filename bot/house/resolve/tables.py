@@ -13,8 +13,7 @@ from bot.house.resolve.transfers import transfer
 from bot.house.resolve.words import says_they
 from bot.house.tree import Effect, Expr
 from parsers.house.nodes import NOTHING, Mistake, Node, made, word
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 
 @reads(EFFECTS, "transfer")

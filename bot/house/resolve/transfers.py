@@ -17,8 +17,7 @@ from bot.house.resolve.subjects import party
 from bot.house.tree import Effect, Expr, Goods, constant
 from bot.house.values import as_number
 from parsers.house.nodes import NOTHING, Mistake, Node
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 _ONE = constant("number", 1)
 

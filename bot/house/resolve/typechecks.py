@@ -10,8 +10,7 @@ from bot.house.resolve.spelling import is_quoted
 from bot.house.tree import Expr
 from bot.house.values import read_time
 from parsers.house.syntax import Mistake
-from parsers.names import did_you_mean, fold
-from parsers.phrases.slots import excerpt
+from parsers.names import did_you_mean, excerpt, fold
 
 DAYS: dict[str, tuple[str, ...]] = {fold(day): (day,) for day in calendar.day_name}
 DAYS |= {"weekday": tuple(calendar.day_name[:5]), "weekend": tuple(calendar.day_name[5:])}

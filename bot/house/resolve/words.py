@@ -10,8 +10,7 @@ from bot.house.resolve.scope import VALUES, Scope, reads
 from bot.house.tree import Expr, constant
 from bot.house.values import as_number, read_date
 from parsers.house.syntax import Mistake, Node
-from parsers.names import fold
-from parsers.phrases.slots import excerpt
+from parsers.names import excerpt, fold
 
 OF_A_COLUMN = ("highest", "lowest", "average")  # alone, as in "Gold is above average"
 
