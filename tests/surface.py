@@ -1,4 +1,4 @@
-"""What the bot offers to programs, one fact a line. `python -m tests.surface` prints it."""
+"""What the bot offers to programs and players, one fact a line. `python -m tests.surface` prints it."""
 
 import inspect
 
@@ -12,8 +12,10 @@ from bot.engine.settings import settings_of
 from bot.replay.case import Case, Step, read_cases
 from bot.replay.runner import run_case
 from bot.reports.status import status_of
+from bot.rulings.commands import VERBS
 from bot.votes import VoteRules
-from tests.play import CASES, Play, page
+from tests.audit.past import Past
+from tests.play import CASES, Play, loaded_case, page
 
 
 def _commands(command, name):
@@ -62,6 +64,16 @@ def _json():
     yield from _json_keys(status, "status")
     yield from _json_keys(status["tallies"], "tally")
     yield from _json_keys(run_case(read_cases(CASES / "fights.toml")[0]).as_json(), "replay[]")
+    edit = {"by": "Cedar", "set": {"Cedar": {"Time": 1}}}
+    explained = run_case(loaded_case(explain_edits=True, steps=[edit]))
+    yield from _json_keys(list(explained.as_json()["edits"].values()), "replay[].edits")
+    past = Past()
+    past.edit("Ann", "Ann || 10", "Ann || 99")
+    yield from _json_keys(past.audit().as_json(), "audit")
+
+
+def _comments():
+    return (f"comment {verb}" for verb in VERBS if verb != "handover")  # that is "undo handover"
 
 
 def _parameters(function, name):
@@ -89,7 +101,7 @@ def _api():
 
 
 def surface():
-    return sorted({*_commands(typer.main.get_command(app), "nomicbot"), *_files(), *_json(), *_api()})
+    return sorted({*_commands(typer.main.get_command(app), "nomicbot"), *_files(), *_json(), *_comments(), *_api()})
 
 
 if __name__ == "__main__":
