@@ -67,8 +67,7 @@ class Auditor:
     def _take_notes(self, revision: Revision, changed: Sequence[Address]) -> None:
         poll = self._poll
         if self._is_in_period(revision.time):
-            self.notes.look_at(revision, poll.tracker.current)
-            self.notes.of_rules |= dict.fromkeys(poll.rulebook.house_problems())
+            self.notes.look_at(revision, poll.tracker.current, poll.rulebook.house_problems())
             self.numbers.read(poll.tracker.current, self._players, revision.time, revision.id, changed)
 
     def _is_in_period(self, time: datetime) -> bool:

@@ -16,25 +16,27 @@ class Notes:
     def __init__(self) -> None:
         self._hidden: list[int] = []  # revisions
         self.strangers: dict[str, None] = {}  # editors with no row
-        self.of_rules: dict[str, None] = {}  # their mistakes
+        self._mistakes: dict[str, None] = {}
         self.in_doubt: list[int] = []  # revisions that would be flagged, but for what an audit cannot know
         self._problems: dict[str, list[int]] = defaultdict(list)  # the revisions that have each
         self._reshapings: list[str] = []
         self._outline: dict[str, str] | None = None
 
-    def look_at(self, revision: Revision, tracker: Tracker) -> None:
+    def look_at(self, revision: Revision, tracker: Tracker, mistakes: list[str]) -> None:
+        """`mistakes` are those of the House Rules."""
         if revision.text is None or not revision.user:
             self._hidden.append(revision.id)
-        if revision.text is not None:
-            self._look_at_shape(revision.id, tracker)
-
-    def _look_at_shape(self, revision: int, tracker: Tracker) -> None:
-        problems, outline = tracker.problems, _outline_of(tracker)
-        if not tracker.tables and not problems:
-            problems = ["The page has no table."]
+        if revision.text is None:
+            return
+        problems = tracker.problems or ([] if tracker.tables else ["The page has no table."])
         for problem in problems:
-            self._problems[problem].append(revision)
-        if problems and self._outline is not None and outline.keys() < self._outline.keys():
+            self._problems[problem].append(revision.id)
+        if not problems or not self._outline:  # it is no fault of the rules that what they name has been broken
+            self._mistakes |= dict.fromkeys(mistakes)
+        self._look_at_shape(revision.id, _outline_of(tracker), is_broken=bool(problems))
+
+    def _look_at_shape(self, revision: int, outline: dict[str, str], *, is_broken: bool) -> None:
+        if is_broken and self._outline is not None and outline.keys() < self._outline.keys():
             return  # a broken table has not lost its columns
         if self._outline is not None and outline.keys() != self._outline.keys():
             added = [name for key, name in outline.items() if key not in self._outline]
@@ -44,8 +46,8 @@ class Notes:
         self._outline = outline
 
     def __iter__(self) -> Iterator[str]:
-        yield from self.of_rules
-        if self.of_rules:
+        yield from self._mistakes
+        if self._mistakes:
             yield "Edits that were made by a rule with a mistake may be flagged, until the mistake is mended."
         if self.in_doubt:
             yield (

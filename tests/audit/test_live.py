@@ -2,6 +2,11 @@
 
 import json
 
+import pytest
+
+from bot.audit.request import Request
+from bot.audit.run import audit_address
+from bot.errors import Trouble
 from tests.live import nomicbot
 from tests.play import CASES, page
 
@@ -51,3 +56,24 @@ def test_an_audit_of_a_real_history(mediawiki, tmp_path):
     printed = nomicbot("audit", f"{mediawiki.url}/index.php?title=Audited_Cmap")
     assert (printed.returncode, printed.stdout) == (1, "")
     assert 'has no page "Audited Cmap". Did you mean Audited Camp?' in printed.stderr
+
+
+def test_an_address_that_leads_to_no_tracker_is_said_to(mediawiki):
+    def audited(path):
+        return audit_address(f"{mediawiki.url}/{path}", Request(), lambda task, done, total: None)
+
+    mediawiki.edit("Old Ovens", page("camp.wiki"), "Admin")
+    mediawiki.edit("Ovens Å", page("camp.wiki"), "Admin")
+    mediawiki.edit("Ovens", "#REDIRECT [[Ovens Å]]", "Admin")
+    mediawiki.act("Admin", "delete", title="Old Ovens")
+    assert audited("index.php?title=Ovens").tracker == "Ovens Å"
+    assert audited("index.php?title=Ovens_%C3%85&action=history").headline == "There are no edits to check."
+    for path, cause in [
+        ("index.php?title=Old_Ovens", 'no page "Old Ovens"'),
+        ("index.php?title=Talk:Ovens", 'no page "Talk:Ovens"'),
+        ("index.php?title=Special:Version", "names no tracker"),
+        ("index.php?title=%3C%3E", "names no tracker"),
+        ("api.php", "names no tracker"),
+    ]:
+        with pytest.raises(Trouble, match=cause):
+            audited(path)
