@@ -19,6 +19,8 @@ from bot.rulings.explaining import Edit, Explanation, Habits, explain_edit, fing
 from bot.sites.protocols import Revision
 from parsers.tracker import Address, Tracker
 
+_MAX_SHOWN = 200  # characters of a cell
+
 
 class Auditor:
     def __init__(
@@ -166,4 +168,6 @@ def _order(revision: Revision) -> tuple[datetime, int]:
 
 def _shown(tracker: Tracker, address: Address) -> str:
     text = value_in(tracker, address)
-    return "(none)" if text is None else (text if len(text) <= 200 else f"{text[:200]}…") or "(blank)"
+    if not text:
+        return "(none)" if text is None else "(blank)"
+    return text if len(text) <= _MAX_SHOWN else f"{text[:_MAX_SHOWN]}…"

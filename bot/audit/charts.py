@@ -9,6 +9,9 @@ from typing import NamedTuple
 from bot.audit.report import AuditedEdit, Reading, Report
 
 _STYLES = 30  # ten colours, each solid, dashed and dotted
+_MAX_TICKS = 5  # of time
+_TICK_STEPS = [timedelta(minutes=minutes) for minutes in (1, 5, 15, 30, 60, 180, 360, 720)]
+_DAY = timedelta(days=1)
 
 
 class Tick(NamedTuple):
@@ -97,22 +100,24 @@ class _Plot:
         """Steps, since a number stays as it is until an edit."""
         parts, is_drawing = [], False
         for each in series:
-            parts += [f"H{self._x(each.time)}"] if is_drawing else []
+            x = self._x(each.time)
+            if is_drawing:
+                parts.append(f"H{x}")
             if each.value is not None:
-                parts.append(f"{'V' if is_drawing else f'M{self._x(each.time)} '}{self._y(float(each.value))}")
+                y = self._y(float(each.value))
+                parts.append(f"V{y}" if is_drawing else f"M{x} {y}")
             is_drawing = each.value is not None
         return "".join(parts) + ("H100" if is_drawing else "")
 
     def _time_ticks(self) -> list[Tick]:
-        """At round hours or days, five at most."""
-        minutes = [1, 5, 15, 30, 60, 180, 360, 720, 1440]
-        rough = self._span / timedelta(minutes=5)
-        step = timedelta(minutes=next((each for each in minutes if each >= rough), 1440 * math.ceil(rough / 1440)))
+        """At round hours or days."""
+        rough = self._span / _MAX_TICKS
+        step = next((each for each in _TICK_STEPS if each >= rough), _DAY * math.ceil(rough / _DAY))
         midnight = self._start.replace(hour=0, minute=0, second=0, microsecond=0)
-        unit = min(step, timedelta(days=1))
+        unit = min(step, _DAY)
         first = midnight + unit * math.ceil((self._start - midnight) / unit)
-        times = [first + step * number for number in range(5) if first + step * number < self._start + self._span]
-        return [Tick(self._x(time), _time(time, self._span)) for time in times]
+        times = (first + step * number for number in range(_MAX_TICKS))
+        return [Tick(self._x(time), _time(time, self._span)) for time in times if time < self._start + self._span]
 
 
 def _time(time: datetime, span: timedelta) -> str:

@@ -60,8 +60,8 @@ class Report:
 
     @property
     def counts(self) -> dict[EditVerdictName, int]:
-        counted = Counter(edit.verdict for edit in self.edits)
-        return {verdict: counted[verdict] for verdict in VERDICTS}
+        tally = Counter(edit.verdict for edit in self.edits)
+        return {verdict: tally[verdict] for verdict in VERDICTS}
 
     @property
     def period(self) -> str:
@@ -84,7 +84,8 @@ class Report:
         yield from (f"\nNote: {note}" for note in self.notes)
         for edit in self.flagged:
             cells = [f"{cell} {before} → {after}" for cell, before, after in edit.changes[:MAX_CELLS_SHOWN]]
-            cells += [f"and {more:,} more"] if (more := len(edit.changes) - len(cells)) else []
+            if more := len(edit.changes) - len(cells):
+                cells.append(f"and {more:,} more")
             summary = f', saying "{edit.summary}"' if edit.summary else ""
             yield f"\n{edit.verdict.capitalize()}: {edit.user}, {when(edit.time)}{summary}"
             yield from (f"  {' '.join(line.split())}" for line in ("; ".join(cells), edit.reason, edit.url))

@@ -270,3 +270,40 @@ def test_a_move_is_found_though_its_target_had_nothing_to_lose():
     play = camp("I rob {foe: other player} || || || spend 1 Energy; foe loses 4 Gold", "I nap || || || gain 5 Energy")
     play.do("Fern", set={"Bob": {"Gold": 7}, "Cy": {"Gold": 0}})
     assert sorted(explain(play, "Ann", {"Ann": {"Energy": "5"}}).phrases) == ["I nap", "I rob Cy"]
+
+
+@pytest.mark.parametrize(
+    ("off", "on", "closing", "opening"),
+    [("no", "yes", "no", "yes"), ("yes", "no", "yes", "no"), ("✗", "✓", "no", "yes"), ("-", "Open", '""', '"Open"')],
+)
+def test_a_move_may_come_between_two_that_cancel_out(off, on, closing, opening):
+    rules = [f"I open || || set Shop to {opening}", f"I shut || || set Shop to {closing}"]
+    rules.append(f"I trade || Shop is {opening} || gain 5 Gold")
+    tracker = f"{{|\n! Player !! Gold !! Shop\n|-\n| Ann || 1 || {off}\n|-\n| Bob || 1 || {on}\n|}}"
+    table = "{|\n! Phrase !! Requires !! Effects\n" + "".join(f"|-\n| {rule}\n" for rule in rules) + "|}"
+    play = Play("house", pages={"Gamestate": tracker, "House Rules": table})
+    assert explain(play, "Ann", {"Ann": {"Gold": "6"}}).phrases == ["I open", "I trade", "I shut"]
+
+
+def test_the_nearest_move_is_one_that_does_something():
+    play = camp("I melt {n} || || || spend n Energy; gain n * 2 Gold")
+    reason = explain(play, "Cy", {"Cy": {"Gold": "925"}}).reason
+    assert "Cy's Gold should be" in reason
+    assert "I melt 0" not in reason
+
+
+@pytest.mark.parametrize(
+    ("cells", "moves"),
+    [
+        ({"Ready": "✓"}, ["I ready"]),
+        ({"Arms": "🛡️"}, ["I guard"]),
+        ({"Lives": "★"}, ["I fall"] * 2),
+        ({"Arms": "🏹"}, []),
+    ],
+)
+def test_ticks_signs_and_runs_of_signs_are_changes_too(cells, moves):
+    tracker = "{|\n! Player !! Ready !! Arms !! Lives\n|-\n| Ann || ✗ || 🗡️ || ★★★\n|-\n| Bob || ✓ || 🛡️ || ★★\n|}"
+    rules = ["I ready || set Ready to yes", 'I guard || set Arms to "🛡️"', "I fall || lose 1 Lives"]
+    table = "{|\n! Phrase !! Effects\n" + "".join(f"|-\n| {rule}\n" for rule in rules) + "|}"
+    found = explain(Play("house", pages={"Gamestate": tracker, "House Rules": table}), "Ann", {"Ann": cells})
+    assert (found.verdict, found.phrases) == ("legal" if moves else "unexplained", moves)

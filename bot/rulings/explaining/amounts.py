@@ -1,6 +1,7 @@
 """Any cell as amounts, so that edits and moves can be added and compared.
 
 A number is one amount. A list has one for each thing in it, and a text is a list of one thing.
+A number's amount has the name "".
 """
 
 import re
@@ -13,9 +14,10 @@ from typing import NamedTuple
 from bot.engine.ruling import folded
 from parsers.names import fold
 from parsers.tracker import Address, values
-from parsers.tracker.marks import unmarked
+from parsers.tracker.marks import is_run, unmarked
 
 ONE = 10**6  # amounts are whole millionths, which add without rounding
+YES = {"yes": ONE}  # the amounts in a flag that is set
 
 
 class Amount(NamedTuple):
@@ -32,8 +34,16 @@ def shift_of(address: Address, before: str | None, after: str | None) -> dict[Am
         came = (after is not None) - (before is not None)
         return {Amount(cell, "row"): came * ONE} if came else {}
     old, new = amounts_in(before or ""), amounts_in(after or "")
+    if _is_other_sign(before or "", after or ""):
+        old, new = {fold(before or ""): ONE}, {fold(after or ""): ONE}
     differences = {thing: new.get(thing, 0) - old.get(thing, 0) for thing in (*old, *new)}
     return {Amount(cell, thing): by for thing, by in differences.items() if by}
+
+
+def _is_other_sign(before: str, after: str) -> bool:
+    """Three stars are a number, but a sword in place of a shield is a change, though each is one."""
+    signs = {fold(marks) for text in (before, after) if "" in amounts_in(text) and is_run(marks := unmarked(text)[1])}
+    return len(signs) > 1
 
 
 def less(whole: Shift, part: Shift) -> Shift:
@@ -52,10 +62,11 @@ def cells_in(shift: Shift) -> set[Address]:
 
 @lru_cache(maxsize=4096)
 def amounts_in(text: str) -> Mapping[str, int]:
+    if not values.is_blank(text) and not text.isdecimal():  # a tick is no run of one sign
+        with suppress(ValueError):
+            return YES if values.read_flag(text) else {}
     with suppress(ValueError):
         return {"": int((values.read_number(unmarked(text)[0]) or 0) * ONE)}
-    with suppress(ValueError):
-        return {"yes": ONE} if values.read_flag(text) else {}
     amounts = Counter[str]()
     for name, count in things_in(text).items():
         amounts[stem(name)] += count * ONE

@@ -24,13 +24,16 @@ def detours(trials: Trials, steps: Sequence[Trial], wanted: Shift) -> Iterator[l
     place = steps.index(last)
     before = [trial.choice for trial in steps[:place] if trial.choice.action is not last.choice.action]
     after = [_plain(trial.choice) for trial in steps[place:]]
+    room = MAX_MOVES - len(before) - len(after)
+    if room < 1:
+        return
     near_start = _legal_from(trials, trials.start, stages) or _legal_from(trials, last.start, stages)
     ways: list[tuple[Choice, ...]] = [(stage,) for stage in near_start]
-    if near_start and len(before) + len(after) + 2 <= MAX_MOVES:
+    if near_start and room >= 2:
         ways += [*product(near_start, _legal_from(trials, trials.end, stages))][:_MAX_PAIRS]
-    for way in ways if len(before) + len(after) < MAX_MOVES else ():
+    for way in ways:
         for choices in dict.fromkeys([(*before, *way, *after), (*way, *before, *after)]):
-            if (attempt := Fitter(trials, choices, wanted, True, trials.start).closest(_PATIENCE)).fits:
+            if (attempt := Fitter(trials, choices, wanted, trials.start, legal=True).closest(_PATIENCE)).fits:
                 yield attempt.steps
 
 

@@ -40,8 +40,8 @@ class Fitter:
     trials: Trials
     choices: Sequence[Choice]
     wanted: Shift
-    legal: bool  # a failed condition counts as a move not made
     start: Position
+    legal: bool = field(kw_only=True)  # a failed condition counts as a move not made
     _attempts: dict[Point, Attempt] = field(default_factory=dict, init=False)
 
     def closest(self, patience: int, first: Point | None = None) -> Attempt:
@@ -72,17 +72,14 @@ class Fitter:
         return self._attempts[point]
 
     def _attempt(self, point: Point) -> Attempt:
-        position, miss, steps = self.start, self.wanted, list[Trial]()
+        miss, steps, failures = self.wanted, list[Trial](), len(point)
         for choice, unknowns in zip(self.choices, point, strict=True):
-            position = self.trials.after(steps[-1]) if steps else position
+            position = self.trials.after(steps[-1]) if steps else self.start
             steps.append(trial := self.trials.run(position, choice, unknowns))
             is_idle = len(point) > 1 and not trial.ruling.changes and not trial.choice.named
             if is_idle or not (trial.is_legal if self.legal else trial.went_through):
-                failures = len(point) - len(steps) + 1
                 break
-            miss = less(miss, trial.shift)
-        else:
-            failures = 0
+            miss, failures = less(miss, trial.shift), failures - 1
         whole = (*(trial.unknowns for trial in steps), *point[len(steps) :])
         return Attempt(whole, steps, failures, miss)
 
@@ -97,15 +94,20 @@ class Fitter:
             for place in range(numbers):
                 yield from self._aimed_number(attempt, step, place)
             for place, die in enumerate(trial.dice, numbers):
-                face = trial.unknowns[place]
-                for value in (face + 1 if face < die.sides else face - 1, die.sides) if die.sides > 1 else ():
-                    yield (other := self._with(attempt, step, place, value))
-                    for aim in _aims(attempt, face, other, value):
-                        yield self._with(attempt, step, place, max(1, min(aim, die.sides)))
+                if die.sides > 1:
+                    yield from self._aimed_face(attempt, step, place, die.sides)
             if len(trial.dice) > 1:
                 point = list(attempt.point)
                 point[step] = (*trial.unknowns[:numbers], HIGHEST)
                 yield self._at(tuple(point))
+
+    def _aimed_face(self, attempt: Attempt, step: int, place: int, sides: int) -> Iterator[Attempt]:
+        face = attempt.point[step][place]
+        neighbour = face + 1 if face < sides else face - 1
+        for value in (neighbour, sides):
+            yield (other := self._with(attempt, step, place, value))
+            for aim in _aims(attempt, face, other, value):
+                yield self._with(attempt, step, place, max(1, min(aim, sides)))
 
     def _aimed_number(self, attempt: Attempt, step: int, place: int) -> Iterator[Attempt]:
         number, unit = attempt.point[step][place], self.choices[step].step_of(place)
@@ -145,7 +147,7 @@ class RoughFitter(Fitter):
     """
 
     def __init__(self, trials: Trials, plan: Sequence[Reach], wanted: Shift, plenty: Position) -> None:
-        super().__init__(trials, [reach.choice for reach in plan], wanted, False, trials.start)
+        super().__init__(trials, [reach.choice for reach in plan], wanted, trials.start, legal=False)
         self._plenty = plenty
         self._left_out: set[Address] = set()
         for place, reach in enumerate(plan):

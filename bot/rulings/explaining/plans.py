@@ -41,7 +41,8 @@ class Planner:
         """`owed` is what the chosen moves leave of the edit."""
         needs = [self._movers[amount, low > 0] for amount, (low, high) in owed.items() if not low <= 0 <= high]
         if not room:
-            yield from () if needs else [chosen]
+            if not needs:
+                yield chosen
             return
         if not needs:
             candidates = self._preparations(chosen)

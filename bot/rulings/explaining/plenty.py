@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from bot.engine.hidden import is_hidden, is_own_table
 from bot.engine.ruling import Change, folded
 from bot.game.cells import value_in
-from bot.rulings.explaining.amounts import ONE, amounts_in, things_in
+from bot.rulings.explaining.amounts import ONE, YES, amounts_in, things_in
 from bot.rulings.explaining.trials import Trial, Trials
 from parsers.names import fold
 from parsers.tracker import Address, values
@@ -26,9 +26,10 @@ def top_ups(trials: Trials, samples: Sequence[Trial]) -> Iterator[Change]:
     for trial in samples:
         lowered = {amount.cell for amount, by in trial.shift.items() if by < 0}
         for change in trial.ruling.visible:
-            if (cell := folded(change.address)) in lowered:
+            cell, amounts = folded(change.address), amounts_in(change.after or "")
+            if cell in lowered or amounts == YES:
                 texts.setdefault(cell, change.after)
-            elif "" not in amounts_in(change.after or ""):
+            elif "" not in amounts:
                 lists[cell] |= things_in(change.after or "")
     for cell, gain in gains.items():
         old, new = (value_in(tracker, cell) or "" for tracker in (difference.before, difference.after))
@@ -37,7 +38,7 @@ def top_ups(trials: Trials, samples: Sequence[Trial]) -> Iterator[Change]:
         if "" in amounts_in(old) and "" in amounts_in(new) and not lists[cell]:
             most = max(amounts_in(old)[""], amounts_in(new)[""], 0) + 2 * gain
             yield Change(cell, None, str(-(-most // ONE)))  # rounded up
-        elif lists[cell] and "yes" not in lists[cell]:
+        elif lists[cell]:
             counts = {name: count + 2 * gain // ONE for name, count in {**lists[cell], **things_in(new)}.items()}
             yield Change(cell, None, values.write_counts(counts))
         elif cell in texts and cell not in difference.cells:
@@ -47,12 +48,13 @@ def top_ups(trials: Trials, samples: Sequence[Trial]) -> Iterator[Change]:
 
 
 def _lacking(trials: Trials, samples: Sequence[Trial]) -> dict[Address, int]:
-    """The editor's counts, hidden ones too, that were read by the moves which never went through."""
+    """The editor's numbers, hidden ones too, that were read by the moves which never went through."""
     possible = {trial.choice for trial in samples if trial.went_through}
     seen = (each for trial in samples if trial.choice not in possible for each in trial.ruling.seen)
     counts = {}
     for address, text in seen:
         is_unset = text is None and is_hidden(address) and not is_own_table(address.table)
-        if fold(address.row) == fold(trials.edit.player) and (is_unset or (text or "").isdecimal()):
-            counts[folded(address)] = int(text or 0)
+        is_number = not values.is_blank(text or "") and "" in amounts_in(text or "")
+        if fold(address.row) == fold(trials.edit.player) and (is_unset or is_number):
+            counts[folded(address)] = amounts_in(text or "")[""] // ONE
     return counts

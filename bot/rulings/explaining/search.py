@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
@@ -25,7 +24,9 @@ _STAND_IN_PLAYERS = 3
 _LENGTHS = range(1, MAX_MOVES + 1)
 
 
-class Found(NamedTuple):
+class Shortest(NamedTuple):
+    """One of the shortest legal explanations."""
+
     steps: list[Trial]
     agreed: Counter[str]  # the signatures of the moves that every shortest explanation has
 
@@ -45,13 +46,17 @@ class Search:
         is_emperor = self._player == fold(state.emperor)
         self._own_actions = [action for action in self._actions if is_emperor or action.who != "emperor"]
 
-    def legal(self, habits: Habits) -> Found | None:
-        if found := _agreed(self._as_named()) or (habits.are_known and self._by_habit(habits)):
+    def legal(self, habits: Habits) -> Shortest | None:
+        if found := _agreed(self._as_named()):
+            return found
+        if habits.are_known and (found := self._by_habit(habits)):
             return found
         if found := _agreed(self._plain_moves(self._own_actions)):
             return found
         habits.learn(self._player, self.reaches)
-        for length in _LENGTHS if self.wanted else ():
+        if not self.wanted:
+            return None
+        for length in _LENGTHS:
             if found := _agreed(self._sequences.fitting(length, legal=True)):
                 return found
         return None
@@ -70,7 +75,7 @@ class Search:
                 return best
         return None
 
-    def in_stages(self, illegal: Sequence[Trial] | None) -> Found | None:
+    def in_stages(self, illegal: Sequence[Trial] | None) -> Shortest | None:
         """A legal explanation in which a move that cannot be made at once is made in two or three."""
         changed = cells_in(self.wanted)
         firsts = (reach.samples[0] for reach in self.reaches)
@@ -80,7 +85,7 @@ class Search:
 
     def closest(self, choice: Choice, start: Position) -> Attempt:
         """One move, legal or not, as near to the edit as it can come."""
-        return Fitter(self.trials, [choice], self.wanted, False, start).closest(SHORT_PATIENCE)
+        return Fitter(self.trials, [choice], self.wanted, start, legal=False).closest(SHORT_PATIENCE)
 
     @cached_property
     def surveyor(self) -> Surveyor:
@@ -142,7 +147,7 @@ class Search:
         if choices := [Choice(move.action, move.found.values) for move in self._named]:
             yield from self._fit(choices, PATIENCE)
 
-    def _by_habit(self, habits: Habits) -> Found | None:
+    def _by_habit(self, habits: Habits) -> Shortest | None:
         edit = self._own_actions, self._player, self._shift
         for actions in (habits.suspects(*edit, 1), habits.changeable(*edit)):
             if found := _agreed(self._plain_moves(actions)):
@@ -167,7 +172,7 @@ class Search:
         return Sequences(self.trials, self.surveyor, self.wanted, self._unlikeliness)
 
     def _fit(self, choices: Sequence[Choice], patience: int) -> Iterator[list[Trial]]:
-        attempt = Fitter(self.trials, choices, self._shift, True, self.trials.start).closest(patience)
+        attempt = Fitter(self.trials, choices, self._shift, self.trials.start, legal=True).closest(patience)
         if attempt.fits:
             yield attempt.steps
 
@@ -178,15 +183,16 @@ def _unlikeliness(named: Sequence[Move], plan: Plan) -> tuple[int, int]:
     return lacking, sum(len(reach.samples[0].unknowns) for reach in plan)
 
 
-def _agreed(explanations: Iterator[list[Trial]]) -> Found | None:
+def _agreed(explanations: Iterator[list[Trial]]) -> Shortest | None:
     if not (first := next(explanations, None)):
         return None
     common = _signatures(first)
-    with suppress(TooLong):
+    try:
         while common and (other := next(explanations, None)):
             common &= _signatures(other)
-        return Found(first, common)
-    return Found(first, Counter())  # another may yet lack any of them
+    except TooLong:
+        common.clear()  # another may yet lack any of them
+    return Shortest(first, common)
 
 
 def _covers(choice: Choice, move: Move) -> bool:

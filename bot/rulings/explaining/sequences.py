@@ -1,9 +1,10 @@
 """From the plans that could add up to an edit, to the sequences of moves that really give it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from bot.rulings.explaining.amounts import Shift
-from bot.rulings.explaining.fitting import Attempt, Fitter, RoughFitter
+from bot.rulings.explaining.fitting import Attempt, Fitter, Point, RoughFitter
 from bot.rulings.explaining.plans import Plan, Planner, orders
 from bot.rulings.explaining.reach import Surveyor
 from bot.rulings.explaining.trials import Choice, Trial, Trials
@@ -32,13 +33,11 @@ class Sequences:
     def _attempts(self, plan: Plan, legal: bool) -> Iterator[Attempt]:
         trials = self._trials
         for order in orders(plan, legal=legal):
-            fitter = Fitter(trials, [reach.choice for reach in order], self._wanted, legal, trials.start)
+            fitter = Fitter(trials, [reach.choice for reach in order], self._wanted, trials.start, legal=legal)
             if len(plan) == 1:
                 yield fitter.closest(PATIENCE)
             elif (rough := self._rough_fit(plan)).fits:
-                unused = list(rough.steps)
-                steps = [unused.pop([each.choice for each in unused].index(reach.choice)) for reach in order]
-                yield fitter.closest(SHORT_PATIENCE, tuple(trial.unknowns for trial in steps))
+                yield fitter.closest(SHORT_PATIENCE, _reordered(rough, order))
 
     def _rough_fit(self, plan: Plan) -> Attempt:
         key = tuple(reach.choice for reach in plan)
@@ -46,3 +45,11 @@ class Sequences:
             fitter = RoughFitter(self._trials, plan, self._wanted, self._surveyor.plenty)
             self._rough_fits[key] = fitter.closest(2 * SHORT_PATIENCE)
         return self._rough_fits[key]
+
+
+def _reordered(attempt: Attempt, order: Plan) -> Point:
+    """The attempt's numbers and faces, for the same moves in another order."""
+    unknowns = defaultdict(list)
+    for trial in attempt.steps:
+        unknowns[trial.choice].append(trial.unknowns)
+    return tuple(unknowns[reach.choice].pop(0) for reach in order)

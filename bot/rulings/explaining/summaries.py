@@ -72,7 +72,7 @@ def _checked(trials: Trials, moves: Sequence[Move]) -> Explanation:
 
 
 def _closest(trials: Trials, choices: Sequence[Choice]) -> Attempt:
-    fitter = Fitter(trials, choices, trials.difference.shift, True, trials.start)
+    fitter = Fitter(trials, choices, trials.difference.shift, trials.start, legal=True)
     if (attempt := fitter.closest(_PATIENCE)).fits:
         return attempt
     written = {cell for trial in trials.history for cell in cells_in(trial.shift)}

@@ -146,6 +146,9 @@ def _without_moves(search: Search) -> Explanation:
 def _nearest(search: Search, near: Sequence[Reach], attempts: Sequence[Attempt]) -> str:
     """Sentences on the move that comes closest. One that changes nothing in the edit's direction is no help."""
     trials = search.trials
+    # The closest attempt may be one that does nothing, such as selling 0.
+    firsts = (trial for reach in near for trial in reach.samples if trial.start is trials.start and trial.went_through)
+    attempts = [*attempts, *(Attempt((each.unknowns,), [each], 0, less(search.wanted, each.shift)) for each in firsts)]
     if made := [each for each in attempts if not each.failures and _goes_toward(each.steps[0].shift, search.wanted)]:
         best = min(made, key=lambda each: (len(cells_in(each.miss)), each.steps[0].faults, each.distance))
         (trial,) = best.steps
