@@ -206,7 +206,7 @@ class _Amount(Column[T]):
     def __set__(self, owner: Owner, value: Any) -> None:
         address, old = owner._address(self), self._text(owner)
         text = self._format(value, old, owner)
-        before = owner._draft.read(address)
+        before = old or owner._draft.read(address)
         # Undo takes the difference, and to it a blank is 0.
         kind: Kind = "text" if values.is_blank(old) and self._default else "number"
         after = before if text == old else text

@@ -109,7 +109,7 @@ class Draft:
 
     def step(self) -> None:
         self._steps += 1
-        if self.is_exhausted:
+        if self._steps > MAX_STEPS:
             raise Runaway(f"it took more than {MAX_STEPS:,} steps")
 
     def require(self, passed: bool, complaint: str, *, waivable: bool = True) -> None:
@@ -156,8 +156,10 @@ class Draft:
         key = folded(address)
         if key in self._changes:
             return self._changes[key].after
-        if address.column and (row := self._changes.get(key._replace(column=""))):
+        if self._changes and address.column and (row := self._changes.get(Address(key.table, key.row, ""))):
             return None if row.after is None else ""
+        if address in self._seen:
+            return self._seen[address]
         if is_hidden(address):
             value = self.state.hidden.get(address)
         elif key in self.state.disputed:
@@ -201,7 +203,7 @@ class Draft:
         self._wrote_after_failure = self._failed_a_condition
         if first := self._changes.get(key):
             change = replace(change, before=first.before, source_before=first.source_before)
-        elif key.column and (row := self._changes.get(key._replace(column=""))) and row.before is None:
+        elif key.column and (row := self._changes.get(Address(key.table, key.row, ""))) and row.before is None:
             change = replace(change, before=None)
         self._changes[key] = change
 
@@ -241,6 +243,7 @@ class Draft:
             for key, change in self.changes.items()
         ]
         audience_of = self.state.rules.audience_of
-        self.ruling.seen = [cell for cell in self._seen.items() if audience_of(cell[0]) == PUBLIC]
-        self.ruling.seen_secrets = [cell for cell in self._seen.items() if audience_of(cell[0]) != PUBLIC]
+        secrets = {address for address in self._seen if is_hidden(address) and audience_of(address) != PUBLIC}
+        self.ruling.seen = [cell for cell in self._seen.items() if cell[0] not in secrets]
+        self.ruling.seen_secrets = [cell for cell in self._seen.items() if cell[0] in secrets]
         return self.ruling

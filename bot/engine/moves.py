@@ -12,9 +12,9 @@ from bot.engine.rows import Event, Player, Row
 from bot.engine.state import Message, State
 from bot.engine.watchdog import RULE_ERRORS, describe_error
 from parsers.blog.speech import read_speech
-from parsers.names import fold, listed
+from parsers.names import excerpt, fold, listed
 from parsers.phrases.finding import MAX_MOVES, Found, Phrase, find_moves, mentions, possible_phrases
-from parsers.phrases.slots import ListSlot, LongTextSlot, NameSlot, NumberSlot, Slot, TextSlot, excerpt
+from parsers.phrases.slots import ListSlot, LongTextSlot, NameSlot, NumberSlot, Slot, TextSlot
 from parsers.tracker import Unreadable
 
 MAX_PLACES = 6

@@ -3,12 +3,14 @@
 import hashlib
 import re
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 
 from bot.engine.hidden import USES, hidden_table, key_of
 from bot.engine.pack import PackSpec
 from bot.engine.rules import Rules
 from bot.errors import log
+from bot.game.memo import keeping_last
 from bot.game.old_house_rules import without_old_rules
 from bot.game.tracker_hints import HOUSE_HINTS
 from bot.house.layout import Layout, outline, survey, with_packs
@@ -130,7 +132,6 @@ class HouseBook:
 
     def pack(self, tracker: Tracker, elsewhere: Mapping[str, Tracker], python: Rules, players: str) -> PackSpec:
         from bot.house.checking import check_rows  # noqa: PLC0415 - an idle poll judges nothing
-        from bot.house.compiling import pack_of  # noqa: PLC0415
 
         stored = self._stored
         headers = {table.name: [each.name for each in table.fields] for table in stored.layout.tables}
@@ -149,7 +150,7 @@ class HouseBook:
                     log.warning("%s", _describe_warning(row, warning))
             stored.checked, stored.checked_by = True, _EDITION
             self._save()
-        return pack_of(stored.rows, stored.layout)
+        return _pack_of([copy(row) for row in stored.rows], stored.layout)
 
     def problems(self, bot: str) -> list[str]:
         found = self.faults
@@ -202,6 +203,13 @@ class HouseBook:
             return address._replace(column=action + mark + change(counted_for)) if is_house_limit else address
 
         return follow
+
+
+@keeping_last
+def _pack_of(rows: list[Tracked], layout: Layout) -> PackSpec:
+    from bot.house.compiling import pack_of  # noqa: PLC0415 - an idle poll judges nothing
+
+    return pack_of(rows, layout)
 
 
 def _take_in_new_columns(tracked: Sequence[Tracked], rows: Sequence[HouseRow], *, by_admin: bool) -> None:

@@ -1,6 +1,5 @@
 """Single facts that the ledger keeps by name. Each is declared once, beside the code that owns it."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -18,7 +17,7 @@ class Fact(Generic[T]):
 
 
 class _Source(Protocol):
-    def facts_as_json(self, names: Collection[str]) -> dict[str, str]: ...
+    def fact_as_json(self, name: str) -> str | None: ...
 
 
 class WorkingFacts:
@@ -33,7 +32,7 @@ class WorkingFacts:
     def get(self, fact: Fact[T]) -> T | None:
         """The same object each time, so whoever changes it must `put` it."""
         if fact.name not in self._known:
-            data = self._read_from[fact.name] = self._ledger.facts_as_json([fact.name]).get(fact.name)
+            data = self._read_from[fact.name] = self._ledger.fact_as_json(fact.name)
             self._known[fact.name] = None if data is None else load(fact.kind, data)
         value: T | None = self._known[fact.name]
         return value
@@ -48,7 +47,7 @@ class WorkingFacts:
 
     def renewed(self, ledger: _Source) -> "WorkingFacts":
         """Facts for another poll, which need not read again those that the ledger still has as they were read."""
-        renewed, stored = WorkingFacts(ledger), ledger.facts_as_json(self._read_from)
-        renewed._read_from = {name: data for name, data in self._read_from.items() if stored.get(name) == data}
+        renewed = WorkingFacts(ledger)
+        renewed._read_from = {name: data for name, data in self._read_from.items() if ledger.fact_as_json(name) == data}
         renewed._known = {name: self._known[name] for name in renewed._read_from}
         return renewed

@@ -1,5 +1,6 @@
 """Writing the ledger's records. Nothing lasts until `commit`."""
 
+from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +12,7 @@ from bot.ledger.entry import Entry
 from bot.ledger.facts import Fact, WorkingFacts
 from bot.ledger.hand_edit import EditVerdict, HandEdit
 from bot.ledger.notice import Notice
-from bot.ledger.reader import LedgerReader
+from bot.ledger.reader import FACT_BY_NAME, LedgerReader
 from bot.ledger.records import Item, ThreadRecord
 from bot.ledger.roll import StoredRoll
 from parsers.blog.messages import Author
@@ -25,13 +26,17 @@ class Ledger(LedgerReader):
     def __init__(self, path: Path | None = None, access: Access = "write") -> None:
         """With no `path`, it is a new one in memory."""
         super().__init__(connect(path, access), path)
-        self.cells = Cells(self._database)
+        self.cells = Cells(self._sql)
+
+    def in_turn(self) -> AbstractContextManager[None]:
+        """For as long as no other process can write, what has been read need not be read again."""
+        return self._sql.alone()
 
     def commit(self) -> None:
         self._database.commit()
 
     def roll_back(self) -> None:
-        self._database.rollback()
+        self._sql.roll_back()
 
     def consolidate(self) -> None:
         """Empty the write-ahead log into the file, so that a copy of that alone is whole and may be put back."""
@@ -48,7 +53,7 @@ class Ledger(LedgerReader):
         # A fact that is already so is not written, which spares its commit a wait for the disk.
         query = """INSERT INTO facts VALUES (?, ?)
             ON CONFLICT DO UPDATE SET data = excluded.data WHERE data != excluded.data"""
-        self._run(query, fact.name, dump(fact.kind, value))
+        self._sql.run_for((FACT_BY_NAME, fact.name), query, fact.name, dump(fact.kind, value))
 
     def put_all(self, facts: WorkingFacts) -> None:
         """Write those that have changed."""
@@ -60,7 +65,8 @@ class Ledger(LedgerReader):
     def see_account(self, author: Author) -> None:
         if author.id is not None and not author.is_bot:
             query = "INSERT INTO accounts VALUES (?, ?, NULL) ON CONFLICT DO UPDATE SET name = excluded.name"
-            self._run(query, author.id, author.name)
+            if (author.name,) not in self._recall("accounts", "SELECT name FROM accounts WHERE id = ?", author.id):
+                self._run(query, author.id, author.name)
 
     def bind(self, account: str, player: str | None) -> None:
         query = "INSERT INTO accounts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET player = excluded.player"
@@ -101,8 +107,9 @@ class Ledger(LedgerReader):
         query = """UPDATE items SET due = NULL
             WHERE post = ? AND due <= ? AND position >= 0 AND digest IS NOT NULL AND NOT instr(lower(data), ?)
                 AND json_extract(data, '$.author.name') =
-                    (SELECT player FROM accounts WHERE accounts.id = json_extract(data, '$.author.id'))"""
-        return self._database.execute(query, (post, until.timestamp(), unless_it_has)).rowcount
+                    (SELECT player FROM accounts WHERE accounts.id = json_extract(data, '$.author.id'))
+            RETURNING 1"""
+        return len(self._run(query, post, until.timestamp(), unless_it_has))
 
     def put_back(self, item: Item, due: datetime) -> None:
         """Return an item that was just taken to the front of the timeline."""

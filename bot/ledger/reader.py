@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Collection, Iterator, Sized
+from collections.abc import Iterator, Sized
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -20,10 +20,12 @@ from bot.ledger.hand_edit import EditVerdict, HandEdit
 from bot.ledger.notice import Notice
 from bot.ledger.records import Item, ThreadRecord
 from bot.ledger.roll import StoredRoll
+from bot.ledger.statements import Statements
 
 T = TypeVar("T")
 _REF_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # none that look alike
 REF_PATTERN = f"[{_REF_LETTERS}]{{6}}"
+FACT_BY_NAME = "SELECT data FROM facts WHERE name = ?"
 AT_ONCE = datetime.fromtimestamp(0, UTC)  # when the rest of a message is due
 
 
@@ -40,7 +42,9 @@ def _thread_in(data: str) -> ThreadRecord:
 class LedgerReader:
     def __init__(self, database: sqlite3.Connection, path: Path | None) -> None:
         self._database, self.path = database, path
-        self.cells = CellReader(database)
+        self._sql = Statements(database)
+        self._run, self._recall = self._sql.run, self._sql.recall
+        self.cells = CellReader(self._sql)
 
     def require_whole(self) -> None:
         """Read every page of the file, which is too slow for a poll."""
@@ -52,9 +56,6 @@ class LedgerReader:
     def close(self) -> None:
         self._database.close()
 
-    def _run(self, query: str, *values: object) -> list[Any]:
-        return self._database.execute(query, values).fetchall()
-
     def _all(self, kind: type[T], query: str, *values: object) -> list[T]:
         return [load(kind, data) for (data,) in self._run(query, *values)]
 
@@ -65,10 +66,12 @@ class LedgerReader:
     # Single facts, by name
 
     def get(self, fact: Fact[T]) -> T | None:
-        return self._one(fact.kind, "SELECT data FROM facts WHERE name = ?", fact.name)
+        data = self.fact_as_json(fact.name)
+        return None if data is None else load(fact.kind, data)
 
-    def facts_as_json(self, names: Collection[str]) -> dict[str, str]:
-        return dict(self._run(f"SELECT name, data FROM facts WHERE name IN ({_marks(names)})", *names))
+    def fact_as_json(self, name: str) -> str | None:
+        found = self._recall("facts", FACT_BY_NAME, name)
+        return found[0][0] if found else None
 
     def fingerprint(self, since: datetime, ignoring: tuple[Fact[Any], ...]) -> str:
         """Changes with any ruling, notice or fact but those ignored, and with the threads posted `since`."""
@@ -94,23 +97,24 @@ class LedgerReader:
 
     def bindings(self) -> dict[str, str]:
         """Each account's player, by id."""
-        return dict(self._run("SELECT id, player FROM accounts WHERE player IS NOT NULL"))
+        return dict(self._recall("accounts", "SELECT id, player FROM accounts WHERE player IS NOT NULL"))
 
     # Posts
 
     def thread(self, post: str) -> ThreadRecord | None:
-        found = self._run("SELECT data FROM threads WHERE id = ?", post)
+        found = self._recall("threads", "SELECT data FROM threads WHERE id = ?", post)
         return _thread_in(found[0][0]) if found else None
 
     def category(self, post: str) -> str:
-        return next((category for (category,) in self._run("SELECT category FROM threads WHERE id = ?", post)), "")
+        found = self._recall("threads", "SELECT category FROM threads WHERE id = ?", post)
+        return found[0][0] if found else ""
 
     def threads(self, since: datetime = AT_ONCE, category: str | None = None) -> list[ThreadRecord]:
         """Oldest first."""
         if category is None:
             return self._all(ThreadRecord, "SELECT data FROM threads WHERE time >= ? ORDER BY time", since.timestamp())
         query = "SELECT data FROM threads WHERE category = ? AND time >= ? ORDER BY time"
-        return self._all(ThreadRecord, query, category, since.timestamp())
+        return [load(ThreadRecord, data) for (data,) in self._recall("threads", query, category, since.timestamp())]
 
     def open_threads(self, since: datetime) -> list[ThreadRecord]:
         """The votable matters that are open, oldest first."""
@@ -166,7 +170,7 @@ class LedgerReader:
     def entries(self, *stages: Stage) -> list[Entry]:
         """Oldest first."""
         query = f"SELECT data FROM entries WHERE stage IN ({_marks(stages)}) ORDER BY seq"
-        return self._all(Entry, query, *stages)
+        return [load(Entry, data) for (data,) in self._recall("entries", query, *stages)]
 
     def recent_entries(self, count: int | None = None, audience: Audience = PUBLIC, skip: int = 0) -> list[Entry]:
         """Those that an audience may know of, newest first; by default, all."""

@@ -37,25 +37,30 @@ def run_poll(services: Services, command: Callable[[Poll], None] | None = None) 
     Whatever goes wrong, the ledger is left as of its last commit, from which the next poll carries on.
     """
     try:
-        try:
-            poll = _read_sites(services)
-            try:
-                _rule_and_publish(poll, command)
-            except Stopped as stop:
-                if command:
-                    raise Trouble(str(stop)) from None
-                log.warning("%s", stop)
-            services.last_facts = poll.facts
-            return poll
-        except Trouble as trouble:
-            # A command that is declined, or a bad config, is news only to the person at the terminal.
-            if isinstance(trouble, SiteError) or not (command or isinstance(trouble, UsageError)):
-                publish_failure(services, trouble)
-            raise
-        finally:
-            services.ledger.roll_back()
+        with services.ledger.in_turn():
+            return _poll_or_report(services, command)
     except sqlite3.Error as error:
         raise trouble_with(services.ledger.path, error) from None
+
+
+def _poll_or_report(services: Services, command: Callable[[Poll], None] | None) -> Poll:
+    try:
+        poll = _read_sites(services)
+        try:
+            _rule_and_publish(poll, command)
+        except Stopped as stop:
+            if command:
+                raise Trouble(str(stop)) from None
+            log.warning("%s", stop)
+        services.last_facts = poll.facts
+        return poll
+    except Trouble as trouble:
+        # A command that is declined, or a bad config, is news only to the person at the terminal.
+        if isinstance(trouble, SiteError) or not (command or isinstance(trouble, UsageError)):
+            publish_failure(services, trouble)
+        raise
+    finally:
+        services.ledger.roll_back()
 
 
 def _read_sites(services: Services) -> Poll:

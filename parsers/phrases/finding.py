@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice, pairwise
 
-from parsers.names import fold
+from parsers.names import excerpt, fold
 from parsers.phrases.clauses import (
     PLAIN,
     TALK,
@@ -21,7 +21,7 @@ from parsers.phrases.matches import Match, Search
 from parsers.phrases.openings import Form, has_clue, openings
 from parsers.phrases.rewording import further_values
 from parsers.phrases.sentences import Passage, ends_sentence, is_quoted, sentence_start
-from parsers.phrases.slots import Slot, TextSlot, excerpt
+from parsers.phrases.slots import Slot, TextSlot
 from parsers.phrases.templates import Phrase
 from parsers.phrases.typed_markup import own_words
 from parsers.phrases.vocabulary import BEFORE, MOVE

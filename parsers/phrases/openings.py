@@ -29,7 +29,7 @@ class Form(Enum):
 
 class Opening(NamedTuple):
     start: int
-    inserted: int  # characters between the subject and the verb
+    inserted: int  # characters between the subject and the verb; of two at one place, the fewer comes first
     phrase_index: int
     form: Form
     begun: Reading  # where the phrase's own words take up

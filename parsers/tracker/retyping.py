@@ -37,6 +37,7 @@ class PlainCells:
     def __init__(self, locator: Locator) -> None:
         self._locator, self._text = locator, locator.survey.page.text
         self._spans: dict[Address, Span | None] = {}
+        self._last_text: tuple[Retyped, str] | None = None
         self._addresses: dict[Span, Address | None] = {}
         self._retypable: dict[Address, Span | None] = {}
 
@@ -77,11 +78,15 @@ class PlainCells:
         return retyped | words
 
     def text_with(self, retyped: Retyped) -> str:
+        if (last := self._last_text) and last[0] == retyped:  # a ruling's edit is tried before it is made
+            return last[1]
         pieces, at = list[str](), 0
-        for (start, end), words in sorted(retyped.items()):
-            pieces += self._text[at:start], words
-            at = end
-        return "".join(pieces) + self._text[at:]
+        for span in sorted(retyped):
+            pieces += self._text[at : span[0]], retyped[span]
+            at = span[1]
+        text = "".join(pieces) + self._text[at:]
+        self._last_text = retyped, text
+        return text
 
     def guess_retyping(self, old: str, new: str) -> Retyped:
         """The plain words in which `new` differs from `old`, a retyping of this page. It may differ in more."""

@@ -1,0 +1,64 @@
+"""Running the ledger's SQL, and sparing a poll the questions that it asks again and again."""
+
+import re
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+_MOST_ANSWERS = 100  # that are remembered of one table
+_WRITE = re.compile(r"\s*(?:(?:INSERT|REPLACE)[A-Z ]* INTO|UPDATE(?: OR [A-Z]+)?|DELETE FROM) (\w+)")
+
+
+@lru_cache(maxsize=256)
+def _table_written_by(query: str) -> str | None:
+    return found[1] if (found := _WRITE.match(query)) else None
+
+
+class Statements:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+        self._answers: defaultdict[str, dict[tuple[object, ...], list[Any]]] = defaultdict(dict)  # by table
+        self._is_alone = False
+        self._left_at: tuple[int, int] | None = None  # the ledger's version when the last turn ended
+
+    def run(self, query: str, *values: object) -> list[Any]:
+        if table := _table_written_by(query):
+            self._answers[table].clear()
+        return self.database.execute(query, values).fetchall()
+
+    def run_for(self, question: tuple[object, ...], query: str, *values: object) -> None:
+        """Run a write that changes the answer to only that query and values."""
+        self._answers[_table_written_by(query) or ""].pop(question, None)
+        self.database.execute(query, values)
+
+    def recall(self, table: str, query: str, *values: object) -> list[Any]:
+        """Run a query of one table, unless its answer is known. The caller may not change that."""
+        if not self._is_alone:
+            return self.run(query, *values)
+        answers, question = self._answers[table], (query, *values)
+        if question not in answers:
+            if len(answers) >= _MOST_ANSWERS:
+                answers.clear()
+            answers[question] = self.run(query, *values)
+        return answers[question]
+
+    def roll_back(self) -> None:
+        if self.database.in_transaction:
+            self._answers.clear()
+        self.database.rollback()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """While no other process can write. Answers last from one such turn to the next, if none has in between."""
+        others_commits = self.run("PRAGMA data_version")[0][0]
+        if self._left_at != (others_commits, self.database.total_changes):
+            self._answers.clear()
+        self._is_alone, self._left_at = True, None  # a failure may roll back without a word
+        try:
+            yield
+        finally:
+            self._is_alone = False
+        self._left_at = others_commits, self.database.total_changes
