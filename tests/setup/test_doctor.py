@@ -221,3 +221,10 @@ def test_a_game_with_things_to_announce_needs_a_standing_post(game):
     game.say("Admin", "RefBot: standing")
     game.run()
     expect(game)
+
+
+def test_the_section_of_a_rule_that_runs_by_itself_is_looked_for(game):
+    rows = "{|\n! When !! Rule !! Effects\n|-\n| every day || Dawn || every player gains 1 Time\n|}"
+    game.mediawiki.edit(game.house_rules, rows, "Admin")
+    game.configure(game={"packs": ["fights", "house"]})
+    expect(game, ("warn", 'no section "Dawn"'))
