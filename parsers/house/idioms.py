@@ -97,7 +97,7 @@ def _begins_dice(cell: Cell, at: int) -> bool:
 def _follows_a_condition(cell: Cell, at: int) -> bool:
     """Whether an effect begins here with no comma, as in "if Gold > 3 they gain 1 Gem"."""
     is_a_deed = cell.begins(at + 1, *_VERBS, "_MAY", "_BECOMES", "WINS") and not cell.begins(at + 1, "HAS")
-    return cell.words[at] in ("i", "you", "they") and "if" in cell.words[:at] and is_a_deed
+    return cell.words[at] in ("i", "you", "they") and not {"if", "on"}.isdisjoint(cell.words[:at]) and is_a_deed
 
 
 def counting_rows(cell: Cell, lead: Reading, previous: str) -> Iterator[Reading]:
@@ -191,7 +191,7 @@ def is_idle(cell: Cell, at: int, previous: str) -> bool:
         case "and":
             return previous == "_END"
         case "then":
-            return previous in ("_END", "_MAY") or following in ("VERB", "_MAY", "_SET", "ADJUST", "_ROLL")
+            return previous in ("_END", "_MAY", "IS") or following in ("VERB", "_MAY", "_SET", "ADJUST", "_ROLL")
         case "that":
             is_named = (cell.word(at + 1),) in cell.bound or cell.word(at + 1) == "proposal"
             return is_named or bool(cell.ends(at + 1, cell.vocabulary.nouns))

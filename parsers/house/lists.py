@@ -47,20 +47,20 @@ def _with_owner_repeated(cells: tuple[Node, ...]) -> list[Node]:
     whole = [cells[0]]
     for cell in cells[1:]:
         before = whole[-1]
-        if _continues(before, cell) and _is_left_to_chance(before):
+        if _continues(before, cell) and is_left_to_chance(before):
             raise Mistake(f'Whose {cell.text}? Name whoever is chosen first, as in "let X be ...".')
         whole.append(_in_place_of_last(before, cell) if _continues(before, cell) else cell)
     return whole
 
 
-def _is_left_to_chance(node: Node) -> bool:
+def is_left_to_chance(node: Node) -> bool:
     return any(each.kind in ("dice", "random", "random_number") for each in node.walk())
 
 
 def _cells_changed_alike(cells: tuple[Node, ...], value: Node) -> list[Node]:
     """The value is worked out again for each cell, so it must come to the same."""
     names = {[*cell.walk()][-1].value for cell in cells[:-1]}
-    if _is_left_to_chance(value) or any(each.value in names for each in value.walk() if each.kind == "NAME"):
+    if is_left_to_chance(value) or any(each.value in names for each in value.walk() if each.kind == "NAME"):
         raise Mistake(f'Is {excerpt(value.text)} worked out once, or for each? Name it first, with "let".')
     return _with_owner_repeated(cells)
 

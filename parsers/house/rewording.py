@@ -194,14 +194,17 @@ def _alternative(step: Node, amounts: Node, word_if: Node, condition: Node) -> N
 
 
 def _may(subject: Node, sentence: Node) -> Node:
-    """An "if" that ends the sentence says when the move may be made at all."""
+    """An "if" that begins or ends the sentence says when the move may be made at all."""
+    if sentence.kind == "branch" and not sentence.parts[3] and not lists.is_left_to_chance(sentence.parts[1]):
+        word_if, condition, then, _ = sentence.parts
+        return made("may", subject, made("block", _demand(word_if, condition), then))
     *steps, last = _steps(sentence)
     if last.kind != "proviso" or last.parts[3]:
         return made("may", subject, sentence)
     step, word_if, condition, _ = last.parts
     stands_apart = bool(steps) and (step.kind == "done_by" or re.search(r", and |after which|then ", sentence.text))
     needs_steps = stands_apart or any(each.kind in ("roll", "let") for before in steps for each in before.walk())
-    if needs_steps or any(each.kind in ("dice", "random") for each in condition.walk()):
+    if needs_steps or lists.is_left_to_chance(condition):
         return made("may", subject, sentence)
     return made("may", subject, made("block", _demand(word_if, condition), *steps, step))
 

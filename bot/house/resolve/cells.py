@@ -8,7 +8,15 @@ from bot.house.layout import PLACES, Field
 from bot.house.resolve.bounds import read_bound
 from bot.house.resolve.names import as_amount, check_is_row, owned, place
 from bot.house.resolve.numbers import in_points, value_into
-from bot.house.resolve.persons import check_says_which, is_indefinite, slots_for, table_of
+from bot.house.resolve.persons import (
+    check_says_which,
+    chosen,
+    is_a_choice,
+    is_indefinite,
+    slots_for,
+    table_of,
+    warn_of_first,
+)
 from bot.house.resolve.scope import EFFECTS, VALUES, Scope, reads
 from bot.house.resolve.spelling import check_spelling, unknown
 from bot.house.resolve.subjects import done_by, party, with_subject
@@ -52,7 +60,7 @@ def value_for(scope: Scope, target: Expr, node: Node, bound: Node = NOTHING) -> 
         check_says_which(scope, node)
     if node.kind == "next_of" and target.is_place and not target.many:
         return _next_in_turn(scope, target, node)
-    value = value_into(scope, target.field, node)
+    value = _described_row(scope, node) or value_into(scope, target.field, node)
     is_whole = target.kind == "number" and target.field and not target.field.places
     if is_whole and isinstance(value, tree.Function) and value.name == "percent":
         raise Mistake(f'{excerpt(node.text)} of what? Name it, as in "{node.text} of {target.text}".')
@@ -69,6 +77,17 @@ def value_for(scope: Scope, target: Expr, node: Node, bound: Node = NOTHING) -> 
         raise Mistake(f"{target.text} is yes or no, not {excerpt(value.literal)}.")
     check_spelling(scope, value, target.field)
     return bounded(scope, value, bound)
+
+
+def _described_row(scope: Scope, node: Node) -> Expr | None:
+    """The slot that "a Sheltered Place" stands for, if the phrase has one."""
+    if node.kind != "rows" or node.article != "a":
+        return None
+    if is_a_choice(scope, node):
+        return chosen(scope, node)
+    if not any(part.kind == "ranked" for part in node.parts):
+        warn_of_first(scope, node)
+    return None
 
 
 def _next_in_turn(scope: Scope, cell: Expr, node: Node) -> Expr:
@@ -211,7 +230,7 @@ def _move(scope: Scope, mover: Node, destination: Node) -> Effect:
     world = scope.world
     is_a_person = mover and table_of(scope, mover) is world.players
     who = party(scope, mover) if is_a_person else scope.value(mover) if mover else scope.doer or scope.me
-    end = scope.value(destination)
+    end = _described_row(scope, destination) or scope.value(destination)
     if end.many:
         raise Mistake(f'{excerpt(destination.text)}: which one? Name a slot of the phrase, or write "a random".')
     if who.kind == "number":

@@ -185,7 +185,8 @@ def _compares(scope: Scope, left: Expr, wanted: bool, comparison: Node, node: No
         left, (right,) = _as_times(scope, left, [node], by_days=sign not in ("<", ">="))
         return tree.Compares(left, sign, right)
     right = _other_side(scope, left, node)
-    if right.many and right.kind == "number" and node.kind == "quantified" and comparison.value != "=":
+    whose = node.parts[0] if node.kind == "likewise" else node  # "than that of every other player"
+    if right.many and right.kind == "number" and whose.kind == "quantified" and comparison.value != "=":
         right = tree.Function("highest" if ">" in comparison.value else "lowest", (right,), text=right.text)
     return tree.Compares(as_amount(scope, left), sign, as_amount(scope, right))
 

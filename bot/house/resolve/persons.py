@@ -53,6 +53,10 @@ def check_says_which(scope: Scope, node: Node) -> None:
         raise Mistake(f'{excerpt(node.text)}: which? Write "a random one of", or let a slot of the phrase choose.')
 
 
+def warn_of_first(scope: Scope, node: Node) -> None:
+    scope.warn(f'"a {node.text}" is the first in the table that fits. To choose, put a slot in the phrase.')
+
+
 def is_indefinite(scope: Scope, node: Node) -> bool:
     """As "a player with a Rope" is, where the rule is about a player."""
     return node.article == "a" and bool(scope.context.subject) and table_of(scope, node) is scope.protagonist.table

@@ -10,6 +10,7 @@ from bot.house.resolve.persons import (
     is_indefinite,
     slots_for,
     table_of,
+    warn_of_first,
 )
 from bot.house.resolve.scope import EFFECTS, VALUES, Clause, Scope, reads
 from bot.house.resolve.typechecks import names_players
@@ -55,7 +56,7 @@ def _unspecified(scope: Scope, node: Node, is_subject: bool) -> Expr | None:
         scope.is_third_person = True
         return scope.protagonist
     if filters and not slots_for(scope, table_of(scope, node)):
-        scope.warn(f'"a {node.text}" is the first in the table that fits. To choose, put a slot in the phrase.')
+        warn_of_first(scope, node)
         return None
     return None if scope.focus and is_subject else chosen(scope, node)
 
@@ -88,11 +89,21 @@ def _after_a_subject(scope: Scope, node: Node, deed: Node) -> Effect:
     return EFFECTS[node.kind](scope, *node.parts)
 
 
+def _says_other(rows: Expr) -> bool:
+    """Whether they are the players other than the author, with nobody else left out."""
+    left_out = [part.than for part in rows.walk() if isinstance(part, tree.Others)]
+    return bool(left_out) and all(isinstance(each, tree.Me) for each in left_out)
+
+
 @reads(EFFECTS, "done_by")
 def with_subject(scope: Scope, subject: Node, deed: Node) -> Effect:
     if deed.kind == "win" and is_indefinite(scope, subject):  # "a player with 100 Gold has achieved victory"
         return tree.Branch(as_protagonist(scope, subject), tree.Win(scope.protagonist), tree.InTurn())
     found = party(scope, subject, is_subject=True)
+    earlier = scope.clause.subject if scope.clause else None
+    if earlier and earlier.table is found.table and _says_other(found) and not _says_other(earlier):
+        advice = f'To leave out {earlier.text}, use "except", or "if ... otherwise".'
+        scope.warn(f"{excerpt(subject.text)} leaves out only the author. {advice}")
     who = scope.once(found)
     scope.topic = who if found.table is scope.world.players and not found.many else scope.topic
     # The author's effects need no subject. With none, "their" in "I take their Gold" is not the author's.
