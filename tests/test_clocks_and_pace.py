@@ -80,6 +80,14 @@ def test_a_small_leap_that_is_put_right_is_reported_and_loses_no_later_move(leap
     assert ["have been set back" in note.text for note in status_of(play.view).warnings] == [True]
 
 
+def test_after_a_leap_of_over_a_week_the_status_says_where_moves_still_count():
+    play, _ = with_machine_clock()
+    play.do(wait="10d")
+    play.clock.advance(timedelta(days=-10))
+    assert play.verdict(play.do("Birch", "I travel to Forest")) == "accepted"
+    assert any("Move on a standing post" in note.text for note in status_of(play.view).warnings)
+
+
 def test_a_machine_whose_own_clock_is_wrong_still_referees():
     play, _ = with_machine_clock(behind=12 * MONTH)
     assert play.verdict(play.fight()) == "accepted"

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from bot.engine.state import when
 from bot.errors import Trouble
+from bot.game.view import WATCH
 from bot.ledger.facts import Fact
 from bot.polling.poll import Poll
 
@@ -28,12 +29,7 @@ def check_clocks(poll: Poll, times: dict[str, datetime]) -> None:
     """Raise Trouble, and forget all that this poll has read, if either site's time cannot be believed yet."""
     services = poll.services
     site, its_time = max(times.items(), key=lambda pair: pair[1])
-    if poll.now - its_time >= _SET_BACK:
-        poll.report(
-            f"The sites' clocks ran ahead to {when(poll.now)}, and have been set back. An Event or a timed rule that "
-            "was due before then may have been ruled on early: see the recent rulings. Until then, each move counts as "
-            "made at that time."
-        )
+    _report_if_set_back(poll, its_time)
     if services.machine_clock is None:
         return
     ledger, now = services.ledger, services.machine_clock()
@@ -49,6 +45,18 @@ def check_clocks(poll: Poll, times: dict[str, datetime]) -> None:
         )
     if known is None or known.doubted_since or abs(lead - known.lead) > _WORTH_NOTING:
         ledger.put(_CLOCKS, _SiteClock(lead))
+
+
+def _report_if_set_back(poll: Poll, now: datetime) -> None:
+    """A leap too small to doubt shows itself when it is put right."""
+    if poll.now - now >= _SET_BACK:
+        poll.report(
+            f"The sites' clocks ran ahead to {when(poll.now)}, and have been set back. An Event or a timed rule that "
+            "was due before then may have been ruled on early: see the recent rulings. Until then, each move counts as "
+            "made at that time."
+        )
+    if poll.now - now > WATCH:
+        poll.report(f"Until {when(poll.now - WATCH)}, even a new post looks too old to watch. Move on a standing post.")
 
 
 def _is_in_doubt(known: _SiteClock, lead: timedelta, now: datetime) -> bool:
