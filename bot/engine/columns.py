@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
 
 from bot.engine.draft import Draft
@@ -299,6 +300,12 @@ class Names(Column[NameList]):
         return values.write_list(map(str, value), old, known, known.each_text())
 
 
+@lru_cache(maxsize=256)
+def _counts_as_text(amounts: tuple[tuple[str, int], ...], like: str) -> str:
+    """Rules word their complaints whether or not they are needed."""
+    return values.write_counts(dict(amounts), like=like)
+
+
 class Stock(Mapping[str, int]):
     """The amounts in a cell, 0 for anything that it does not name. Changing it changes the cell."""
 
@@ -326,7 +333,7 @@ class Stock(Mapping[str, int]):
         return sum(1 for _ in self)
 
     def __str__(self) -> str:
-        return values.write_counts(self._amounts, like=self._text) if self else "nothing"
+        return _counts_as_text(tuple(self._amounts.items()), self._text) if self else "nothing"
 
     def __setitem__(self, item: object, amount: int) -> None:
         if amount < 0:

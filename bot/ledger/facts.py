@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
-from bot.ledger.database import load
+from bot.ledger.database import dump, load
 
 T = TypeVar("T")
 
@@ -26,28 +26,31 @@ class WorkingFacts:
     def __init__(self, ledger: _Source) -> None:
         self._ledger = ledger
         self._known: dict[str, Any] = {}  # by name: each that has been read or changed
-        self._read_from: dict[str, str | None] = {}  # the JSON of each that has only been read
+        self._stored_as: dict[str, str | None] = {}  # the JSON of each that is unchanged since it was read or written
         self._changed: dict[Fact[Any], Any] = {}
 
     def get(self, fact: Fact[T]) -> T | None:
         """The same object each time, so whoever changes it must `put` it."""
         if fact.name not in self._known:
-            data = self._read_from[fact.name] = self._ledger.fact_as_json(fact.name)
+            data = self._stored_as[fact.name] = self._ledger.fact_as_json(fact.name)
             self._known[fact.name] = None if data is None else load(fact.kind, data)
         value: T | None = self._known[fact.name]
         return value
 
     def put(self, fact: Fact[T], value: T) -> None:
         self._known[fact.name] = self._changed[fact] = value
-        self._read_from.pop(fact.name, None)
+        self._stored_as.pop(fact.name, None)
 
-    def take_changes(self) -> dict[Fact[Any], Any]:
-        changed, self._changed = self._changed, {}
-        return changed
+    def take_changes(self) -> dict[str, str]:
+        """The JSON of each that has changed, by name, for the caller to write."""
+        changes = {fact.name: dump(fact.kind, value) for fact, value in self._changed.items()}
+        self._changed = {}
+        self._stored_as |= changes
+        return changes
 
     def renewed(self, ledger: _Source) -> "WorkingFacts":
-        """Facts for another poll, which need not read again those that the ledger still has as they were read."""
+        """Facts for another poll, which need not read again those that the ledger still has as they are here."""
         renewed = WorkingFacts(ledger)
-        renewed._read_from = {name: data for name, data in self._read_from.items() if ledger.fact_as_json(name) == data}
-        renewed._known = {name: self._known[name] for name in renewed._read_from}
+        renewed._stored_as = {name: data for name, data in self._stored_as.items() if ledger.fact_as_json(name) == data}
+        renewed._known = {name: self._known[name] for name in renewed._stored_as}
         return renewed

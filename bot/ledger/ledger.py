@@ -50,15 +50,17 @@ class Ledger(LedgerReader):
     # Single facts, by name
 
     def put(self, fact: Fact[T], value: T) -> None:
-        # A fact that is already so is not written, which spares its commit a wait for the disk.
-        query = """INSERT INTO facts VALUES (?, ?)
-            ON CONFLICT DO UPDATE SET data = excluded.data WHERE data != excluded.data"""
-        self._sql.run_for((FACT_BY_NAME, fact.name), query, fact.name, dump(fact.kind, value))
+        self._put_json(fact.name, dump(fact.kind, value))
 
     def put_all(self, facts: WorkingFacts) -> None:
         """Write those that have changed."""
-        for fact, value in facts.take_changes().items():
-            self.put(fact, value)
+        for name, data in facts.take_changes().items():
+            self._put_json(name, data)
+
+    def _put_json(self, name: str, data: str) -> None:
+        # A fact that is already so is not written, which spares its commit a wait for the disk.
+        if self.fact_as_json(name) != data:
+            self._sql.replace((FACT_BY_NAME, name), [(data,)], "REPLACE INTO facts VALUES (?, ?)", name, data)
 
     # Blog accounts
 

@@ -26,6 +26,8 @@ T = TypeVar("T")
 _REF_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # none that look alike
 REF_PATTERN = f"[{_REF_LETTERS}]{{6}}"
 FACT_BY_NAME = "SELECT data FROM facts WHERE name = ?"
+_UNSETTLED = frozenset(("held", "disputed", "advised", "saving"))
+_ANY_UNSETTLED = "SELECT 1 FROM entries WHERE stage IN (?, ?, ?, ?) LIMIT 1"
 AT_ONCE = datetime.fromtimestamp(0, UTC)  # when the rest of a message is due
 
 
@@ -33,9 +35,9 @@ def _marks(values: Sized) -> str:
     return ", ".join("?" * len(values))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _thread_in(data: str) -> ThreadRecord:
-    """A message's thread is looked up at each stage of ruling on it."""
+    """A thread is looked up at each poll, and at each stage of ruling on one of its messages."""
     return load(ThreadRecord, data)
 
 
@@ -112,7 +114,8 @@ class LedgerReader:
     def threads(self, since: datetime = AT_ONCE, category: str | None = None) -> list[ThreadRecord]:
         """Oldest first."""
         if category is None:
-            return self._all(ThreadRecord, "SELECT data FROM threads WHERE time >= ? ORDER BY time", since.timestamp())
+            query = "SELECT data FROM threads WHERE time >= ? ORDER BY time"
+            return [_thread_in(data) for (data,) in self._run(query, since.timestamp())]
         query = "SELECT data FROM threads WHERE category = ? AND time >= ? ORDER BY time"
         return [load(ThreadRecord, data) for (data,) in self._recall("threads", query, category, since.timestamp())]
 
@@ -141,7 +144,8 @@ class LedgerReader:
 
     def next_item(self) -> tuple[datetime, Item] | None:
         query = "SELECT due, data FROM items WHERE due IS NOT NULL ORDER BY due, written, post, position LIMIT 1"
-        return next(((datetime.fromtimestamp(due, UTC), load(Item, data)) for due, data in self._run(query)), None)
+        found = self._recall("items", query)
+        return (datetime.fromtimestamp(found[0][0], UTC), load(Item, found[0][1])) if found else None
 
     def pending_items(self, post: str) -> list[Item]:
         return self._all(Item, "SELECT data FROM items WHERE post = ? AND due IS NOT NULL ORDER BY due, position", post)
@@ -151,7 +155,7 @@ class LedgerReader:
         return self._all(Item, "SELECT data FROM items WHERE due <= ? ORDER BY due", until.timestamp())
 
     def count_due(self, until: datetime) -> int:
-        return int(self._run("SELECT count(*) FROM items WHERE due <= ?", until.timestamp())[0][0])
+        return int(self._recall("items", "SELECT count(*) FROM items WHERE due <= ?", until.timestamp())[0][0])
 
     # Rulings
 
@@ -169,8 +173,9 @@ class LedgerReader:
 
     def entries(self, *stages: Stage) -> list[Entry]:
         """Oldest first."""
-        query = f"SELECT data FROM entries WHERE stage IN ({_marks(stages)}) ORDER BY seq"
-        return [load(Entry, data) for (data,) in self._recall("entries", query, *stages)]
+        if _UNSETTLED.issuperset(stages) and not self._recall("entries", _ANY_UNSETTLED, *_UNSETTLED):
+            return []  # as it is whenever play is smooth
+        return self._all(Entry, f"SELECT data FROM entries WHERE stage IN ({_marks(stages)}) ORDER BY seq", *stages)
 
     def recent_entries(self, count: int | None = None, audience: Audience = PUBLIC, skip: int = 0) -> list[Entry]:
         """Those that an audience may know of, newest first; by default, all."""
@@ -202,7 +207,7 @@ class LedgerReader:
     # Notices
 
     def count_notices(self, ref: str) -> int:
-        return int(self._run("SELECT count(*) FROM notices WHERE ref = ?", ref)[0][0])
+        return int(self._recall("notices", "SELECT count(*) FROM notices WHERE ref = ?", ref)[0][0])
 
     def count_rationed(self, author: str, after: datetime) -> int:
         query = "SELECT count(*) FROM notices WHERE rationed_for = ? AND time > ?"
@@ -235,7 +240,7 @@ class LedgerReader:
         return self._all(Notice, query, key, key)
 
     def has_marker(self, post: str, marker: str) -> bool:
-        return bool(self._run("SELECT 1 FROM markers WHERE post = ? AND marker = ?", post, marker))
+        return bool(self._recall("markers", "SELECT 1 FROM markers WHERE post = ? AND marker = ?", post, marker))
 
     # Rolls
 

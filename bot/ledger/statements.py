@@ -29,10 +29,12 @@ class Statements:
             self._answers[table].clear()
         return self.database.execute(query, values).fetchall()
 
-    def run_for(self, question: tuple[object, ...], query: str, *values: object) -> None:
-        """Run a write that changes the answer to only that query and values."""
-        self._answers[_table_written_by(query) or ""].pop(question, None)
+    def replace(self, question: tuple[object, ...], answer: list[Any], query: str, *values: object) -> None:
+        """Run a write whose only effect is to give that query, with its values, this answer."""
         self.database.execute(query, values)
+        answers = self._answers[_table_written_by(query) or ""]
+        if question in answers:
+            answers[question] = answer
 
     def recall(self, table: str, query: str, *values: object) -> list[Any]:
         """Run a query of one table, unless its answer is known. The caller may not change that."""

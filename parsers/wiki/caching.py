@@ -1,4 +1,4 @@
-"""Remembering what was made of a text, since a game's cells say the same few things again and again."""
+"""Remembering what was made of a text, since a game's cells and comments say the same few things again and again."""
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
