@@ -43,7 +43,8 @@ class Campaign:
 
         self.parser, self.folder = PARSERS[name], folder
         self.inputs, self.slowest, self.findings = 0, 0.0, dict[str, str]()
-        self.parser.read(self.parser.seeds[0])  # builds what is built on first use
+        for text in self.parser.seeds[::50]:  # so that what is imported or built on first use is there
+            self.parser.read(text)
         self._began, self._seconds = time.process_time(), seconds
         signal.signal(signal.SIGVTALRM, _hang)
 

@@ -4,6 +4,7 @@ Each function is given the message with its phrases blanked out by `MOVE`.
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from parsers.blog.speech import GAP
@@ -56,6 +57,7 @@ def joins(between: str) -> bool:
     return is_one_sentence and known.BEFORE.fill(known.AFTER.skip(words_of(between.replace(", where", ","))))
 
 
+@lru_cache(maxsize=4)  # each phrase that has the verb asks about the same place
 def read_before(text: str, start: int) -> Context:
     """What the words before a phrase make of it."""
     earlier = text[max(start - REACH, 0) : start]
@@ -161,6 +163,7 @@ def _read_setting(earlier: str, lead: str) -> Context:
     return PLAIN
 
 
+@lru_cache(maxsize=4)
 def read_after(text: str, end: int, *, takes_no_object: bool = False) -> Context:
     """What the rest of its sentence makes of a phrase. An object gives a lone verb another sense: "I rest my case"."""
     stop = sentence_end(text, end, REACH)

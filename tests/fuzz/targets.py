@@ -80,7 +80,8 @@ def phrases(html):
 def tables(text):
     """Anything after a form feed is the value to write."""
     typed, _, value = text[1:].partition("\f")
-    tracker = Tracker(_chosen(TABLE_FRAMES, text).replace(HERE, typed), SHAPES)
+    frame = _chosen(TABLE_FRAMES, text)
+    tracker = Tracker(frame.replace(HERE, typed), SHAPES)
     assert all(tracker.problems)
     survey(tracker, {}, Layout())
     for address in _some_cells(tracker):
@@ -89,8 +90,9 @@ def tables(text):
             for new in _new_values(tracker.get(address) or "", value[:_MAX_TEXT] or "7"):
                 edited = edited.edit({address: new})
                 assert edited.get(address) == tidy(new)
-            afresh = _readings(Tracker(edited.text, SHAPES))
-            assert _readings(edited) == _readings(Tracker(edited.text, SHAPES, like=tracker)) == afresh
+            _check_reads_as_afresh(edited, tracker)
+    by_hand = frame.replace(HERE, value or typed.replace("1", "2"))
+    _check_reads_as_afresh(Tracker(by_hand, SHAPES, like=tracker), tracker)
     for name in tracker.tables[:1]:
         with suppress(Unreadable):
             tracker.changed(tracker.edit({Address(name, "Newcomer", ""): "Newcomer"}))
@@ -104,6 +106,13 @@ def _some_cells(tracker):
         with suppress(Unreadable):
             cells += [Address(name, row, each) for row in tracker.rows(name)[:1] for each in tracker.columns(name)]
     return [address for address in cells if address.column][-2:]
+
+
+def _check_reads_as_afresh(revised, earlier):
+    """A revision shares what was read of an earlier one."""
+    afresh = Tracker(revised.text, SHAPES)
+    assert _readings(revised) == _readings(afresh)
+    assert earlier.changed(revised) == earlier.changed(afresh)
 
 
 def _readings(tracker):
