@@ -19,6 +19,7 @@ import atheris
 from benchmarks.measuring import cpu_seconds, memory_mb
 
 NAMES = ("speech", "phrases", "tables", "house", "blog_pages", "dice_log")
+OWN_FOLDERS = tuple(str(Path(__file__).parents[1] / name) for name in ("bot", "parsers", "tests"))
 MAX_SECONDS = 5  # of CPU for one input
 MAX_MEMORY = 2**30
 MAX_BYTES = 8192  # of a guided input
@@ -62,7 +63,7 @@ class Campaign:
             self.parser.read(text)
         except (Exception, Hang) as error:
             frames = traceback.extract_tb(error.__traceback__)
-            own = [frame for frame in frames if "-packages" not in frame.filename and frame.filename != __file__]
+            own = [frame for frame in frames if frame.filename.startswith(OWN_FOLDERS)] or frames
             self.note(f"{type(error).__name__} at {os.path.relpath(own[-1].filename)}:{own[-1].lineno}", text)
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)

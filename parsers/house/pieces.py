@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from parsers.house.keywords import ARTICLES
-from parsers.house.page import plain as plain
+from parsers.house.page import plain
 from parsers.names import fold, inflections
 
 MONTH = (

@@ -136,7 +136,7 @@ def _on(words: str, times: tuple[time, ...]) -> Schedule | None:
     words = re.sub(rf"^the (?:{edge}) of (?:each|every|the) (?=(?:hour|day|week|month)$)", "every ", words)
     words = re.sub(r"\b(?:each|once an?|once per|once every)\b", "every", _ADVERBS.get(words, words))
     words = re.sub(r"^every half(?: an)?[ -]hour$", "every 30 minutes", words)
-    words = re.sub(r"^every (?:morning|evening|night)$", "every day", words) if times else words
+    words = re.sub(r"^every(?: morning| evening| night)?$", "every day", words) if times else words
     at = times or (time(),)
     if words in ("every day", "every week", "every month"):
         return OnDays(at, (0,) if words == "every week" else (), int(words == "every month"))

@@ -12,6 +12,7 @@ from parsers.names import lower
 from parsers.phrases import vocabulary as known
 from parsers.phrases.sentences import sentence_end, sentence_start, without_smileys
 from parsers.phrases.vocabulary import MOVE
+from parsers.wiki.caching import cached_if_short
 
 _WORD = re.compile(rf"(?:@|(?<!\w)/|j/)?[^\W_]+(?:'[^\W_]+)*|[&+{GAP}]")
 _CLAUSE_BREAK = re.compile(r"[,;()\[\]\n]|:(?!\w)|(?<!\w)-|-(?!\w)|[.!?]+(?!\w)|\.\.\.")
@@ -37,6 +38,7 @@ class Context(NamedTuple):
 PLAIN, TALK = Context(), Context(talk=True)
 
 
+@cached_if_short
 def words_of(typed: str) -> str:
     """The form in which the vocabulary is listed."""
     words = _WORD.findall(_BLANKED.sub(f" {MOVE} ", lower(without_smileys(typed))))

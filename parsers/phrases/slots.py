@@ -11,6 +11,7 @@ from parsers.names import (
     SMALL_NUMBERS,
     NameIndex,
     did_you_mean,
+    excerpt,
     fold,
     inflections,
     likeness,
@@ -18,7 +19,6 @@ from parsers.names import (
     nearest,
     nearest_square,
 )
-from parsers.names import excerpt as excerpt
 from parsers.phrases.clauses import is_clean_text
 from parsers.phrases.sentences import Passage, ends_sentence, sentence_end
 

@@ -55,14 +55,20 @@ def test_a_word_that_only_begins_like_a_month_is_none():
         read_when("every zero hours")
 
 
+def test_a_time_of_day_by_itself_comes_daily():
+    assert read_when("every midnight") == read_when("every day")
+    assert read_when("each noon") == read_when("every day at 12:00")
+
+
 @pytest.mark.parametrize(
     ("headers", "row"),
     [
         ("Phrase Effects", ("I act", "be " * 20_000)),
         ("Phrase Limit", ("I act", "1 A " * 20_000)),
+        ("When Effects", ("a player makes " + "a or " * 20_000, "gain 1 Gold")),
         ("Term Means", ("Ready", "is " * 20_000)),
     ],
-    ids=["effects", "limit", "term"],
+    ids=["effects", "limit", "when", "term"],
 )
 def test_every_cell_that_is_parsed_has_a_limit(headers, row):
     (problem,) = problems(game(table(headers, row)))
