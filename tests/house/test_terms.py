@@ -29,6 +29,8 @@ BROKEN = {
     ("Bad", "Golf + 1"): "Did you mean Gold?",
     ("Worse", "Bad + 1"): 'In the term "Bad"',
     ("Rope", "Useful for climbing, mostly"): "cannot come after",
+    ("Barred", "A player in the Forest may not take this action."): "neither a value nor a condition",
+    ("Middling", "X > 1 and X < 5, where X is Gold"): 'no "where X is"',
     ("Toll", "3"): "An earlier row has the same term.",
     ("pay {n}", "spend n Gold"): "with no slots",
 }

@@ -12,8 +12,8 @@ from bot.house.resolve.context import Context
 from bot.house.terms import Term
 from bot.house.tree import Expr
 from bot.house.world import World
-from parsers.house.syntax import Node, Start, parse
-from parsers.names import fold
+from parsers.house.syntax import Mistake, Node, Start, parse
+from parsers.names import excerpt, fold
 
 Reader = TypeVar("Reader", bound=Callable[..., Any])
 
@@ -116,8 +116,11 @@ class Scope:
             found = PATHS[node.kind](self, node, every)
         elif node.kind in VALUES:
             found = VALUES[node.kind](self, *(node.parts or [node]))
-        else:
+        elif node.kind in CONDITIONS:
             found = tree.Truth(self.condition(node), kind="flag")
+        else:
+            advice = 'Write it with no "may" and no "where X is".'
+            raise Mistake(f"{excerpt(node.text)} is neither a value nor a condition, as it is put. {advice}")
         return found if node.kind == "PRONOUN" else replace(found, text=node.text)
 
     def collection(self, node: Node) -> Expr:
