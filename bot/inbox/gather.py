@@ -23,41 +23,52 @@ _OVERLAP = timedelta(minutes=2)  # post times are only good to the minute
 
 def gather(poll: Poll, wiki_has_news: bool) -> datetime:
     """Store what is new on the blog, and give the blog's horizon."""
-    ledger, progress = poll.ledger, poll.services.progress
     watched = _watched(poll)
     for post in poll.services.stored_threads.keys() - watched.keys():
         del poll.services.stored_threads[post]
-    poll.services.blog.memory = BlogMemory(ledger)
+    poll.services.blog.memory = BlogMemory(poll.ledger)
     activity = {post: record.activity for post, record in watched.items() if record and not record.gone}
     survey = poll.services.blog.survey(_news_since(poll), activity)
     note_roster(poll, survey)
     due = _threads_to_read(poll, survey, watched)
     for done, post in enumerate(due, 1):
         _read(poll, post, survey)
-        progress("Reading the blog", done, len(due))
-
-    # The survey says nothing of these. They are read in turn, and all at once before anything is judged.
+        poll.services.progress("Reading the blog", done, len(due))
     unheard = activity.keys() - survey.activity.keys() - due.keys()
     unlisted = [record for post, record in watched.items() if record and post in unheard]
-    unlisted.sort(key=lambda record: record.read_to)
-    for count, record in enumerate(unlisted):
-        if count and not wiki_has_news and not _has_work(poll, survey.horizon):
-            break
-        _read(poll, record.post.id, survey)
-    # A Hiatus can end with no new comment to show it.
-    listed = {post.id for post in survey.posts} | poll.fresh_threads
-    for post in [post.id for post in poll.declarations if post.status == "open" and post.id not in listed]:
-        if wiki_has_news or _has_work(poll, survey.horizon):
-            _read(poll, post, survey)
-    behind = [
-        record.read_to
-        for record in map(ledger.thread, watched.keys() - survey.activity.keys() | poll.stale_threads)
-        if record and not record.gone and (not record.stale_since or record.post.id in poll.stale_threads)
-    ]
+    _read_unlisted(poll, survey, unlisted, wiki_has_news=wiki_has_news)
+    horizon = _read_up_to(poll, survey, watched.keys() - survey.activity.keys())
     pin_officers(poll, survey)
     forget_silent_threads(poll)
     poll.facts.put(SURVEYED, survey.horizon)
     poll.forget_derived()
+    return horizon
+
+
+def _read_unlisted(poll: Poll, survey: Survey, records: list[ThreadRecord], *, wiki_has_news: bool) -> None:
+    """The survey says nothing of these. They are read in turn, and all at once before anything is judged."""
+
+    def is_about_to_judge() -> bool:
+        return wiki_has_news or _has_work(poll, survey.horizon)
+
+    for count, record in enumerate(sorted(records, key=lambda record: record.read_to)):
+        if count and not is_about_to_judge():
+            break
+        _read(poll, record.post.id, survey)
+    # A Hiatus can end with no new comment to show it.
+    listed = {post.id for post in survey.posts} | poll.fresh_threads
+    for post in poll.declarations:
+        if post.status == "open" and post.id not in listed and is_about_to_judge():
+            _read(poll, post.id, survey)
+
+
+def _read_up_to(poll: Poll, survey: Survey, unlisted: set[str]) -> datetime:
+    """The time up to which every thread that matters has been read."""
+    behind = [
+        record.read_to
+        for record in map(poll.ledger.thread, unlisted | poll.stale_threads)
+        if record and not record.gone and (not record.stale_since or record.post.id in poll.stale_threads)
+    ]
     return min([survey.horizon, *behind])
 
 

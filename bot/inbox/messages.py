@@ -24,7 +24,7 @@ def store_messages(
 ) -> Sequence[Comment]:
     """Return the comments that had to be looked at, the bot's among them."""
     ledger, post = poll.ledger, thread.post
-    followed = _is_followed(post, old, min(seen, poll.now))  # the timeline is ahead if a clock has been set back
+    is_followed = _is_followed(post, old, min(seen, poll.now))  # the timeline is ahead if a clock has been set back
     seen = max(seen, poll.now)
     start = _already_stored(poll, thread, old)
     rest = thread.comments[start:]
@@ -33,41 +33,61 @@ def store_messages(
     # A comment with an id may be stored under any time, since its own can be changed.
     since = min((AT_ONCE if each.id else each.time for each in rest), default=FOREVER) if start else AT_ONCE
     known = ledger.digests(post.id, since)
-    post_due, authors = poll.now, dict[Author, None]()
+    intake = _Intake(poll, seen, is_followed)
     for position, item in _messages(poll, thread, start, {key: digest for key, (digest, _) in known.items()}, seen):
-        digest = digest_of(item.html)
-        was, pending = known.pop(item.key, (None, True))
-        written = item.time
-        if was is None:
-            authors[item.author] = None
-            is_late = written < poll.now
-            is_history = not followed and written < poll.now - 2 * REREAD  # a search may take that long to find it
-            if written < poll.origin.since or is_history or item.author.is_bot:
-                ledger.put_item(item, None, written, position, digest)
-                continue
-            due = max(seen if is_late else written, post_due)
-            post_due = due if item.kind == "post" else post_due
-            if due != written:
-                item = replace(item, time=due, written=written if is_late else None)
-            ledger.put_item(item, due, written, position, digest)
-        elif pending and item.kind == "post" and (stored := ledger.item(item.key)):
-            # A post placed at the end of its minute moves up when its first comment comes.
-            post_due = stored.time if written < poll.now else min(stored.time, written)
-            not_before = stored.not_before if was == digest else seen
-            moved = replace(item, time=post_due, not_before=not_before, written=stored.written)
-            ledger.put_item(moved, post_due, written, position, digest)
-        elif was != digest and (stored := ledger.item(item.key)):
-            not_before = seen if pending else stored.not_before
-            ledger.revise_item(replace(stored, html=item.html, not_before=not_before), digest)
-            if not pending and stored.html != item.html and written >= poll.origin.since:
-                edit = replace(item, key=f"{item.key}|edited", kind="edited", time=seen, was=stored.html)
-                ledger.put_item(edit, seen, written, position)
-    for author in authors:
+        if item.key in known:
+            digest, is_pending = known.pop(item.key)
+            intake.update(item, position, digest, is_pending=is_pending)
+        else:
+            intake.add(item, position)
+    for author in intake.authors:
         ledger.see_account(author)
-    for key, (digest, _) in known.items() if is_whole and not start else ():
-        if digest:
+    if is_whole and not start:
+        for key in (key for key, (digest, _) in known.items() if digest):
             ledger.mark_deleted(key)
     return rest
+
+
+class _Intake:
+    """Stores the messages of one reading of a thread, the post first."""
+
+    def __init__(self, poll: Poll, seen: datetime, is_followed: bool) -> None:
+        self._poll, self._seen, self._is_followed = poll, seen, is_followed
+        self._post_due = poll.now  # no comment comes before its post
+        self.authors: dict[Author, None] = {}  # of the new messages
+
+    def add(self, item: Item, position: int) -> None:
+        poll, written, digest = self._poll, item.time, digest_of(item.html)
+        self.authors[item.author] = None
+        is_history = not self._is_followed and written < poll.now - 2 * REREAD  # a search may take that long to find it
+        if written < poll.origin.since or is_history or item.author.is_bot:
+            poll.ledger.put_item(item, None, written, position, digest)
+            return
+        is_late = written < poll.now
+        due = max(self._seen if is_late else written, self._post_due)
+        if item.kind == "post":
+            self._post_due = due
+        if due != written:
+            item = replace(item, time=due, written=written if is_late else None)
+        poll.ledger.put_item(item, due, written, position, digest)
+
+    def update(self, item: Item, position: int, old_digest: str, *, is_pending: bool) -> None:
+        """Take in a message that is stored already, and may have been edited."""
+        poll, ledger, seen, digest = self._poll, self._poll.ledger, self._seen, digest_of(item.html)
+        is_edited, may_move = digest != old_digest, is_pending and item.kind == "post"
+        stored = ledger.item(item.key) if is_edited or may_move else None
+        if stored is None:
+            return
+        not_before = seen if is_edited and is_pending else stored.not_before
+        if may_move:  # a post placed at the end of its minute moves up when its first comment comes
+            self._post_due = stored.time if item.time < poll.now else min(stored.time, item.time)
+            moved = replace(item, time=self._post_due, not_before=not_before, written=stored.written)
+            ledger.put_item(moved, self._post_due, item.time, position, digest)
+            return
+        ledger.revise_item(replace(stored, html=item.html, not_before=not_before), digest)
+        if not is_pending and stored.html != item.html and item.time >= poll.origin.since:
+            edit = replace(item, key=f"{item.key}|edited", kind="edited", time=seen, was=stored.html)
+            ledger.put_item(edit, seen, item.time, position)
 
 
 def _is_followed(post: Post, old: ThreadRecord | None, now: datetime) -> bool:
