@@ -18,12 +18,19 @@ from parsers.blog.speech import MAX_MARKUP, shortened
 _NOT_FOR_MOVES = (*VOTABLE, ASCENSION)
 _AFTER_ALL_COMMENTS = 2**31  # as a position in a thread
 _MARKER = re.compile(rf"\[ref(?:\s|&nbsp;)+({REF_PATTERN}(?:/\d+)?)\]")
+_JOINED_MARKER = re.compile(rf"{_MARKER.pattern}\s*</p>")  # in a reply of several notices, each ends a paragraph
 
 
 def marker_in(comment: Comment) -> str | None:
     """The marker that ends one of the bot's notices. Earlier ones in it are only text."""
     markers = _MARKER.findall(comment.html) if comment.author.is_bot else []
     return f"[ref {markers[-1]}]" if markers else None
+
+
+def _markers_in(comment: Comment) -> list[str]:
+    """That of each notice in one of the bot's replies."""
+    last = marker_in(comment)
+    return [*(f"[ref {each}]" for each in _JOINED_MARKER.findall(comment.html)), last] if last else []
 
 
 def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activity: int) -> None:
@@ -45,7 +52,7 @@ def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activit
             record = replace(record, activity=expected_activity)
     is_whole = thread.complete and post not in poll.stale_threads
     comments = store_messages(poll, thread, old, horizon, is_whole=is_whole)
-    for marker in filter(None, map(marker_in, comments)):
+    for marker in {marker for comment in comments for marker in _markers_in(comment)}:
         ledger.see_marker(post, marker)
     if is_whole and old:
         poll.services.stored_threads[post] = record, thread.comments

@@ -33,5 +33,5 @@ def _unfinished_messages(poll: Poll) -> set[str]:
 
 def _can_join(poll: Poll, earlier: Notice, later: Notice) -> bool:
     is_same_message = bool(later.cause) and (earlier.cause, earlier.time) == (later.cause, later.time)
-    is_unsent = not (earlier.sends or later.sends or poll.ledger.has_marker(earlier.post, earlier.marker))
+    is_unsent = not any(each.sends or poll.ledger.has_marker(each.post, each.marker) for each in (earlier, later))
     return is_same_message and is_unsent and len((earlier.full_text + later.full_text).encode()) <= MAX_REPLY

@@ -20,7 +20,7 @@ from bot.reports import wording
 from bot.reports.diffs import text_diff
 from bot.reports.ruling_view import RulingView, shown_to
 from bot.rulings.account.ownership import Edited, carries_out, cells_of, note_revision
-from bot.rulings.restored import adopt_notice, adopt_save
+from bot.rulings.restored import adopt_notice, adopt_passed_save, adopt_save, passed_save
 from bot.rulings.telling import answer, deliver
 from bot.sites.protocols import Conflict, Revision, SaveRefused, SiteError, UnknownOutcome
 from parsers.tracker import Tracker, Unreadable
@@ -34,6 +34,9 @@ def apply(poll: Poll, entry: Entry) -> None:
 
     Its hidden changes are made and its notice is queued once, whichever of those happens.
     """
+    if passed := passed_save(poll, entry):
+        adopt_passed_save(poll, entry, passed)
+        return conclude(poll, entry, passed.revision)
     tracker, changes = poll.tracker, entry.ruling.visible
     if not changes:
         return conclude(poll, entry)

@@ -1,6 +1,7 @@
 """What follows from an edit of a wiki page, when the timeline reaches it."""
 
 from bot.game.pages import FollowedPage
+from bot.game.view import WATCH
 from bot.ledger.hand_edit import EditVerdict, HandEdit
 from bot.polling.poll import Poll
 from bot.rulings.account.awaited import settle_awaited
@@ -11,6 +12,7 @@ from bot.rulings.decide import PageEdited, try_out
 from bot.rulings.edit_checks import check_hand_edit
 from bot.rulings.edited_rows import follow_rows
 from bot.rulings.happenings import note_edit
+from bot.rulings.restored import note_passed_save
 from bot.rulings.term_renames import follow_renames
 from bot.sites.protocols import Revision
 
@@ -62,6 +64,8 @@ def _reach_hand_edit(poll: Poll) -> None:
 
 def _account_for(poll: Poll, revision: Revision, edit: Edited) -> None:
     changed = edit.before.changed(edit.after)
+    if ref := poll.tracker.ref_in(revision):
+        note_passed_save(poll, ref, revision, edit)
     unowned = settle_awaited(poll, edit)
     follow_rows(poll, edit)
     _keep_for_announcements(poll, edit)
@@ -81,8 +85,10 @@ def _keep_for_announcements(poll: Poll, edit: Edited) -> None:
     ledger = poll.ledger
     if edit.cells:
         ledger.add_edit(HandEdit(edit.revision, poll.now, edit.player, edit.before.text, edit.after.text))
-    held_since = [entry.item.time for entry in ledger.entries("held", "disputed") if entry.item]
-    ledger.forget_edits(min([*held_since, *poll.deadlines.values(), poll.now]) - WINDOW)
+    held = [entry.item for entry in ledger.entries("held", "disputed") if entry.item]
+    held_since = [item.written or item.time for item in held]
+    oldest_news = poll.now - WATCH  # a message that the blog has hidden may be this late
+    ledger.forget_edits(min([*held_since, *poll.deadlines.values(), oldest_news]) - WINDOW)
 
 
 def _labels_set(poll: Poll, edit: Edited, verdict: EditVerdict | None) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from functools import partial
 from bot.engine.audience import PUBLIC
 from bot.engine.moves import Move, moves_in, next_move
 from bot.engine.ruling import Ruling
+from bot.engine.state import State
 from bot.engine.timers import Timer
 from bot.errors import log
 from bot.game.holds import cells_behind
@@ -21,6 +22,7 @@ from bot.rulings.apply import apply
 from bot.rulings.decide import Cause, Posted, TimerDue, Wait, decide
 from bot.rulings.dice import dice_for
 from bot.rulings.messages import message_of
+from bot.rulings.restored import forgotten_ending, passed_save, state_before, was_overtaken
 from bot.rulings.resuming import move_in_turn, own_move
 from bot.rulings.telling import answer
 
@@ -36,7 +38,7 @@ def hear_move(poll: Poll, item: Item) -> Wait | None:
 
 
 def fire_timer(poll: Poll, timer: Timer) -> Wait | None:
-    ref, item = poll.ledger.ref_for(timer.key), poll.ledger.item(timer.post)
+    ref, item = forgotten_ending(poll, timer) or poll.ledger.ref_for(timer.key), poll.ledger.item(timer.post)
     entry = Entry(ref, timer.key, "deadline", poll.now, timer.title, post=timer.post, item=item, queue=timer.post)
     return _rule_on(poll, entry, TimerDue(timer), timer.due)
 
@@ -62,12 +64,15 @@ def rule_on_move(poll: Poll, entry: Entry, move: Move) -> Wait | None:
     if not entry.order:
         entry.title, entry.is_unquotable = move.found.text, move.action.private
         entry.who, entry.signature = move.message.player or move.message.author, move.signature
-    return _rule_on(poll, entry, Posted(move, entry.approved, entry.waived), move.message.time)
+    written = entry.item.written if entry.item else None
+    return _rule_on(poll, entry, Posted(move, entry.approved, entry.waived), written or move.message.time)
 
 
 def _rule_on(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Wait | None:
-    """Judge at the present instant, and act on the ruling. A cause that was held was `made` earlier than that."""
+    """Judge at the present instant, and act on the ruling. A cause that was held or late was `made` earlier."""
     entry.time = poll.now
+    if save := passed_save(poll, entry):
+        return _rule_on_saved(poll, entry, cause, state_before(poll, save))
     if reason := _reason_to_hold(poll, entry):
         entry.note_reads(None, elsewhere=entry.kind == "deadline")  # the blog may yet show the whole thread
         refuse(poll, entry, Ruling("held", [reason]))
@@ -79,11 +84,31 @@ def _rule_on(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Wait | N
     if isinstance(ruling, Wait):
         return ruling
     if ruling.verdict == "accepted":
-        entry.ruling = ruling
-        apply(poll, entry)
+        accept(poll, entry, ruling)
     else:
         refuse(poll, entry, ruling)
     return None
+
+
+def _rule_on_saved(poll: Poll, entry: Entry, cause: Cause, state: State) -> Wait | None:
+    """Its forgotten save stands whatever the verdict, so it is judged only for its working and hidden changes."""
+    ruling = decide(cause, poll, dice_for(poll, entry), on=state)
+    if isinstance(ruling, Wait):
+        return ruling
+    entry.ruling = ruling
+    apply(poll, entry)
+    return None
+
+
+def accept(poll: Poll, entry: Entry, ruling: Ruling) -> None:
+    """Apply a new ruling, unless it waited the first time. Then it waits again, in silence, and is judged afresh."""
+    entry.ruling = ruling
+    if was_overtaken(poll, entry) and not passed_save(poll, entry):
+        entry.note_reads(None, elsewhere=False)
+        entry.refuse(Ruling("held", ["It waits for the rulings that came first before the ledger was restored."]))
+        poll.record(entry)
+    else:
+        apply(poll, entry)
 
 
 def _decide_noting_reads(poll: Poll, entry: Entry, cause: Cause) -> Ruling | Wait:

@@ -1,35 +1,119 @@
 """A ledger restored from a backup judges again what the bot has already ruled on. The sites have the last word.
 
-Mostly the same ruling comes out. It need not, if a secret told since is lost or a comment has been edited.
+Mostly the same ruling comes out. It need not, if a secret told since is lost, a comment has been edited, or a message
+or a save was delayed the first time. So a ruling may come before the timeline reaches its forgotten save, or after.
 """
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from bot.engine.hidden import is_hidden
-from bot.engine.ruling import Change, tracker_edits
-from bot.game.cells import value_in
+from bot.engine.hidden import OPEN, is_hidden
+from bot.engine.ruling import Change, Ruling, folded, tracker_edits
+from bot.engine.state import State, row_removal
+from bot.engine.timers import Timer
+from bot.game.tracker_view import overlaid
 from bot.ledger.entry import Entry
+from bot.ledger.facts import Fact
 from bot.ledger.notice import Notice
 from bot.polling.poll import Poll
+from bot.rulings.account.ownership import Edited
 from bot.sites.protocols import Revision
 from parsers.tracker import Unreadable
+from parsers.wiki.text import escape_summary
+
+
+@dataclass(frozen=True)
+class PassedSave:
+    """A forgotten save that the timeline reached before its ruling was accepted again."""
+
+    revision: int
+    summary: str
+    changes: list[Change]
+
+
+_PASSED_SAVES = Fact("passed saves", dict[str, PassedSave])  # by ref
+
+
+def note_passed_save(poll: Poll, ref: str, revision: Revision, edit: Edited) -> None:
+    """Remember it, lest it be saved again. It shows that a move which is now refused was let through."""
+    save = PassedSave(revision.id, revision.summary, edit.changes)
+    poll.facts.put(_PASSED_SAVES, (poll.facts.get(_PASSED_SAVES) or {}) | {ref: save})
+    entry = poll.ledger.entry(ref)
+    if entry and (entry.stage in ("held", "disputed") or _is_newly_rejected(poll, entry)):
+        entry.approve()
+        poll.record(entry)
+        poll.to_retry.appendleft(ref)
+
+
+def _is_newly_rejected(poll: Poll, entry: Entry) -> bool:
+    """Not if the blog has the first answer in that notice's place, since nobody will then hear of the rejection."""
+    if entry.item is None or entry.ruling.verdict != "rejected":
+        return False
+    return not any(poll.ledger.has_marker(each.post, each.marker) for each in poll.ledger.notices_of(entry.ref)[-1:])
+
+
+def passed_save(poll: Poll, entry: Entry) -> PassedSave | None:
+    return (poll.facts.get(_PASSED_SAVES) or {}).get(entry.ref)
+
+
+def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
+    """The ref under which an Event's ending was saved. It has another now if its post was late only once."""
+    passed = [save.summary for save in (poll.facts.get(_PASSED_SAVES) or {}).values()]
+    ahead = [revision.summary for revision in poll.tracker.page.ahead if poll.tracker.ref_in(revision)]
+    for summary in passed + ahead:
+        ref, _, title = summary.partition(": ")
+        is_on_its_post = title == escape_summary(timer.title) and poll.ledger.has_marker(timer.post, f"[ref {ref}]")
+        if is_on_its_post and poll.ledger.entry(ref) is None:
+            return ref
+    return None
+
+
+def state_before(poll: Poll, save: PassedSave) -> State:
+    """As near as can be to what its ruling was made on."""
+    taken_back = [replace(change, before=change.after, after=change.before) for change in save.changes]
+    return replace(poll.state(), tracker=overlaid(poll.tracker.current, taken_back), disputed={})
+
+
+def adopt_passed_save(poll: Poll, entry: Entry, save: PassedSave) -> None:
+    """Make the ruling, whatever its verdict now, say what the save did."""
+    passed = poll.facts.get(_PASSED_SAVES) or {}
+    poll.facts.put(_PASSED_SAVES, {ref: each for ref, each in passed.items() if ref != entry.ref})
+    if entry.ruling.verdict != "accepted":
+        closing = row_removal(poll.ledger.cells, OPEN, entry.post) if entry.kind == "deadline" else []
+        entry.ruling = Ruling("accepted", changes=closing, ends_event=bool(closing))
+    if _values(entry.ruling.visible) != _values(save.changes):
+        _overrule(poll, entry, save.changes, save.revision)
+
+
+def _values(changes: list[Change]) -> set[tuple[object, ...]]:
+    return {(folded(change.address), change.before, change.after) for change in changes}
 
 
 def adopt_save(poll: Poll, entry: Entry, saved: Revision) -> None:
-    """If the ledger had forgotten this save, make the ruling say what the save did."""
+    """If the ledger had forgotten this save, which is still ahead, make the ruling say what the save did."""
     parent = poll.tracker.under_forgotten(saved)
     if parent is None:
         return
-    before, after = poll.tracker.parse(parent.text), poll.tracker.parse(saved.text)
+    edit = Edited.between(poll, parent, saved)
     with suppress(Unreadable):
-        if not before.edit(tracker_edits(entry.ruling.visible)).changed(after):
+        if not edit.before.edit(tracker_edits(entry.ruling.visible)).changed(edit.after):
             return
-    made = [Change(cell, value_in(before, cell), value_in(after, cell)) for cell in before.changed(after)]
+    _overrule(poll, entry, edit.changes, saved.id)
+
+
+def _overrule(poll: Poll, entry: Entry, made: list[Change], revision: int) -> None:
     hidden = [change for change in entry.ruling.changes if is_hidden(change.address)]
     lines = ["This was ruled on before the ledger was restored, and its working is lost."]
     entry.ruling = replace(entry.ruling, changes=made + hidden, lines=lines, announcements=[])
-    poll.report(f"The restored ledger would have ruled otherwise on {entry.ref}. The first ruling stands.", saved.id)
+    poll.report(f"The restored ledger would have ruled otherwise on {entry.ref}. The first ruling stands.", revision)
+
+
+def was_overtaken(poll: Poll, entry: Entry) -> bool:
+    """Whether the next change to the ruling's cells is the forgotten save of a later one, so that it had to wait."""
+    cells = (change.address for change in entry.ruling.visible)
+    ahead = [each for cell in cells for each in poll.tracker.touches(cell) if not poll.ledger.entries_in(each.id)]
+    first = min(ahead, key=lambda revision: revision.id, default=None)
+    return first is not None and poll.tracker.ref_in(first) not in (None, entry.ref)
 
 
 def adopt_notice(poll: Poll, entry: Entry) -> bool:

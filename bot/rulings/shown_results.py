@@ -48,6 +48,8 @@ class _Trials:
     def without(self, shown: Sequence[Change]) -> tuple[Happened, State]:
         """The happening and the game, had the edit not made these changes."""
         state, happening, undone = self._view.state(), self._task.happening, [*self._gone, *shown]
+        edited = {folded(change.address) for change in happening.changes}  # what a person wrote there is in no doubt
+        state = replace(state, disputed={cell: ref for cell, ref in state.disputed.items() if cell not in edited})
         if undone:
             try:
                 state = replace(state, tracker=self._tracker.edit({each.address: each.before for each in undone}))

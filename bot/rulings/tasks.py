@@ -14,6 +14,7 @@ from bot.rulings.decide import Wait
 from bot.rulings.dice import dice_for
 from bot.rulings.happenings import note_upkeep
 from bot.rulings.moves import refuse
+from bot.rulings.restored import passed_save
 from bot.rulings.shown_results import decide_what_is_owed
 
 
@@ -60,7 +61,7 @@ def _is_worth_telling(ruling: Ruling) -> bool:
 
 
 def _act_on(poll: Poll, entry: Entry, task: Task, ruling: Ruling) -> None:
-    if ruling.verdict == "accepted":
+    if ruling.verdict == "accepted" or passed_save(poll, entry):
         entry.ruling = ruling
         apply(poll, entry)
     elif ruling.verdict == "rejected" and task.edit:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 from typing import Literal
 
 from bot.engine.dice import high_dice, low_dice
@@ -38,14 +39,16 @@ class _Match:
 def settle_by_hand_edit(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Ruling | None:
     """If an edit answers for the move, give its ruling. One that is an acceptance has been acted on.
 
-    A move that was held looks back from when it was `made`, since its author may have done it by hand meanwhile.
+    One that was held or late looks back from when it was `made`, since its author may have done it by hand meanwhile.
     """
     best, newer = None, None
-    for edit, changed_since in recent_edits(poll, made - WINDOW):
+    stays_held = cache(lambda: poll.ledger.entry(entry.ref) is not None and try_out(cause, poll).verdict == "held")
+    for edit, overtaken in recent_edits(poll, made - WINDOW, made):
         is_overruled = edit.revision == entry.revision  # the Emperor has said that this edit was not the move
         if is_overruled or not (edit.is_by(entry) or entry.queue):
             continue
-        overtaken = changed_since & edit.cells if edit.time <= made else set()
+        if edit.time < poll.now and stays_held():
+            break  # the rest are looked at when it is released: a search of each at every retry would be slow
         if edit.time > made and edit.is_by(entry):
             _free_if_mistaken(poll, entry, cause, edit)
         match = _found_already(poll, entry, edit, overtaken) or _match(poll, entry, cause, edit, overtaken)

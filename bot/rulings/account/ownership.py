@@ -73,15 +73,19 @@ def owners_of(view: GameView, revision: int) -> list[Entry]:
     return [entry for entry in view.ledger.entries_in(revision) if entry.ruling.verdict == "accepted"]
 
 
-def recent_edits(view: GameView, since: datetime) -> Iterator[tuple[Edited, set[Address]]]:
-    """Newest first, each with the cells that a person or a ruling has changed since."""
+def recent_edits(view: GameView, since: datetime, made: datetime) -> Iterator[tuple[Edited, set[Address]]]:
+    """Newest first, each with those of its cells that a person or a ruling changed again before a move was `made`."""
     edited_since: set[Address] = set()
     for stored in view.ledger.edits(since):
         edit = Edited.of(view, stored)
         set_off = f"edit|{edit.revision}|"  # the keys of what rules did because of it, which is part of the same move
         later = [entry for entry in view.ledger.entries_after(edit.revision) if not entry.key.startswith(set_off)]
-        yield edit, edited_since | cells_of(change for entry in later for change in entry.ruling.visible)
-        edited_since |= edit.cells
+        ruled_since = cells_of(change for entry in later if entry.time <= made for change in entry.ruling.visible)
+        if edit.time <= made:
+            yield edit, edit.cells & (edited_since | ruled_since)
+            edited_since |= edit.cells
+        else:
+            yield edit, set()
 
 
 def note_revision(poll: Poll, revision: Revision) -> None:

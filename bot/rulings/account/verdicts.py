@@ -15,14 +15,14 @@ from bot.sites.protocols import Revision
 
 def judge_edit(poll: Poll, revision: Revision, edit: Edited) -> EditVerdict | None:
     """Rule on the part of an edit that no ruling owns. With `explain_edits` off, most edits get no verdict."""
-    if poll.retired:
+    if poll.retired or poll.tracker.ref_in(revision):  # a forgotten save is no player's move
         return None
     announced = owners_of(poll, revision.id)
     asked = Edit(
         edit.player,
         revision.summary,
         edit.after,
-        by_admin=poll.accounts.has_power(edit.player) or bool(poll.tracker.ref_in(revision)),  # a forgotten save
+        by_admin=poll.accounts.has_power(edit.player),
         is_revert=is_revert(poll, revision),
         in_hiatus=poll.in_hiatus(poll.now),
         is_latest=not poll.tracker.page.ahead,

@@ -1,0 +1,141 @@
+"""Two kinds of trouble at once: the short forms of what the simulation has found."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pytest
+
+from bot.game.services import Services
+from bot.ledger.ledger import Ledger
+from bot.ledger.reader import AT_ONCE
+from bot.rulings.account import ownership
+from bot.sites.protocols import SaveRefused
+from tests.play import Play
+from tests.rulings.camp import RULES, camp
+
+BONUS = '\n{| class="wikitable"\n! When !! Effects\n|-\n| a player gains Gems || they gain 1 Energy\n|}'
+
+
+def back_up(play):
+    """Give the function that restores the backup."""
+    services, backup = play.services, Ledger()
+    services.ledger._database.backup(backup._database)
+
+    def restore():
+        play.services = Services(services.config, services.packs, play.blog, play.wiki, backup)
+
+    return restore
+
+
+def cache_the_blog(play):
+    """Give a context in which the blog looks as it does now, and hides its age."""
+    blog, survey = play.blog, play.blog.survey
+    front_page, threads = survey(AT_ONCE, {}), {post: blog.thread(post) for post in blog.posts}
+
+    @contextmanager
+    def cached():
+        blog.survey = lambda *asked: replace(front_page, horizon=play.clock.now)
+        blog.thread = lambda post: replace(threads[post], horizon=play.clock.now)
+        yield
+        blog.survey = lambda since, watched: survey(AT_ONCE, watched)
+        del blog.thread
+
+    return cached
+
+
+@contextmanager
+def refusing_saves(play):
+    def refuse(*asked):
+        raise SaveRefused("A filter objects.")
+
+    play.wiki.save = refuse
+    yield
+    del play.wiki.save
+
+
+def comments_of_the_bot(play):
+    return [each.html for post in play.blog.posts for each in play.blog.thread(post).comments if each.author.is_bot]
+
+
+def test_a_move_that_a_restored_ledger_sees_late_is_not_saved_again():
+    play = camp()
+    restore, cached = back_up(play), cache_the_blog(play)
+    step = play.do("Ann", "I work")
+    restore()
+    with cached():
+        play.do(wait="1h")
+    play.do(wait="1m")
+    assert (play.cell("Ann", "Gold"), play.verdict(step), len(comments_of_the_bot(play))) == ("16", "accepted", 1)
+
+
+@pytest.mark.parametrize("is_late_at_first", [True, False])
+def test_an_event_whose_post_is_late_only_once_is_not_ended_again(is_late_at_first):
+    play = Play()
+    restore, cached = back_up(play), cache_the_blog(play)
+    play.fight(down=True)
+    if is_late_at_first:
+        with cached():
+            play.do(wait="1h")
+    play.do(wait="1m")
+    play.do(wait="25h")
+    ended = play.tracker.text
+    restore()
+    if not is_late_at_first:
+        with cached():
+            play.do(wait="1m")
+    play.do(wait="1m")
+    play.do(wait="25h")
+    assert (play.tracker.text, len(play.bot_edits())) == (ended, 1)
+    assert play.services.ledger.entries("held", "disputed") == [] and not play.view.deadlines
+
+
+def test_a_restored_ledger_lets_a_move_that_was_refused_be_overtaken_again():
+    play = camp()
+    restore = back_up(play)
+    with refusing_saves(play):
+        refused = play.do("Ann", "I work")
+    later = play.do("Ann", "I feast")
+    restore()
+    play.do(wait="1m")
+    assert play.verdict(later) == "accepted"
+    play.do("Fern", f"RefBot: approve {play.ref(refused)}")
+    assert play.cell("Ann", "Gold") == str(10 - 3 + 6)
+
+
+def test_each_notice_in_a_joined_reply_is_known_to_be_on_the_blog():
+    play = camp()
+    step = play.do("Ann", "I work. I feast.")
+    assert len(comments_of_the_bot(play)) == 1
+    markers = [f"[ref {entry.ref}]" for entry in play.entries(step)]
+    assert [play.services.ledger.has_marker(play.standing_post, marker) for marker in markers] == [True, True]
+
+
+@pytest.mark.parametrize("summary", ["", "I work"])
+def test_an_announcement_that_is_seen_late_finds_its_edit_though_play_has_gone_on(summary):
+    play = camp()
+    with cache_the_blog(play)():
+        play.do("Ann", set={"Ann": {"Gold": 16, "Gems": 1}}, summary=summary)
+        step = play.do("Ann", "I work")
+        play.do("Fern", set={"Ann": {"Gold": 100}}, wait="2h")
+    play.do(wait="1m")
+    assert (play.cell("Ann", "Gold"), play.verdict(step)) == ("100", "accepted")
+    assert "Already done by hand" in play.said(step)
+
+
+def test_a_hand_edit_of_a_cell_in_dispute_still_sets_a_rule_off():
+    play = camp(RULES + BONUS)
+    step = play.do("Ann", "I work", down=True)
+    play.do("Fern", set={"Ann": {"Gold": 11}})
+    play.do("Ann", set={"Ann": {"Gems": 40}})
+    play.do("Fern", f"RefBot: dismiss {play.ref(step)}")
+    assert play.cell("Ann", "Energy") == "2"
+
+
+def test_a_move_that_stays_held_does_not_search_old_edits_again(monkeypatch):
+    play = camp(RULES + BONUS)
+    play.do("Ann", set={"Ann": {"Gold": "lots"}})
+    play.do("Ann", set={"Ann": {"Team": "Blue"}})
+    step = play.do("Ann", "I work")
+    monkeypatch.setattr(ownership, "explain_edit", lambda *asked: pytest.fail("An old edit is searched."))
+    play.do("Cy", "I feast")
+    assert play.verdict(step) == "held"
