@@ -1,0 +1,230 @@
+"""The five things that must be true at the end of every dynasty."""
+
+import hashlib
+import hmac
+import json
+import re
+from collections import Counter, defaultdict
+from datetime import timedelta
+from itertools import pairwise
+from typing import NamedTuple
+
+from tests.simulation.model.pages import in_old_names
+from tests.simulation.model.record import BOT, Deed
+from tests.simulation.model.rules import ANY, PRIVATE, SCHEDULE, Outcome, changes_between, values_in
+from tests.simulation.model.rulings import heading_of, notices_in, rulings_in
+
+ONCE, HAND_EDITS, SECRETS, DICE, STUCK = CHECKS = ("once", "hand edits", "secrets", "dice", "stuck")
+_UNBIDDEN = re.compile(r"the end of the \w+|undoing \w+|\w+ (has joined|is (no longer )?idle)|Rename .*|" + PRIVATE)
+_WRITES_NOTHING = re.compile(r"I (auction|bid|pick|spend|roll)")
+_ALWAYS_LEGAL = re.compile(r"I (work|mine|dig|pray)")
+
+
+class Failure(NamedTuple):
+    check: str
+    rule: str  # which of the check's demands, in words that are the same for every seed
+    detail: str
+
+
+def failures_in(record):
+    rulings = rulings_in(record)
+    return [
+        *_each_deed_has_one_ruling(record, rulings),
+        *_each_ruling_is_written_once(record, rulings),
+        *_each_order_counts_once(record, rulings),
+        *_each_event_ends_once(rulings),
+        *_saves_follow_the_rules(record, rulings),
+        *_secrets_are_kept(record),
+        *_dice_are_honest(record, rulings),
+        *_nothing_is_stuck(record, rulings),
+    ]
+
+
+# Every move is applied once, or is listed with a reason
+
+
+def _each_deed_has_one_ruling(record, rulings):
+    alike = defaultdict(list)
+    for deed in [*record.deeds, *_paydays(record)]:
+        if not deed.is_private:
+            alike[tuple(deed.labels)].append(deed)
+    for labels, deeds in alike.items():
+        found = [ruling for ruling in rulings.values() if ruling.label in labels]
+        owed = [deed for deed in deeds if not (deed.is_optional or _is_dropped(deed, record, rulings))]
+        if len(found) < len(owed):
+            yield Failure(ONCE, "a move has no ruling", f"{labels}: {len(found)} of {len(owed)}")
+        # A move made by hand may take its edit's reference, so a restored ledger may answer it under another.
+        if len(found) > len(deeds) + len(record.restores) * deeds[0].is_by_hand:
+            yield Failure(ONCE, "a move has two rulings", f"{labels}: {[ruling.ref for ruling in found]}")
+    known = {label for labels in alike for label in labels}
+    for ruling in rulings.values():
+        if ruling.label not in known and not _UNBIDDEN.fullmatch(ruling.label):
+            yield Failure(ONCE, "a ruling has no move", f"{ruling.ref}: {ruling.label}")
+    for marker, count in Counter(marker for _, _, marker, _ in notices_in(record)).items():
+        if count > 1:
+            yield Failure(ONCE, "a notice is sent twice", marker)
+
+
+def _paydays(record):
+    time = record.began.replace(hour=18)
+    while time <= record.ended:
+        yield Deed([SCHEDULE], time)
+        time += timedelta(hours=12)
+
+
+def _is_dropped(deed, record, rulings):
+    """Whether a notice says that it went with the move before it, or that the proposal's author is idle."""
+    if deed.author:
+        return any(f"{deed.author} has no row in the tracker, so what" in text for _, text in record.notices)
+    before = [each for each in rulings.values() if deed.follows and each.label in deed.follows.labels]
+    return any(each.says("is rejected with it") or each.says("in its message are dropped") for each in before)
+
+
+def _each_ruling_is_written_once(record, rulings):
+    deeds = {label: deed for deed in record.deeds for label in deed.labels}
+    for ruling in rulings.values():
+        deed, about = deeds.get(ruling.label), f"{ruling.ref}: {ruling.label}"
+        by_hand = deed is not None and deed.is_by_hand
+        if len(ruling.saves) > 1 or (by_hand and ruling.saves and not ruling.is_forced):
+            yield Failure(ONCE, "a move is written twice", about)
+        if deed and deed.is_slip and ruling.is_accepted:
+            yield Failure(ONCE, "a slip is played", about)
+        if ruling.saves and not ruling.notices and not _UNBIDDEN.fullmatch(ruling.label):
+            yield Failure(ONCE, "a save has no notice", about)
+        if ruling.saves and ruling.notices and heading_of(ruling.notices[-1])[0] in ("Held", "Rejected"):
+            yield Failure(ONCE, "a move is written, and said not to be", about)
+        if ruling.saves or by_hand or ruling.is_undone:
+            continue
+        if ruling.is_accepted and not _WRITES_NOTHING.search(ruling.label):
+            yield Failure(ONCE, "an accepted move is not written", about)
+        is_settled = ruling.is_accepted or ruling.says("Rejected: ") or ruling.says(" is dismissed")
+        # A restored ledger may end an Event at another time, and so under another reference. That it ends is checked.
+        if not is_settled and not (record.restores and ruling.label.startswith("the end of")):
+            yield Failure(ONCE, "a hold has vanished", about)
+        has_reason = ruling.says("is not a player") or (deed and deed.is_slip)
+        if ruling.says("Rejected: ") and _ALWAYS_LEGAL.search(ruling.label) and not has_reason:
+            yield Failure(ONCE, "a legal move is rejected", f"{about}: {ruling.notices[-1]}")
+
+
+def _each_order_counts_once(record, rulings):
+    answers = defaultdict(list)
+    for _, text in record.told:
+        answers[heading_of(text)[1]].append(text)
+    for label, count in Counter(deed.labels[0] for deed in record.deeds if deed.is_private).items():
+        accepted = sum(text.startswith("Accepted") for text in answers[label])
+        if len(answers[label]) < count or accepted > count:
+            yield Failure(ONCE, "an order is not answered once", f"{label}: {answers[label]}")
+    written = [label for label, texts in answers.items() if "I bury" in label and "→" in "".join(texts)]
+    saved = [ruling.ref for ruling in rulings.values() if ruling.label == PRIVATE and ruling.saves]
+    if len(written) != len(saved):
+        yield Failure(ONCE, "an order is not written once", f"{written} in {saved}")
+
+
+def _each_event_ends_once(rulings):
+    for opening in rulings.values():
+        if re.search("I (auction|pick)", opening.label) and opening.is_accepted and not opening.is_undone:
+            there = [each for each in rulings.values() if each.post == opening.post and "undoing" not in each.label]
+            endings = [each.ref for each in there if each.saves or each.says("The ruling stands, but")]
+            is_cancelled = any(each.says("the Event is cancelled") for each in there)
+            if len(endings) > 1 or not (endings or is_cancelled):
+                yield Failure(ONCE, "an Event does not end once", f"{opening.post}: {endings}")
+
+
+# The same, for the values. And no hand edit is lost
+
+
+def _saves_follow_the_rules(record, rulings):
+    for ruling in rulings.values():
+        for before, after in ruling.saves:
+            outcome, new = Outcome(record, rulings, ruling, before, after), values_in(after)
+            for cell in outcome.changes | outcome.allowed:
+                allowed = outcome.allowed.get(cell, {outcome.old.get(cell)})
+                if ANY in allowed or new.get(cell) in allowed or (ruling.is_forced and cell in outcome.allowed):
+                    continue
+                detail = f"{after.summary}: {cell} was {outcome.old.get(cell)}, and is {new.get(cell)}, not {allowed}"
+                if _last_editor(outcome.history, cell) == BOT:
+                    yield Failure(ONCE, "a save has the wrong value", detail)
+                else:
+                    yield Failure(HAND_EDITS, "a save is not made on top of a hand edit", detail)
+
+
+def _last_editor(history, cell):
+    edits = pairwise(history)
+    return [BOT, *(after.user for before, after in edits if cell in changes_between(before, after))][-1]
+
+
+# No secret is public
+
+
+def _secrets_are_kept(record):
+    pages = [f"{edit.summary}\n{edit.text}" for edits in record.pages.values() for edit in edits]
+    public = in_old_names(
+        "\n".join([*pages, *record.log, json.dumps(record.status), *(text for _, text in record.notices)])
+    )
+    orders = [deed.labels[0] for deed in record.deeds if deed.is_private]
+    for order in orders:
+        player, words = order.rstrip('"').split(', "')
+        secret = (re.findall(r"\d+", words) or [words])[0]
+        if re.search(rf"\b{secret}\b", public):
+            yield Failure(SECRETS, "a secret is public", order)
+        for reader, text in record.told:
+            is_spy = "bury" in words and f'{reader}, "I spy on {player}"' in orders
+            if secret.isdigit() and secret in text and reader != player and not is_spy:
+                yield Failure(SECRETS, "a secret is told to another player", f"{order}, to {reader}")
+
+
+# The dice log verifies
+
+
+def _dice_are_honest(record, rulings):
+    for problem in record.dice_problems:
+        yield Failure(DICE, "the bot's own verifier objects", problem)
+    log = record.dice_log[-1].text
+    keys = dict(re.findall(r"\* (\S+) '''key''' <code>(\w+)", log))
+    for day, key in keys.items():
+        revealed = next(edit.time for edit in record.dice_log if key in edit.text)
+        if f"{revealed:%F}" <= day or not _leads_to(key, re.search(r"commitment <code>(\w+)", log)[1]):
+            yield Failure(DICE, "a key is false, or is out too soon", day)
+    rolls = re.findall(r"\* (\S+) (\w+) roll (\d+): DICE(\d+) = '''(\d+)", log)
+    for day, ref, position, sides, face in rolls:
+        digest = hmac.digest(bytes.fromhex(keys.get(day, "")), f"{ref}:{position}:{sides}:0".encode(), "sha256")
+        if int.from_bytes(digest) % int(sides) + 1 != int(face):
+            yield Failure(DICE, "a face is not its key's", f"{ref} roll {position}")
+    for (ref, position, _), count in Counter(roll[1:4] for roll in rolls).items():
+        if count > 1:
+            yield Failure(DICE, "a die is rolled twice", f"{ref} roll {position}")
+    for ref, ruling in rulings.items():
+        logged = [face for _, its_ref, _, sides, face in rolls if (its_ref, sides) == (ref, "6")]
+        for notice in ruling.notices:
+            if (told := re.findall(r"DICE6 gives (\d)", notice)) and told != logged:
+                yield Failure(DICE, "a notice's dice are not the log's", f"{ref}: {told}, not {logged}")
+
+
+def _leads_to(key, commitment):
+    for _ in range(100):
+        key = hashlib.sha256(bytes.fromhex(key)).hexdigest()
+        if key == commitment:
+            return True
+    return False
+
+
+# The bot is not stuck
+
+
+def _nothing_is_stuck(record, rulings):
+    for hitch in record.hitches:
+        yield Failure(STUCK, hitch.partition(".")[0].lower(), hitch)
+    for held in record.holds:
+        refs = [hold["ref"] for hold in held]
+        for hold in held:
+            awaited = re.findall(r"(?:until|behind) (\w{6})\b", hold["detail"])
+            if re.search("yet to accept|cannot read", hold["detail"]) or not set(awaited) <= set(refs):
+                yield Failure(STUCK, "a hold outlasts its cause", f"{hold['ref']}: {hold['detail']}")
+    for section in ("trouble", "held", "changed_rules", "events"):
+        if record.status[section]:
+            yield Failure(STUCK, f"the status ends with {section}", str(record.status[section]))
+    for warning in record.status["warnings"]:
+        if re.search("waiting to appear|is waiting at|has not reached", warning["text"]):
+            yield Failure(STUCK, "the status ends with a wait", warning["text"])
+    if not any(ruling.saves for ruling in rulings.values() if ruling.label in record.deeds[-1].labels):
+        yield Failure(STUCK, "the last move is not written", record.deeds[-1].labels[0])

@@ -1,0 +1,75 @@
+"""The bot's rulings, pieced together from its notices, its edits and its status."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from tests.simulation.model.pages import TRACKER, in_old_names
+from tests.simulation.model.record import BOT, Edit
+
+_NOTICE = re.compile(r"(?s)\s*(.*?) (\[ref (\w{6})[/\d]*\])")
+_HEADING = re.compile(r'(Accepted|Rejected|Held|No longer held): (\w+, "[^"]*"|[^.]*)\.')
+_UNSEEN = re.compile(r"The notice (\[ref .*?\]) was sent but never appeared.*? It says: (.*)")
+
+
+@dataclass
+class Ruling:
+    ref: str = ""
+    label: str = ""
+    post: str = ""
+    notices: list[str] = field(default_factory=list)
+    saves: list[tuple[Edit, Edit]] = field(default_factory=list)  # the tracker before and after each
+    is_approved: bool = False
+    is_undone: bool = False
+    wrote_over: bool = False  # by the answer to its approval
+
+    def says(self, words):
+        return any(words in notice for notice in self.notices)
+
+    @property
+    def is_accepted(self):
+        return self.says("Accepted: ") or self.says("No longer held: ") or bool(self.saves)
+
+    @property
+    def is_forced(self):
+        """The Emperor had it written over the tracker's values, or upheld though it was against the rules."""
+        return self.is_approved and (self.wrote_over or self.says("The ruling stands, but") or self.says("Rejected: "))
+
+
+def notices_in(record):
+    """Each with its post and marker. One comment may join several, and the status lists those that the blog lost."""
+    texts = list(record.notices)
+    for warning in record.status["warnings"]:
+        if (lost := _UNSEEN.match(warning["text"])) and not any(lost[1] in text for _, text in record.notices):
+            texts.append((warning["url"].rpartition("/")[2], in_old_names(f"{lost[2]} {lost[1]}")))
+    return [(post, *found) for post, text in texts for found in _NOTICE.findall(text)]
+
+
+def heading_of(notice):
+    """Its verdict and its label, or two blanks."""
+    found = _HEADING.match(notice)
+    return found.groups() if found else ("", "")
+
+
+def rulings_in(record):
+    """By reference."""
+    rulings = defaultdict(Ruling)
+    notices = notices_in(record)
+    for post, text, _, ref in sorted(notices, key=lambda notice: int(notice[2][12:-1] or 1)):
+        ruling = rulings[ref]
+        ruling.label, ruling.post = ruling.label or heading_of(text)[1], post
+        ruling.notices.append(text)
+    for before, after in pairwise(record.pages[TRACKER]):
+        if after.user == BOT:
+            ref, _, label = after.summary.partition(": ")
+            rulings[ref].label = label
+            rulings[ref].saves.append((before, after))
+    said = "\n".join(text for _, text, _, _ in notices)
+    for ref, ruling in rulings.items():
+        ruling.ref, ruling.is_approved = ref, ("approve", ref) in record.commands
+        ruling.wrote_over = ruling.says("It writes over") or bool(
+            re.search(rf"{ref} is approved .* It writes over", said)
+        )
+        ruling.is_undone = ("undo", ref) in record.commands and bool(re.search(rf"{ref} is undone|undoing {ref}", said))
+    return {ref: ruling for ref, ruling in rulings.items() if ruling.label}
