@@ -75,7 +75,7 @@ class Chain:
         self._past = Snapshot.before(draft, made_already)
         self._triggers = list(draft.state.rules.triggers)
         self._waiting: deque[_Link] = deque()
-        self._depends: dict[tuple[Trigger, str], set[Address]] = {}  # the cells that each Watch last read
+        self._depends = dict(draft.state.watched or {})  # the cells that each Watch last read
         self._fired: dict[Trigger, list[str]] = {}  # the rows for which each has done something
         self._headings: dict[Trigger, int] = {}  # where the ruling's lines name each
 
@@ -115,7 +115,7 @@ class Chain:
         self, trigger: Trigger, watch: Watch, past: Snapshot, now: Snapshot, changed: set[Address]
     ) -> Iterator[tuple[Firing, bool]]:
         """Each row for which it fires, and whether a secret decided that."""
-        rows = partial(_rows, watch.table)
+        rows, drafted = partial(_rows, watch.table), now.differences(Snapshot(now.state))
         old_rows = set(map(fold, past.read(trigger.pack, rows).value or ()))
         for row in now.read(trigger.pack, rows).value or ():
             if (trigger, row) in self._depends and self._depends[trigger, row].isdisjoint(changed):
@@ -123,6 +123,8 @@ class Chain:
             read: Callable[[Game], Any] = partial(_read, watch, row)
             new = now.read(trigger.pack, read)
             self._depends[trigger, row] = new.cells
+            if now.state.watched is not None and new.cells.isdisjoint(drafted):
+                now.state.watched[trigger, row] = new.cells
             if new.cells.isdisjoint(changed):
                 continue
             if fold(row) in old_rows:

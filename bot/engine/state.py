@@ -11,6 +11,7 @@ from parsers.tracker import Address, Tracker, Unreadable
 
 if TYPE_CHECKING:
     from bot.engine.rules import Rules
+    from bot.engine.triggers import Trigger
 
 
 class HiddenCells(Protocol):
@@ -40,6 +41,8 @@ class State:
     elsewhere: Mapping[str, Tracker] = field(default_factory=dict)  # read-only tables, by folded name
     disputed: Mapping[Address, str] = field(default_factory=dict)  # the held move's ref, by folded address
     reported_dice: bool = False
+    # For whoever tries many moves on this one state: the cells that each Watch reads of it, by trigger and row.
+    watched: dict[tuple["Trigger", str], set[Address]] | None = None
 
     def holder_of(self, table: str) -> Tracker:
         return self.elsewhere.get(fold(table), self.tracker)
