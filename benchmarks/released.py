@@ -8,19 +8,26 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measuring import Figure, compiled, run_process, succeeded
+from benchmarks.measuring import Figure, Run, compiled, run_process, succeeded
 from benchmarks.scaling import write_case
 
 RELEASED = "5fe5cf5"
-MOVES, ROUNDS = 1000, 3
+MOVES, ROUNDS = 3000, 3
 _TODAY = Path(__file__).parent.parent
 _NOMICBOT = "from bot.cli import main; main()"
-# Each commit plays it with its own harness, since that reaches into the bot.
-_CATCH_UP = f"""
+# Each commit plays it with its own harness, since that reaches into the bot. Inventing the game is not timed.
+_CATCH_UP = """
 import pathlib, tempfile
-from benchmarks.scaling import _catch_up
+from benchmarks.measuring import cpu_seconds
+from benchmarks.playing import YEAR, Table
+from benchmarks.village import Village
+from benchmarks.volume import COMMENTS, POSTS, YEARS
 with tempfile.TemporaryDirectory() as folder:
-    _catch_up(pathlib.Path(folder), {MOVES})
+    table = Table(Village(), pathlib.Path(folder))
+    for step in table.village.history(POSTS, COMMENTS, YEARS * YEAR):
+        table.take(step)
+    print(cpu_seconds(table.poll))
+    table.finish()
 """
 
 
@@ -28,16 +35,20 @@ def measure(folder: Path) -> Iterator[Figure]:
     archive = subprocess.run(["git", "archive", RELEASED], cwd=_TODAY, stdout=subprocess.PIPE, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder / "released")
-    yield _compare(f"A replay of {MOVES:,} moves", [_NOMICBOT, "replay", str(write_case(folder, MOVES))], folder)
-    yield _compare(f"A catch-up of {10 * MOVES:,} comments", [_CATCH_UP], folder)
+    _run_both([_NOMICBOT, "replay", str(write_case(folder, 10))], folder)  # compiles them
+    replay = [_NOMICBOT, "replay", str(write_case(folder, MOVES))]
+    rounds = [[run.cpu for run in _run_both(replay, folder)] for _ in range(ROUNDS)]
+    yield _figure(f"A replay of {MOVES:,} moves", *map(median, zip(*rounds, strict=True)))
+    catch_ups = _run_both([_CATCH_UP], folder)
+    yield _figure("The twenty-year catch-up", *(float(run.output.split()[-1]) for run in catch_ups))
 
 
-def _compare(work: str, program: Sequence[str], folder: Path) -> Figure:
-    def seconds(checkout: Path) -> float:
-        """`python -c` imports from the folder that it is run in, before any installed copy."""
-        return succeeded(run_process([sys.executable, "-c", *program], checkout, compiled(folder))).cpu
+def _run_both(program: Sequence[str], folder: Path) -> list[Run]:
+    """Today's and then the released. `python -c` imports from the folder that it is run in, before any other copy."""
+    checkouts = (_TODAY, folder / "released")
+    return [succeeded(run_process([sys.executable, "-c", *program], each, compiled(folder))) for each in checkouts]
 
-    rounds = [(seconds(_TODAY), seconds(folder / "released")) for _ in range(ROUNDS)]
-    ours, theirs = map(median, zip(*rounds, strict=True))  # which passes over the round that compiles
+
+def _figure(work: str, ours: float, theirs: float) -> Figure:
     measured = f"{ours / theirs:.2f} of the released commit's CPU time, {ours:.1f} s to {theirs:.1f} s"
     return Figure(work, measured, "0.6", ours <= 0.6 * theirs)

@@ -177,7 +177,7 @@ class GameConfig(_ConfigSection):
     replies: Annotated[Literal["all", "needed"], AnyCase] = "all"
 
     def uses(self, pack: str) -> bool:
-        return any(name.lower() == pack for name in self.packs)
+        return pack in map(str.lower, self.packs)
 
 
 class BlogConfig(_ConfigSection):

@@ -6,6 +6,7 @@ the timeline has reached, with an overlay of the changes that were ruled earlier
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.engine.ruling import Change, folded, tracker_edits
@@ -20,8 +21,27 @@ from parsers.names import fold
 from parsers.tracker import Address, Shape, Tracker, Unreadable
 
 _LONG_PAGE = 100_000  # characters; once read, a page takes up to a hundred bytes for each
-OVERLAY = Fact("overlay", list[tuple[Change, int]])  # each change with the revision that has it
 _SUMMARY_REF = re.compile(rf"({REF_PATTERN}): ")
+
+
+@dataclass(frozen=True, slots=True)
+class _Outcome:
+    """As much of a Change as the overlay needs, since it is stored whole at each save of a catch-up."""
+
+    address: Address
+    after: str | None
+    source_after: str | None = None
+
+    @classmethod
+    def of(cls, change: Change) -> "_Outcome":
+        return cls(change.address, change.after, change.source_after)
+
+    @property
+    def change(self) -> Change:
+        return Change(self.address, None, self.after, source_after=self.source_after)
+
+
+OVERLAY = Fact("overlay", list[tuple[_Outcome, int]])  # each with the revision that has it
 
 
 def _itself(tracker: Tracker) -> Tracker:
@@ -42,7 +62,7 @@ class TrackerView:
     ) -> None:
         self.page, self.shapes, self.bot_user = page, shapes, bot_user
         self._ledger, self._facts = ledger, facts
-        self._overlay = {folded(change.address): (change, at) for change, at in facts.get(OVERLAY) or []}
+        self._overlay = {folded(each.address): (each, at) for each, at in facts.get(OVERLAY) or []}
         self._view: Tracker | None = None
         self._parsed: Tracker | None = None  # the last, which the next is likely to resemble
         self._renames = [rename for rename in facts.get(RENAMES) or [] if not rename.owed]  # not reached yet
@@ -60,7 +80,7 @@ class TrackerView:
     def current(self) -> Tracker:
         """The tracker as of the timeline's instant."""
         if self._view is None or self._view.hints != tracker_hints(self._facts):
-            self._view = overlaid(self.parse(self.page.text), [change for change, _ in self._overlay.values()])
+            self._view = overlaid(self.parse(self.page.text), [each.change for each, _ in self._overlay.values()])
         return self._view
 
     @property
@@ -83,8 +103,9 @@ class TrackerView:
     def is_own(self, revision: Revision) -> bool:
         """Whether the ledger accounts for this save. One that it has forgotten is like any hand edit."""
         ref = self.ref_in(revision)
-        if entry := self._ledger.entry(ref) if ref else None:
-            return entry.stage == "saving" or entry.revision == revision.id
+        if progress := self._ledger.progress_of(ref) if ref else None:
+            stage, saved_in = progress
+            return stage == "saving" or saved_in == revision.id
         return ref in [each.ref for each in self._renames]
 
     def at_head(self, changes: list[Change]) -> tuple[Tracker, list[Change]]:
@@ -96,8 +117,8 @@ class TrackerView:
         return shared(Tracker(self.head.text or "", shapes, tracker_hints(self._facts))), changes
 
     def rewrite_overlay(self, renamed: Callable[[Change], Change]) -> None:
-        kept = [(renamed(change), revision) for change, revision in self._overlay.values()]
-        self._store({folded(change.address): (change, revision) for change, revision in kept})
+        kept = [(renamed(each.change), revision) for each, revision in self._overlay.values()]
+        self._store({folded(change.address): (_Outcome.of(change), revision) for change, revision in kept})
 
     def saved_as(self, ref: str) -> Revision | None:
         self._index()
@@ -154,10 +175,11 @@ class TrackerView:
             self.advance()  # nothing is between the view and the bot's save, so the save is the view
         elif self.page.current and revision > self.page.current.id:
             view = overlaid(self.current, changes)
-            self._store(self._overlay | {folded(change.address): (change, revision) for change in changes})
+            newer = {folded(change.address): (_Outcome.of(change), revision) for change in changes}
+            self._store(self._overlay | newer)
             self._view = view
 
-    def _store(self, overlay: dict[Address, tuple[Change, int]]) -> None:
+    def _store(self, overlay: dict[Address, tuple[_Outcome, int]]) -> None:
         if overlay or self._overlay:
             self._facts.put(OVERLAY, list(overlay.values()))
         self._overlay, self._view = overlay, None

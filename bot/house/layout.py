@@ -133,8 +133,8 @@ def _survey_column(page: Tracker, address: Address, old: Field | None) -> Field:
     remembered = [thing for thing in (old.things if old else ()) if not values.has_joiner(thing)]
     known = KnownNames(page, address, remembered)
     signs_count = _signs_count(address.column, known.texts, page.hints)
-    readings = [_reading(text, known, signs_count) for text in known.texts]
-    field = _guess(address.column, known, readings, old)
+    readings = {text: _reading(text, known, signs_count) for text in set(known.texts)}
+    field = _guess(address.column, known, [readings[text] for text in known.texts], old)
     runs = [marks for text in known.texts if is_run(marks := unmarked(text)[1])]
     if (
         len(runs) == len(known.texts) - known.texts.count("0")
@@ -203,7 +203,7 @@ def _guess(name: str, known: KnownNames, readings: list[Holds], old: Field | Non
     elif "list" in (*readings, field.holds) or fold(name) in INVENTORIES or (texts and is_plural(name)):
         holds = "list"
     things = dict.fromkeys(part for thing in field.things for part in values.read_list(thing, [thing], known))
-    for text in texts:
+    for text in dict.fromkeys(texts):
         with suppress(ValueError):
             found_here = values.read_counts(text, known) if holds == "counts" else values.read_list(text, knows=known)
             things |= dict.fromkeys(name for typed in found_here for name in (typed, bare(typed)))

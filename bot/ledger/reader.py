@@ -171,6 +171,10 @@ class LedgerReader:
     def entry(self, ref: str) -> Entry | None:
         return self._one(Entry, "SELECT data FROM entries WHERE ref = ?", ref)
 
+    def progress_of(self, ref: str) -> tuple[Stage, int | None] | None:
+        """An entry's stage and revision, without the cost of loading it."""
+        return next(iter(self._run("SELECT stage, revision FROM entries WHERE ref = ?", ref)), None)
+
     def entries(self, *stages: Stage) -> list[Entry]:
         """Oldest first."""
         if _UNSETTLED.issuperset(stages) and not self._recall("entries", _ANY_UNSETTLED, *_UNSETTLED):

@@ -1,7 +1,8 @@
 """What an audience may see of a ruling. Notices, edit summaries, the status and the log are made from this alone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from bot.engine.audience import EMPEROR, Audience, only
 from bot.engine.hidden import is_hidden, is_own_table
@@ -14,8 +15,7 @@ from parsers.tracker import Address
 _SECRET_REASON = "The reason depends on a secret, so only the Emperor can see it."
 
 
-@dataclass(frozen=True, slots=True)
-class RulingView:
+class RulingView(NamedTuple):
     """The fields are as in an Entry and its Ruling."""
 
     ref: str
