@@ -34,7 +34,7 @@ class Speech:
         return self.text + self.unread
 
 
-class Passage(NamedTuple):
+class VoicedText(NamedTuple):
     voice: str  # "own", "struck" or "quoted"
     text: str
 
@@ -95,7 +95,7 @@ def read_speech(html: str) -> Speech:
     return (_read_short if len(html) <= _USUAL_LENGTH else _read_long)(html)
 
 
-def read_passages(html: str) -> list[Passage]:
+def read_passages(html: str) -> list[VoicedText]:
     """A message as its readers see it, with the words that are not its author's own set apart."""
     reader = _Reader()
     with suppress(_TooDeepError):
@@ -104,7 +104,7 @@ def read_passages(html: str) -> list[Passage]:
     for voice, pieces in groupby(reader.pieces, key=lambda piece: piece[0]):
         words = "".join(text for _, text in pieces)
         if text := _tidy(words if reader.has_breaks else _NEWLINES.sub(_BREAK, words)):
-            passages.append(Passage(voice.name.lower(), text))
+            passages.append(VoicedText(voice.name.lower(), text))
     return passages
 
 

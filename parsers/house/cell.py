@@ -28,7 +28,7 @@ class Reading(NamedTuple):
         return self.meaning[0][0] if self.meaning else ""
 
 
-class Cell:
+class RuleCell:
     def __init__(
         self, text: str, vocabulary: Vocabulary, given: Iterable[str] = (), called: Iterable[str] = ()
     ) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from parsers.house.cell import ASIDES, Cell, Reading
+from parsers.house.cell import ASIDES, Reading, RuleCell
 from parsers.house.keywords import ARTICLES, KEYWORDS, NUMBER_WORDS, Meaning
 
 GIVING = ("give", "gives", "pay", "pays")
@@ -34,7 +34,7 @@ _COUNT = re.compile(
 _HOLDER = ("PRONOUN", "holder")
 
 
-def idioms(cell: Cell, at: int, previous: str, keywords: list[Reading]) -> Iterator[Reading]:
+def idioms(cell: RuleCell, at: int, previous: str, keywords: list[Reading]) -> Iterator[Reading]:
     """Readings that take a look further on, and come before all others."""
     word, vocabulary = cell.words[at], cell.vocabulary
     if at in cell.asides and word == "(":  # it goes only with the keyword, as "(Max HP - HP)" is no aside
@@ -90,17 +90,17 @@ def idioms(cell: Cell, at: int, previous: str, keywords: list[Reading]) -> Itera
             yield cell.name(at, at + 1, "RECIPIENT")
 
 
-def _begins_dice(cell: Cell, at: int) -> bool:
+def _begins_dice(cell: RuleCell, at: int) -> bool:
     return any(piece.kind == "_DICE" for piece in cell.pieces[at : at + 2])
 
 
-def _follows_a_condition(cell: Cell, at: int) -> bool:
+def _follows_a_condition(cell: RuleCell, at: int) -> bool:
     """Whether an effect begins here with no comma, as in "if Gold > 3 they gain 1 Gem"."""
     is_a_deed = cell.begins(at + 1, *_VERBS, "_MAY", "_BECOMES", "WINS") and not cell.begins(at + 1, "HAS")
     return cell.words[at] in ("i", "you", "they") and not {"if", "on"}.isdisjoint(cell.words[:at]) and is_a_deed
 
 
-def counting_rows(cell: Cell, lead: Reading, previous: str) -> Iterator[Reading]:
+def counting_rows(cell: RuleCell, lead: Reading, previous: str) -> Iterator[Reading]:
     """Reads "at least 2 players are in Forest" as "there are at least 2 players who are in Forest"."""
     if previous in _BEFORE_A_CONDITION and lead.terminal in ("COMPARE", "NUMBER", "FRACTION"):
         starts = takewhile(lambda at: cell.word(at) not in ("and", ",", ";", "."), range(lead.end, lead.end + 7))
@@ -109,7 +109,7 @@ def counting_rows(cell: Cell, lead: Reading, previous: str) -> Iterator[Reading]
             yield Reading((("_THERE_IS", ""), *lead.meaning), lead.end)
 
 
-def _is_counted(cell: Cell, end: int) -> bool:
+def _is_counted(cell: RuleCell, end: int) -> bool:
     """Whether a number or a share, and then a table's noun, come just before."""
     starts = (at for at in range(1, end) if end in cell.ends(at, cell.vocabulary.nouns))
     return any(_COUNT.search(" ".join(cell.words[:at])) for at in starts)
@@ -123,16 +123,16 @@ def _verbs_of(participle: str) -> list[Meaning]:
     return [each for each in meanings if each[0][0] in _VERBS]
 
 
-def _is_idle_adjective(cell: Cell, at: int) -> bool:
+def _is_idle_adjective(cell: RuleCell, at: int) -> bool:
     is_before_a_name = cell.word(at + 1).isdecimal() or cell.ends(at + 1) or cell.begins(at + 1, "NUMBER")
     return cell.pieces[at].typed in _IDLE_ADJECTIVES and not cell.ends(at) and bool(is_before_a_name)
 
 
-def _is_all_an_amount(cell: Cell, at: int) -> bool:
+def _is_all_an_amount(cell: RuleCell, at: int) -> bool:
     return any(end == cell.ends(at)[0] for end in cell.ends(at, cell.vocabulary.amounts))
 
 
-def _having_a_value(cell: Cell, at: int, lead: Reading, previous: str) -> Iterator[Reading]:
+def _having_a_value(cell: RuleCell, at: int, lead: Reading, previous: str) -> Iterator[Reading]:
     """Reads "has a Level of 3" and "with a Level above 3" as "'s Level is" and "whose Level is"."""
     is_with = lead.meaning == (("_WHOSE", ""),) and cell.words[at] == "with"
     is_and = lead.meaning == (("_AND", ""),) and any(word in ("with", "has", "have") for word in cell.words[:at])
@@ -163,13 +163,13 @@ def with_subject(readings: list[Reading], previous: str) -> Iterator[Reading]:
             yield Reading((_HOLDER, *verbs[reading.terminal], *reading.meaning), reading.end)
 
 
-def _ends_a_gift_to_all(cell: Cell, at: int) -> bool:
+def _ends_a_gift_to_all(cell: RuleCell, at: int) -> bool:
     """As in "all players gain 2 Gold each", where the verb is a plural's."""
     verbs = [word for word in cell.words[:at] if word in ("gain", "lose", "receive", "get", "pay", "spend")]
     return bool(verbs) and not cell.begins(0, "VERB") and cell.word(at + 1) in ("", ".", ";")
 
 
-def is_idle(cell: Cell, at: int, previous: str) -> bool:
+def is_idle(cell: RuleCell, at: int, previous: str) -> bool:
     """Whether a word or mark may be passed over, if no other reading of it will do."""
     following = next(cell.keywords(at + 1, ""), Reading((), 0)).terminal
     is_last = all(each in (";", ".") for each in cell.words[at + 1 :])

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from lark import Lark, Token, UnexpectedToken
 
-from parsers.house.cell import Cell
+from parsers.house.cell import RuleCell
 from parsers.house.keywords import KEYWORDS
 from parsers.house.nodes import NOTHING, Mistake, Node
 from parsers.house.page import plain
@@ -83,7 +83,7 @@ def _parse(
 
 
 def _tree(text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...], called: tuple[str, ...]) -> Node:
-    cell = Cell(with_plain_plurals(plain(text)), vocabulary, given, called)
+    cell = RuleCell(with_plain_plurals(plain(text)), vocabulary, given, called)
     if len(cell.pieces) > MAX_PIECES:
         raise Mistake(f"A cell may have {MAX_PIECES} words and marks at most.")
     parser: Any = _parser().parse_interactive(start=start)
@@ -92,7 +92,7 @@ def _tree(text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...
     return reworded(_node(parser.feed_eof(), cell.text, 0))
 
 
-def _choose_tokens(cell: Cell, start: Start) -> tuple[Token, ...]:
+def _choose_tokens(cell: RuleCell, start: Start) -> tuple[Token, ...]:
     """The first way of reading all the words that the grammar accepts, found depth first."""
     pieces = cell.pieces
     stack: list[tuple[int, Any, tuple[Token, ...]]] = [(0, _parser().parse_interactive(start=start), ())]
@@ -136,7 +136,7 @@ def slip_for(word: str, spellings: Iterable[str], cutoff: int) -> str:
     return did_you_mean(word, (each for each in spellings if abs(len(each) - len(word)) < 2), cutoff)
 
 
-def _complaint(cell: Cell, at: int, parser: Any, tokens: tuple[Token, ...]) -> str:
+def _complaint(cell: RuleCell, at: int, parser: Any, tokens: tuple[Token, ...]) -> str:
     pieces = cell.pieces
     spellings = [*cell.vocabulary.spelt, *cell.given, *(key[0] for key in KEYWORDS if key[0].isalpha())]
     # A misspelt word passes for a name, so the reading fails only after it.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from parsers.house.cell import MAX_NAME_WORDS, Cell, Reading
+from parsers.house.cell import MAX_NAME_WORDS, Reading, RuleCell
 from parsers.house.idioms import GIVING, counting_rows, idioms, is_idle, with_subject
 from parsers.house.keywords import ARTICLES, KEYWORDS, RESERVED
 from parsers.house.pieces import without_articles
@@ -13,7 +13,7 @@ _BEFORE_ROWS = ("QUANTIFIER", "OTHER", "_FOR_EACH", "_RANDOM", "FUNCTION", "_THE
 _NEVER_IN_A_NAME = ("FILLER", "_MAY", "_INSTEAD", "_FOR_A_PRICE", "IF")
 
 
-def readings(cell: Cell, at: int, previous: str) -> list[Reading]:
+def readings(cell: RuleCell, at: int, previous: str) -> list[Reading]:
     """The likeliest first. `previous` is the terminal before."""
     piece, deeds = cell.pieces[at], list(_deeds(cell, at))
     if deeds and previous == "_ALSO":  # in "gain 1 Gold and Blow Up", it is no thing to be gained
@@ -45,7 +45,7 @@ def readings(cell: Cell, at: int, previous: str) -> list[Reading]:
     ]
 
 
-def _is_plainly_a_name(cell: Cell, at: int, keywords: list[Reading]) -> bool:
+def _is_plainly_a_name(cell: RuleCell, at: int, keywords: list[Reading]) -> bool:
     """If so, it comes before a word of the language that is as long."""
     typed, key = cell.pieces[at].typed, (cell.words[at],)
     if key in cell.vocabulary.headers and any(each.terminal == "UNIT" for each in keywords):
@@ -55,20 +55,20 @@ def _is_plainly_a_name(cell: Cell, at: int, keywords: list[Reading]) -> bool:
     )
 
 
-def _own_name(cell: Cell, at: int, previous: str) -> Iterator[Reading]:
+def _own_name(cell: RuleCell, at: int, previous: str) -> Iterator[Reading]:
     """The move's own name adds nothing in "may spend 1 Energy to Forage" or "may Raid another player by ..."."""
     for end in range(min(at + MAX_NAME_WORDS, len(cell.words)), at, -1) if previous in ("_MAY", "_THEN") else ():
         if without_articles(cell.words[at:end]) in cell.own_names and "may" in cell.words[:at]:
             yield from (Reading(((terminal, ""),), end) for terminal in ("STOP", "_CHOOSE"))
 
 
-def _deeds(cell: Cell, at: int) -> Iterator[Reading]:
+def _deeds(cell: RuleCell, at: int) -> Iterator[Reading]:
     for end in range(min(at + MAX_NAME_WORDS + 2, len(cell.words)), at, -1) if cell.vocabulary.deeds else ():
         if deed := cell.vocabulary.deeds.get(without_articles(cell.words[at:end])):
             yield Reading((("DEED", deed),), end)
 
 
-def _names(cell: Cell, at: int, previous: str) -> Iterator[Reading]:
+def _names(cell: RuleCell, at: int, previous: str) -> Iterator[Reading]:
     known, run = cell.ends(at), _run_end(cell, at)
     # In "Gold Coin" an unknown word makes one name with the known one beside it.
     # But not so in a new row's "Cargo one of Tea, Silk, Flag Red".
@@ -79,7 +79,7 @@ def _names(cell: Cell, at: int, previous: str) -> Iterator[Reading]:
         yield from (cell.name(at, end, terminal) for terminal in _roles(cell, at, end, previous))
 
 
-def _roles(cell: Cell, at: int, end: int, previous: str) -> list[str]:
+def _roles(cell: RuleCell, at: int, end: int, previous: str) -> list[str]:
     """The terminals that a known name can be."""
     key, roles, vocabulary = cell.words[at:end], ["NAME"], cell.vocabulary
     if key in vocabulary.nouns:
@@ -94,7 +94,7 @@ def _roles(cell: Cell, at: int, end: int, previous: str) -> list[str]:
     return [*roles, "DEFINED"] if key in cell.defined else roles
 
 
-def _run_end(cell: Cell, at: int) -> int:
+def _run_end(cell: RuleCell, at: int) -> int:
     """The end of the words from `at` that could be one name: all capitalised, or all unknown."""
     pieces = cell.pieces
     end, capitals = at, pieces[at].typed[0].isupper()
@@ -109,13 +109,13 @@ def _run_end(cell: Cell, at: int) -> int:
     return end
 
 
-def _is_hyphen(cell: Cell, at: int) -> bool:
+def _is_hyphen(cell: RuleCell, at: int) -> bool:
     """As in "Half-Elf", unlike "Gold - Toll"."""
     start = cell.pieces[at].start
     return cell.words[at] == "-" and bool(cell.word(at + 1)) and " " not in cell.text[start - 1 : start + 2]
 
 
-def _last_resorts(cell: Cell, at: int, tried: list[Reading]) -> Iterator[Reading]:
+def _last_resorts(cell: RuleCell, at: int, tried: list[Reading]) -> Iterator[Reading]:
     """Capitalised words can be a name even if some are the language's own, and so can its unreserved words."""
     is_an_opening = cell.words[at] in (*ARTICLES, "then", "also", "otherwise", "else") and cell.starts_sentence(at)
     if cell.word(at - 1) in ("", ";") or is_an_opening:
@@ -128,7 +128,7 @@ def _last_resorts(cell: Cell, at: int, tried: list[Reading]) -> Iterator[Reading
             yield cell.name(at, end)
 
 
-def _is_unreserved(cell: Cell, at: int) -> bool:
+def _is_unreserved(cell: RuleCell, at: int) -> bool:
     key = (cell.words[at],)
     if key in RESERVED or not key[0].isalpha() or cell.ends(at):
         return False

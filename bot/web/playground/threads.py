@@ -15,7 +15,7 @@ from bot.rulings.comment_commands import commands_in
 from bot.web.playground.playthrough import Playthrough
 from bot.web.playground.votes import ShownIcon, shown_icons, why_uncounted
 from parsers.blog.messages import VOTABLE, Comment, Post
-from parsers.blog.speech import Passage, read_passages
+from parsers.blog.speech import VoicedText, read_passages
 
 
 @dataclass
@@ -23,7 +23,7 @@ class ShownMessage:
     id: str
     author: str
     time: datetime
-    passages: list[Passage]
+    passages: list[VoicedText]
     is_notice: bool = False
     is_new: bool = False
     verdict: str = ""
@@ -77,7 +77,7 @@ def _message(message: Post | Comment, step: int, icons: list[ShownIcon]) -> Show
 
 def _notice(comment: Comment, notice: Notice, is_new: bool) -> ShownMessage:
     text = notice.text + " " + notice.marker.replace(" ", "\N{NO-BREAK SPACE}")
-    words = [Passage("own", text.removeprefix(f"{notice.verdict.capitalize()}: "))]  # the verdict is a badge
+    words = [VoicedText("own", text.removeprefix(f"{notice.verdict.capitalize()}: "))]  # the verdict is a badge
     return ShownMessage(
         notice_id(notice.marker), comment.author.name, comment.time, words, True, is_new, notice.verdict
     )
