@@ -14,6 +14,7 @@ from bot.dice.history import LogEdit
 from bot.dice.log import extend_log, extends
 from bot.dice.verify import verify_pages
 from bot.engine.columns import _MAX_TEXT
+from bot.game.house_book import MAX_ROWS
 from bot.house.checking import check_rows
 from bot.house.compiling import pack_of
 from bot.house.layout import Layout, survey
@@ -142,7 +143,7 @@ def house(text):
     players, frame = _chosen(HOUSE_FRAMES, text)
     layout, page = _layout(players), frame.replace(HERE, text[1:])
     try:
-        rows = revise([], read_house_page(page).rows, "Fern", by_admin=True)
+        rows = revise([], read_house_page(page).rows[:MAX_ROWS], "Fern", by_admin=True)
     except Unreadable:
         return
     hints_in(row.trusted.cells for row in rows)
