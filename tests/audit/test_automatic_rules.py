@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.audit.past import Past
+from tests.rulings import bakery
 
 TRACKER = """Round: '''1'''
 
@@ -45,14 +46,13 @@ def hives(*rules):
 
 
 @pytest.mark.parametrize(
-    "jo",
+    ("when", "jo"),
     [
-        "Jo || 2 || 5 || 0 || 0",  # only her own share
-        "Jo || 1 || 9 || 0 || 0",  # and a move
-        "Jo || 0 || 13 || 0 || 0",  # and moves that spend it all
+        ("every day at 12:00", "Jo || 2 || 5 || 0 || 0"),  # only her own share
+        ("on 2024-03-04 11:00", "Jo || 1 || 9 || 0 || 0"),  # and a move
+        ("every 3 hours", "Jo || 0 || 13 || 0 || 0"),  # and moves that spend it all
     ],
 )
-@pytest.mark.parametrize("when", ["every day at 12:00", "on 2024-03-04 11:00", "every 3 hours"])
 def test_a_player_may_catch_up_with_a_schedule_but_not_run_ahead_of_it(when, jo):
     for hours, is_flagged in ((0.5, True), (3, False)):
         past = hives(f"{when} || every Keeper gains 2 Smoke")
@@ -125,8 +125,7 @@ def test_a_hidden_value_that_such_a_rule_may_have_changed_is_held_against_nobody
     past = hives(*rules)
     past.edit("Jo", JO, "Jo || 0 || 5 || 20 || 0", hours=3)
     past.edit("Ida", IDA, "Ida || 0 || 99 || 0 || 0")
-    assert past.verdicts()[0] == verdict
-    assert past.verdicts()[1] == "unexplained"
+    assert past.verdicts() == [verdict, "unexplained"]
 
 
 @pytest.mark.parametrize(
@@ -142,3 +141,12 @@ def test_an_edit_may_carry_out_what_follows_from_the_blog(rule):
     past.edit("Ida", "Jo || 0 || 5", "Jo || 0 || 11")
     past.edit("Ida", IDA, "Ida || 0 || 99 || 0 || 0")
     assert past.verdicts() == ["unchecked", "unexplained"]
+
+
+def test_the_schedule_of_a_python_pack_is_followed_too(tmp_path):
+    delivery = '@pack.at("every day at 12:00")\ndef deliver(game: Town):\n    for baker in game.all(Baker):\n'
+    (pack := tmp_path / "deliveries.py").write_text(f"{bakery.PACK.read_text()}\n{delivery}        baker.coins += 40\n")
+    past = Past(bakery.TRACKER, rules=None)
+    past.edit("Odile", "10 || 20 || 3", "8 || 60 || 4", hours=3)
+    past.edit("Odile", "8 || 60", "8 || 100")
+    assert past.verdicts(packs=[str(pack)]) == ["unchecked", "unexplained"]

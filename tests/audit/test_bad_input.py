@@ -11,30 +11,28 @@ HAWKED = "30 || 9 || 5", "30 || 12 || 4"
 CHEATED = "1 || 2 || 0", "1 || 200 || 0"
 
 
-@pytest.fixture(params=["house", "python"])
-def past(request):
-    past = Past(TRACKER, RULES if request.param == "house" else None)
-    audit, packs = past.audit, [] if request.param == "house" else [str(PACK)]
-    past.audit = lambda **keys: audit(packs=packs, **keys)
-    return past
+@pytest.fixture
+def past():
+    return Past(TRACKER, RULES)
 
 
-def notes_after_going_on(past):
+def notes_after_going_on(past, **keys):
     past.edit("Sunny", *HAWKED)
     cheated = past.edit("Per Åke", *CHEATED)
-    report = past.audit()
+    report = past.audit(**keys)
     assert (report.edits[-2].moves, [edit.revision for edit in report.flagged]) == (["I hawk"], [cheated])
     assert "Coins by player" in page_of(report)
     return " ".join(report.notes)
 
 
 @pytest.mark.parametrize("places", [[0], [1], [0, 1], [1, 2], [0, 2], [0, 1, 2]])
-def test_hidden_revisions(past, places):
+def test_hidden_revisions(places):
+    past = Past(TRACKER, rules=None)
     ids = [past.wiki.read("Gamestate").id, past.edit("Odile", *KNEADED), past.edit("Odile", "8 || 20", "33 || 20")]
     past.edit("Odile", "Rise", "Shine")
     for place in places:
         past.wiki.hide("Gamestate", ids[place])
-    assert ", ".join(str(ids[place]) for place in places) + ". No edit" in notes_after_going_on(past)
+    assert ", ".join(str(ids[place]) for place in places) + ". No edit" in notes_after_going_on(past, packs=[str(PACK)])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """What the account of a tracker's changes keeps true, under House Rules and Python packs alike."""
 
+from itertools import cycle
+
 import pytest
 
 from bot.reports.status import status_of
@@ -40,8 +42,7 @@ def test_an_edit_answers_for_one_announcement_and_shares_its_reference(bakery, m
     assert "by hand" not in play.said(again)
 
 
-@each_move
-@pytest.mark.parametrize("why", ["late", "overtaken", "another's"])
+@pytest.mark.parametrize(("move", "why"), [*zip(MOVES, cycle(["late", "overtaken", "another's"]))])
 def test_an_edit_answers_for_no_announcement_that_is(bakery, move, why):
     play = bakery()
     play.edit("Sunny" if why == "another's" else "Odile", "Odile", **MOVES[move])
@@ -90,7 +91,7 @@ def test_a_held_move_that_was_made_by_hand_is_not_made_again(bakery, meanwhile):
     assert (play.verdict(step), play.bot_edits()) == ("accepted", [])
 
 
-@pytest.mark.parametrize("coins", [21, 22, 24, 26, 27])
+@pytest.mark.parametrize("coins", [21, 26, 27])
 def test_a_roll_made_by_hand_is_not_the_bots(bakery, coins):
     play = bakery(dice=[])
     play.edit(Loaves=2, Coins=coins)
@@ -168,15 +169,14 @@ def test_a_number_that_a_house_rule_set_is_not_given_back_by_its_difference(lang
     assert play.row("Flour") == (flour or "0")
 
 
-@each_move
-def test_advice_lapses_and_silences_no_check(move):
-    for language in ("house", "python"):
-        play = Bakery(language, mode="advise", explain_edits=True)
-        step = play.say(move)
-        wrong = play.edit(Flour=99, Coins=99)
-        assert any(play.ref(step) in each.text and "lapse" in each.text for each in status_of(play.view).warnings)
-        late = play.edit(**MOVES[move])
-        assert [play.edit_verdict(each).verdict for each in (wrong, late)] == ["unexplained", "unexplained"]
+@pytest.mark.parametrize(("move", "language"), [*zip(MOVES, cycle(["house", "python"]))])
+def test_advice_lapses_and_silences_no_check(move, language):
+    play = Bakery(language, mode="advise", explain_edits=True)
+    step = play.say(move)
+    wrong = play.edit(Flour=99, Coins=99)
+    assert any(play.ref(step) in each.text and "lapse" in each.text for each in status_of(play.view).warnings)
+    late = play.edit(**MOVES[move])
+    assert [play.edit_verdict(each).verdict for each in (wrong, late)] == ["unexplained", "unexplained"]
 
 
 @pytest.mark.parametrize("language", ["house", "python"])

@@ -15,8 +15,12 @@ Texts = Mapping[Address, str | None]  # by folded address
 
 def with_texts(state: State, texts: Texts, shapes: tuple[Shape, ...]) -> State:
     hidden = {address: text for address, text in texts.items() if is_hidden(address)}
+    # What a Watch reads is known for as long as none of that changes.
+    has_same_rows = all(address.column for address in texts)
+    watched = state.watched.items() if state.watched and has_same_rows else ()
     return replace(
         state,
+        watched={watch: cells for watch, cells in watched if cells.isdisjoint(texts)},
         tracker=_PendingTracker(state.tracker, texts, shapes),
         hidden=_PendingCells(state.hidden, hidden) if hidden else state.hidden,
     )

@@ -26,6 +26,7 @@ from bot.rulings.explaining.wording import (
     spoken,
     without_guessed_secrets,
 )
+from parsers.names import fold
 from parsers.tracker import Address
 
 MAX_CELLS = 2000  # changed by one edit
@@ -59,12 +60,13 @@ def explain_edit(view: GameView, state: State, edit: Edit, habits: Habits | None
 
 
 def _cells_read(trials: Trials) -> frozenset[Address]:
-    """By the editor's actions, but for those that were seen to change only cells which the edit leaves alone."""
-    own = [trial for trial in trials.history if not trial.choice.by]
-    effective = {trial.choice.action for trial in own if trial.shift}
-    near = {trial.choice.action for trial in own if cells_in(trial.shift) & trials.difference.cells.keys()}
-    elsewhere = effective - near
-    return frozenset(cell for trial in own if trial.choice.action not in elsewhere for cell in trial.cells_read)
+    """By the editor's moves, but for those that change none of the edit's cells, or a row that it leaves alone."""
+    own, edited = [trial for trial in trials.history if not trial.choice.by], trials.difference.cells.keys()
+    rows = {"", fold(trials.edit.player), *(cell.row for cell in edited)}
+    shifts = [(trial.choice, cells_in(trial.shift)) for trial in own if trial.shift]
+    near = {choice for choice, cells in shifts if cells & edited and all(cell.row in rows for cell in cells)}
+    left_out = {choice for choice, _ in shifts} - near
+    return frozenset(cell for trial in own if trial.choice not in left_out for cell in trial.cells_read)
 
 
 def _verdict(search: Search, habits: Habits) -> Explanation:
