@@ -12,7 +12,7 @@ from bot.engine.hidden import is_hidden
 from bot.engine.hooks import worded
 from bot.engine.rows import Event, Player, Row
 from bot.engine.ruling import Change, Rejected, Ruling, folded
-from bot.engine.snapshots import Reading, Snapshot
+from bot.engine.snapshots import Observation, Snapshot
 from bot.engine.state import State
 from bot.engine.triggers import Firing, Impossible, Trigger, Watch
 from bot.engine.watchdog import RULE_ERRORS, describe_error, watched
@@ -132,10 +132,10 @@ class Chain:
             elif watch.fires or (watch.table and issubclass(watch.table, Player)):
                 continue  # a new row has changed nothing, and a player who arrives has achieved nothing
             else:
-                old = Reading(False)
+                old = Observation(False)
             if fault := new.fault or old.fault:
                 self._draft.ruling.warnings.append(f'The rule "{trigger.title}" could not be checked. {fault}')
-            elif watch.fires(old.value, new.value) if watch.fires else new.value and not old.value:
+            elif watch.is_set_off(old.value, new.value):
                 yield Firing(row, None, old.value, new.value), old.is_secret or new.is_secret
 
     def _has_lost_its_row(self, link: _Link) -> bool:

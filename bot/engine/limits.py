@@ -102,7 +102,8 @@ def use_limit(draft: Draft, limit: Limit, player: str, action: str, time: dateti
     near = [used for used, _ in uses if abs(time - used) < gap]
     full, soon = len(counted) >= limit._times, len(near) >= limit._times
     if not draft.failures:
-        _append(draft, address, f"{time.isoformat()}/{now}{_IN_PRIVATE * draft.is_private}", _KEPT + limit._times)
+        mark = _IN_PRIVATE if draft.is_private else ""
+        _append(draft, address, f"{time.isoformat()}/{now}{mark}", _KEPT + limit._times)
     if not full and not soon:
         draft.require(True, f"This may be done {limit}.")
         return
@@ -110,16 +111,18 @@ def use_limit(draft: Draft, limit: Limit, player: str, action: str, time: dateti
     if (limit._communal or not draft.is_private) and private_uses.intersection(counted + near):
         draft.require(False, f"This may be done {limit}, and is not allowed now.")
         return
-    last = max(counted + near)
-    if limit._period == "value":
-        again = f"It is next allowed after {limit._label} is next set."
-    elif limit._period == "ever":
-        again = "It is not allowed again."
-    else:
-        allowed = [near[-limit._times] + gap] if soon else []
-        if full:
-            days = 1 if limit._period == "day" else 7 - time.weekday()
-            allowed.append(time.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=days))
-        again = f"It is next allowed at {when(max(allowed))}."
     done = "it was done" if limit._communal else f"{player} did it"
-    draft.require(False, f"This may be done {limit}, and {done} at {when(last)}. {again}")
+    again = _next_allowed(limit, time, near[-limit._times] + gap if soon else None, is_full=full)
+    draft.require(False, f"This may be done {limit}, and {done} at {when(max(counted + near))}. {again}")
+
+
+def _next_allowed(limit: Limit, time: datetime, gap_ends: datetime | None, *, is_full: bool) -> str:
+    if limit._period == "value":
+        return f"It is next allowed after {limit._label} is next set."
+    if limit._period == "ever":
+        return "It is not allowed again."
+    allowed = [gap_ends] if gap_ends else []
+    if is_full:
+        days = 1 if limit._period == "day" else 7 - time.weekday()
+        allowed.append(time.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=days))
+    return f"It is next allowed at {when(max(allowed))}."

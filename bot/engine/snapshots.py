@@ -14,7 +14,7 @@ from parsers.tracker import Address, Unreadable
 
 
 @dataclass(frozen=True)
-class Reading:
+class Observation:
     value: Any
     cells: set[Address] = field(default_factory=set)  # all that it depends on, folded
     is_secret: bool = False
@@ -59,7 +59,7 @@ class Snapshot:
         cells = {key for key in {*self.changes, *other.changes} if self.changes.get(key) != other.changes.get(key)}
         return cells | {_list_of_rows(key.table) for key in cells if not key.column}
 
-    def read(self, pack: PackSpec, question: Callable[[Game], Any]) -> Reading:
+    def read(self, pack: PackSpec, question: Callable[[Game], Any]) -> Observation:
         probe = _Probe(self.state, self.message)
         probe.assume(self.changes)
         try:
@@ -67,7 +67,7 @@ class Snapshot:
                 value = question(self.state.rules.game(probe, pack))
         except (Unreadable, Rejected) as error:
             fault = "It depends on a secret." if probe.ruling.secret else str(error)
-            return Reading(None, probe.cells, probe.ruling.secret, fault)
+            return Observation(None, probe.cells, probe.ruling.secret, fault)
         if probe.ruling.rolls:
             raise ValueError("what sets a rule off cannot be left to dice")
-        return Reading(value, probe.cells, probe.ruling.secret)
+        return Observation(value, probe.cells, probe.ruling.secret)

@@ -24,6 +24,9 @@ class Watch:
     read: Callable[[Game, str], Any]
     fires: Callable[[Any, Any], bool] | None = None  # given the old value and the new; None for "becomes true"
 
+    def is_set_off(self, old: Any, new: Any) -> bool:
+        return self.fires(old, new) if self.fires else bool(new and not old)
+
 
 @dataclass(frozen=True)
 class Heard:

@@ -25,7 +25,7 @@ _SUMMARY_REF = re.compile(rf"({REF_PATTERN}): ")
 
 
 @dataclass(frozen=True, slots=True)
-class _Outcome:
+class _NewValue:
     """As much of a Change as the overlay needs, since it is stored whole at each save of a catch-up."""
 
     address: Address
@@ -33,7 +33,7 @@ class _Outcome:
     source_after: str | None = None
 
     @classmethod
-    def of(cls, change: Change) -> "_Outcome":
+    def of(cls, change: Change) -> "_NewValue":
         return cls(change.address, change.after, change.source_after)
 
     @property
@@ -41,7 +41,7 @@ class _Outcome:
         return Change(self.address, None, self.after, source_after=self.source_after)
 
 
-OVERLAY = Fact("overlay", list[tuple[_Outcome, int]])  # each with the revision that has it
+OVERLAY = Fact("overlay", list[tuple[_NewValue, int]])  # each with the revision that has it
 
 
 def _itself(tracker: Tracker) -> Tracker:
@@ -118,7 +118,7 @@ class TrackerView:
 
     def rewrite_overlay(self, renamed: Callable[[Change], Change]) -> None:
         kept = [(renamed(each.change), revision) for each, revision in self._overlay.values()]
-        self._store({folded(change.address): (_Outcome.of(change), revision) for change, revision in kept})
+        self._store({folded(change.address): (_NewValue.of(change), revision) for change, revision in kept})
 
     def saved_as(self, ref: str) -> Revision | None:
         self._index()
@@ -175,11 +175,11 @@ class TrackerView:
             self.advance()  # nothing is between the view and the bot's save, so the save is the view
         elif self.page.current and revision > self.page.current.id:
             view = overlaid(self.current, changes)
-            newer = {folded(change.address): (_Outcome.of(change), revision) for change in changes}
+            newer = {folded(change.address): (_NewValue.of(change), revision) for change in changes}
             self._store(self._overlay | newer)
             self._view = view
 
-    def _store(self, overlay: dict[Address, tuple[_Outcome, int]]) -> None:
+    def _store(self, overlay: dict[Address, tuple[_NewValue, int]]) -> None:
         if overlay or self._overlay:
             self._facts.put(OVERLAY, list(overlay.values()))
         self._overlay, self._view = overlay, None

@@ -20,7 +20,7 @@ from parsers.house.syntax import Mistake
 from parsers.names import fold
 
 
-class Text(NamedTuple):
+class RowText(NamedTuple):
     """The text of a row that counts: its last good one if that stands, or else the trusted one."""
 
     name: str  # of its action or trigger
@@ -31,10 +31,10 @@ class Text(NamedTuple):
 class Page(NamedTuple):
     """All that counts of the House Rules."""
 
-    texts: tuple[Text, ...]
+    texts: tuple[RowText, ...]
     events: tuple[str, ...]
 
-    def of_kind(self, kind: Kind) -> list[Text]:
+    def of_kind(self, kind: Kind) -> list[RowText]:
         return [text for text in self.texts if text.row.kind == kind]
 
     @property
@@ -44,7 +44,7 @@ class Page(NamedTuple):
 
 def page_of(rows: Sequence[Tracked]) -> Page:
     texts = (
-        Text(f"house.{row.key}", row.in_force or row.trusted, "" if row.in_force else row.mistake)
+        RowText(f"house.{row.key}", row.in_force or row.trusted, "" if row.in_force else row.mistake)
         for row in rows
         if row.trusted
     )
@@ -52,7 +52,7 @@ def page_of(rows: Sequence[Tracked]) -> Page:
     return Page(tuple(texts), events_in(text["Effects"] or text["Means"] for text in versions))
 
 
-def with_terms(layout: Layout, terms: Sequence[Text]) -> Layout:
+def with_terms(layout: Layout, terms: Sequence[RowText]) -> Layout:
     """A term with a mistake stays, so that rules which use it are held; but it takes no known name's place."""
     world, kept = World(layout), list[tuple[str, str]]()
     for _, row, mistake in terms:

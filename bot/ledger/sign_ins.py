@@ -39,7 +39,7 @@ class Browser:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FormOutcome:
     """What came of a form."""
 
     lines: list[str]
@@ -109,16 +109,16 @@ class SignIns:
         query = "INSERT OR IGNORE INTO forms (id, expires) VALUES (?, ?)"
         return self._run(query, _hashed(form), self._after(FORM_LASTS)).rowcount == 1
 
-    def settle(self, form: str, outcome: Outcome) -> None:
+    def settle(self, form: str, outcome: FormOutcome) -> None:
         data = json.dumps([outcome.lines, outcome.is_refusal])
         self._run("UPDATE forms SET outcome = ? WHERE id = ?", data, _hashed(form))
 
-    def outcome(self, form: str) -> Outcome | None:
+    def outcome(self, form: str) -> FormOutcome | None:
         """None for a form that was never sent. One that is not settled has no lines."""
         row = self._run("SELECT outcome FROM forms WHERE id = ?", _hashed(form)).fetchone()
         if row is None:
             return None
-        return Outcome(*json.loads(row[0])) if row[0] else Outcome([])
+        return FormOutcome(*json.loads(row[0])) if row[0] else FormOutcome([])
 
 
 def _time(timestamp: float) -> datetime:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Self, get_args
 
-from pydantic import BeforeValidator, Field, StrictBool, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
 from bot.config.files import A_HUNDRED_YEARS, Duration, Instant, Section, TomlFile, decode_text, read_text
 from bot.config.model import AnyCase, Mode, Name, OneOrMore
@@ -55,9 +55,7 @@ class Step(Section):
     on: int | None = None
     text: str | None = None
     set: Cells | None = None
-    page: Annotated[
-        str | None, BeforeValidator(lambda title: page_title(title) if isinstance(title, str) else title)
-    ] = None
+    page: Annotated[str, AfterValidator(page_title)] | None = None
     replace: tuple[str, str] | None = None
     summary: str = ""  # of a hand edit
     private: dict[str, str] | None = None
@@ -88,8 +86,10 @@ class Step(Section):
             raise ValueError("must be just one of a post, a comment, `set`, `replace` and `private`")
         if self.privately is not None and (self.text, self.post, self.on) != (None, None, None):
             raise ValueError("has `privately`, which is on no post, so it takes no `text`, `post` or `on`")
-        if any(kinds) != (self.by is not None) and (any(kinds) or not self.told):
-            raise ValueError("needs `by`" if any(kinds) else "has `by`, but no `text`, `set`, `replace` or `private`")
+        if any(kinds) and self.by is None:
+            raise ValueError("needs `by`")
+        if self.by is not None and not any(kinds) and not self.told:
+            raise ValueError("has `by`, but no `text`, `set`, `replace` or `private`")
         if self.on is not None and not (self.is_message or self.is_resolution):
             raise ValueError("has `on`, which belongs on a post or comment")
         if self.page is not None and self.replace is None:

@@ -85,11 +85,9 @@ def changed_cells(start: Tracker, final: Tracker, labels: Collection[str] = ()) 
             return False
         if address.column and has_value(final, address._replace(column=""), None) and address.table:
             return False  # it went with its row
-        return (
-            not is_blank(after)
-            if before is None and after is not None and address.column
-            else not has_value(final, address, before)
-        )
+        if address.column and before is None and after is not None:
+            return not is_blank(after)  # it came with its row or column
+        return not has_value(final, address, before)
 
     return sorted(filter(differs, start.changed(final)))
 

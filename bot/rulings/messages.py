@@ -6,7 +6,7 @@ from bot.ledger.records import Item
 from bot.polling.poll import Poll
 from parsers.blog.messages import VOTABLE
 from parsers.blog.speech import read_speech
-from parsers.phrases.finding import may_hold_moves
+from parsers.phrases.finding import possible_phrases
 
 
 def find_move(poll: Poll, item: Item) -> Move | None:
@@ -19,7 +19,7 @@ def message_of(poll: Poll, item: Item) -> Message | None:
     """The item as the engine takes it, if it may hold moves and is in a place where they count."""
     if poll.retired or poll.ledger.category(item.post) in VOTABLE:
         return None
-    if not may_hold_moves(read_speech(item.html).to_search, poll.rulebook.rules.phrases):
+    if not possible_phrases(read_speech(item.html).to_search, poll.rulebook.rules.phrases):
         return None
     if item.kind == "order":
         player = item.author.name

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.errors import Trouble
 from bot.game.sign_ins import sign_ins_of
 from bot.game.view import GameView
-from bot.ledger.sign_ins import Outcome
+from bot.ledger.sign_ins import FormOutcome
 
 
 def spend(view: GameView, form: str) -> bool:
@@ -19,13 +19,13 @@ def carry_out(view: GameView, form: str, work: Callable[[], list[str]]) -> None:
     if not spend(view, form):
         return
     try:
-        outcome = Outcome(work() or ["Done."])
+        outcome = FormOutcome(work() or ["Done."])
     except Trouble as trouble:
-        outcome = Outcome([str(trouble)], is_refusal=True)
+        outcome = FormOutcome([str(trouble)], is_refusal=True)
     with sign_ins_of(view) as sign_ins:
         sign_ins.settle(form, outcome)
 
 
-def outcome_of(view: GameView, form: str) -> Outcome | None:
+def outcome_of(view: GameView, form: str) -> FormOutcome | None:
     with sign_ins_of(view) as sign_ins:
         return sign_ins.outcome(form)
