@@ -18,7 +18,7 @@ from parsers.phrases.clauses import (
     words_of,
 )
 from parsers.phrases.matches import Match, Search
-from parsers.phrases.openings import Form, has_clue, openings
+from parsers.phrases.openings import Form, has_clue
 from parsers.phrases.rewording import further_values
 from parsers.phrases.sentences import Passage, ends_sentence, is_quoted, sentence_start
 from parsers.phrases.slots import Slot, TextSlot
@@ -26,7 +26,7 @@ from parsers.phrases.templates import Phrase
 from parsers.phrases.typed_markup import own_words
 from parsers.phrases.vocabulary import BEFORE, MOVE
 
-__all__ = ["MAX_MOVES", "Found", "Phrase", "find_moves", "may_hold_moves", "mentions", "possible_phrases"]
+__all__ = ["MAX_MOVES", "Found", "Phrase", "find_moves", "mentions", "possible_phrases"]
 
 MAX_MOVES = 20
 
@@ -60,11 +60,6 @@ def find_moves(
     matches = list(islice(search.matches(), MAX_MOVES + 1))
     blanked = _without_addressees(_blanked(search.passage.typed, matches), players)
     return [_found(search, blanked, match, context) for match, context in _in_context(search, blanked, matches)]
-
-
-def may_hold_moves(text: str, phrases: Sequence[Phrase]) -> bool:
-    """A quick test that needs no names. Where it fails, `find_moves` finds nothing."""
-    return any(openings(Passage(own_words(text)), phrases))
 
 
 def possible_phrases(text: str, phrases: Sequence[Phrase]) -> list[int]:

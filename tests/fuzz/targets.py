@@ -24,7 +24,7 @@ from parsers.blog import layout as blog
 from parsers.blog.pages import BlogPage, decode
 from parsers.blog.speech import read_passages, read_speech
 from parsers.house.page import read_house_page
-from parsers.phrases.finding import MAX_MOVES, find_moves, may_hold_moves
+from parsers.phrases.finding import MAX_MOVES, find_moves, possible_phrases
 from parsers.tracker import Address, Shape, Tracker, Unreadable, values
 from parsers.tracker.hints import hints_in
 from parsers.wiki.text import tidy
@@ -73,7 +73,7 @@ def phrases(html):
     text = read_speech(html).to_search
     found = find_moves(text, PHRASES, lambda _, name: SLOTS[name], PLAYERS)
     assert len(found) <= MAX_MOVES + 1
-    assert may_hold_moves(text, PHRASES) or not found
+    assert {move.index for move in found} <= set(possible_phrases(text, PHRASES))
     places = [0, *(place for move in found for place in (move.start, move.end)), len(text)]
     assert places == sorted(places)
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parsers.blog.speech import read_speech
-from parsers.phrases.finding import MAX_MOVES, Phrase, find_moves, may_hold_moves, mentions
+from parsers.phrases.finding import MAX_MOVES, Phrase, find_moves, mentions, possible_phrases
 from parsers.phrases.matches import MAX_FALSE_STARTS
 from parsers.phrases.slots import NameSlot, Slot
 from tests.parsers.game import PHRASES, PLAYERS, move, moves
@@ -284,7 +284,7 @@ def test_slots_are_asked_for_only_after_the_leading_words():
     ],
 )
 def test_mentions_need_the_opening_words_and_the_quick_test_allows_a_slip(text, is_mentioned, may_hold):
-    assert (mentions(text, PHRASES), may_hold_moves(text, PHRASES)) == (is_mentioned, may_hold)
+    assert (mentions(text, PHRASES), bool(possible_phrases(text, PHRASES))) == (is_mentioned, may_hold)
 
 
 @pytest.mark.parametrize(
