@@ -307,3 +307,9 @@ def test_ticks_signs_and_runs_of_signs_are_changes_too(cells, moves):
     table = "{|\n! Phrase !! Effects\n" + "".join(f"|-\n| {rule}\n" for rule in rules) + "|}"
     found = explain(Play("house", pages={"Gamestate": tracker, "House Rules": table}), "Ann", {"Ann": cells})
     assert (found.verdict, found.phrases) == ("legal" if moves else "unexplained", moves)
+
+
+def test_a_journey_may_be_paid_for_by_an_earlier_move_of_the_edit():
+    play = camp("I go to {place} || || || spend 1 Energy; set Location to place", "I nap || || || gain 6 Energy")
+    play.do("Fern", set={"Ann": {"Energy": 0}})
+    assert explain(play, "Ann", {"Ann": {"Energy": "5", "Location": "Cave"}}).phrases == ["I nap", "I go to Cave"]

@@ -48,7 +48,9 @@ class Surveyor:
     def __init__(self, trials: Trials, firsts: Sequence[Trial]) -> None:
         self._trials = trials
         self._at_start = {first.choice: list(self._explore(first)) for first in firsts}
-        self.plenty = trials.changed(trials.end, top_ups(trials, [*chain(*self._at_start.values())]))
+        extras = list(top_ups(trials, [*chain(*self._at_start.values())]))
+        self.plenty = trials.changed(trials.end, extras)
+        self._plenty_at_start = trials.changed(trials.start, extras)
 
     @cached_property
     def reaches(self) -> list[Reach]:
@@ -124,6 +126,8 @@ class Surveyor:
         written = {folded(change.address) for trial in samples for change in trial.ruling.changes}
         if not samples[0].went_through or not samples[0].shift or not read <= written:
             yield self.plenty
+        if not samples[0].went_through:  # after the edit, a cell that it sets may have that value already
+            yield self._plenty_at_start
 
     def _is_used_up(self, first: Trial) -> bool:
         """Whether fewer conditions fail once its past uses are forgotten. A move may start a new period, though."""
