@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
@@ -87,9 +86,9 @@ class Draft:
     def all_or_nothing(self) -> Iterator[None]:
         """If the block raises, forget all that it wrote and said. Its rolls, and that it read a secret, stand."""
         ruling = self.ruling
-        changes, news, told = copy(self._changes), copy(self.news), copy(ruling.told)
-        said = copy(ruling.lines), copy(ruling.announcements), copy(ruling.path), ruling.ends_event
-        failed = copy(self.failures), self._failed_a_condition, self._wrote_after_failure
+        changes, news, told = self._changes.copy(), self.news.copy(), ruling.told.copy()
+        said = ruling.lines.copy(), ruling.announcements.copy(), ruling.path.copy(), ruling.ends_event
+        failed = self.failures.copy(), self._failed_a_condition, self._wrote_after_failure
         try:
             yield
         except BaseException:

@@ -108,6 +108,7 @@ def _for_writing(database: sqlite3.Connection, path: Path) -> sqlite3.Connection
     with _unless_beaten_to_it(database):
         database.execute("PRAGMA journal_mode = WAL")
     database.execute("PRAGMA synchronous = FULL")
+    database.execute("PRAGMA cache_size = -20000")  # KB, which only a long catch-up fills
     _migrate(database, backed_up=path)
     return database
 

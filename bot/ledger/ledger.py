@@ -60,7 +60,8 @@ class Ledger(LedgerReader):
     def _put_json(self, name: str, data: str) -> None:
         # A fact that is already so is not written, which spares its commit a wait for the disk.
         if self.fact_as_json(name) != data:
-            self._sql.replace((FACT_BY_NAME, name), [(data,)], "REPLACE INTO facts VALUES (?, ?)", name, data)
+            query = "INSERT INTO facts VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data"
+            self._sql.replace((FACT_BY_NAME, name), [(data,)], query, name, data)
 
     # Blog accounts
 
@@ -109,9 +110,10 @@ class Ledger(LedgerReader):
         query = """UPDATE items SET due = NULL
             WHERE post = ? AND due <= ? AND position >= 0 AND digest IS NOT NULL AND NOT instr(lower(data), ?)
                 AND json_extract(data, '$.author.name') =
-                    (SELECT player FROM accounts WHERE accounts.id = json_extract(data, '$.author.id'))
-            RETURNING 1"""
-        return len(self._run(query, post, until.timestamp(), unless_it_has))
+                    (SELECT player FROM accounts WHERE accounts.id = json_extract(data, '$.author.id'))"""
+        before = self._database.total_changes
+        self._run(query, post, until.timestamp(), unless_it_has)
+        return self._database.total_changes - before
 
     def put_back(self, item: Item, due: datetime) -> None:
         """Return an item that was just taken to the front of the timeline."""

@@ -27,7 +27,8 @@ _REF_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # none that look alike
 REF_PATTERN = f"[{_REF_LETTERS}]{{6}}"
 FACT_BY_NAME = "SELECT data FROM facts WHERE name = ?"
 _UNSETTLED = frozenset(("held", "disputed", "advised", "saving"))
-_ANY_UNSETTLED = "SELECT 1 FROM entries WHERE stage IN (?, ?, ?, ?) LIMIT 1"
+# For a list after IN, SQLite would build a table each time.
+_ANY_UNSETTLED = " UNION ALL ".join(["SELECT 1 FROM entries WHERE stage = ?"] * len(_UNSETTLED)) + " LIMIT 1"
 AT_ONCE = datetime.fromtimestamp(0, UTC)  # when the rest of a message is due
 
 

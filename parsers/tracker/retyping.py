@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain, pairwise
 
 from parsers.tracker.addresses import Address, Markup
 from parsers.tracker.locating import Locator, cell_at
@@ -37,7 +37,7 @@ class PlainCells:
     def __init__(self, locator: Locator) -> None:
         self._locator, self._text = locator, locator.survey.page.text
         self._spans: dict[Address, Span | None] = {}
-        self._last_text: tuple[Retyped, str] | None = None
+        self._cut_at = self._cut({})
         self._addresses: dict[Span, Address | None] = {}
         self._retypable: dict[Address, Span | None] = {}
 
@@ -78,15 +78,18 @@ class PlainCells:
         return retyped | words
 
     def text_with(self, retyped: Retyped) -> str:
-        if (last := self._last_text) and last[0] == retyped:  # a ruling's edit is tried before it is made
-            return last[1]
-        pieces, at = list[str](), 0
-        for span in sorted(retyped):
-            pieces += self._text[at : span[0]], retyped[span]
-            at = span[1]
-        text = "".join(pieces) + self._text[at:]
-        self._last_text = retyped, text
-        return text
+        spans, pieces = self._cut_at  # play soon retypes the same cells again and again
+        if spans.keys() != retyped.keys():
+            spans, pieces = self._cut_at = self._cut(retyped)
+        pieces = pieces.copy()
+        pieces[1::2] = map(retyped.__getitem__, spans)
+        return "".join(pieces)
+
+    def _cut(self, retyped: Retyped) -> tuple[dict[Span, None], list[str]]:
+        """The spans in order, and the text in pieces, of which every other one is a span."""
+        spans = sorted(retyped)
+        cuts = [0, *chain.from_iterable(spans), len(self._text)]
+        return dict.fromkeys(spans), [self._text[start:end] for start, end in pairwise(cuts)]
 
     def guess_retyping(self, old: str, new: str) -> Retyped:
         """The plain words in which `new` differs from `old`, a retyping of this page. It may differ in more."""
