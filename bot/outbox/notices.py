@@ -77,7 +77,8 @@ def _needs_sending(poll: Poll, notice: Notice) -> bool:
     elif notice.sends:
         if notice.post in poll.stale_threads or (notice.retry_at and poll.horizon < notice.retry_at):
             return False
-        _look_for(poll, notice)
+        if not _look_for(poll, notice):
+            return False
         if notice.stage == "waiting" and (notice.answers >= MAX_SENDS or notice.sends >= MAX_TRIES):
             _finish(poll, notice, "unseen")
     return notice.stage == "waiting"
@@ -135,19 +136,20 @@ def _comment(poll: Poll, notice: Notice) -> bool:
         return poll.services.blog.comment(notice.post, f"{unquoted} {notice.marker}")
 
 
-def _look_for(poll: Poll, notice: Notice) -> None:
-    """Read the thread, and settle the notice if it is there or never could be seen."""
+def _look_for(poll: Poll, notice: Notice) -> bool:
+    """Settle the notice if it is in its thread or never could be seen. Return whether the thread could be read."""
     try:
         thread = poll.read_back[notice.post] = poll.services.blog.thread(notice.post)
     except Missing:
         record = poll.ledger.thread(notice.post)
         if record is None or record.gone:  # until then, it may be a hiccup
             _finish(poll, notice, "unseen")
-        return
+        return False
     if any(marker_in(comment) == notice.marker for comment in reversed(thread.comments)):
         _finish(poll, notice, "seen")
     elif not thread.complete and notice.answers:  # a thread that is cut short proves nothing, so the answer has to do
         _finish(poll, notice, "unseen")
+    return True
 
 
 def _finish(poll: Poll, notice: Notice, stage: NoticeStage) -> None:

@@ -34,7 +34,7 @@ def apply(poll: Poll, entry: Entry) -> None:
 
     Its hidden changes are made and its notice is queued once, whichever of those happens.
     """
-    if passed := passed_save(poll, entry):
+    if passed := passed_save(poll, entry.ref):
         adopt_passed_save(poll, entry, passed)
         return conclude(poll, entry, passed.revision)
     tracker, changes = poll.tracker, entry.ruling.visible

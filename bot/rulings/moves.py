@@ -64,14 +64,24 @@ def rule_on_move(poll: Poll, entry: Entry, move: Move) -> Wait | None:
     if not entry.order:
         entry.title, entry.is_unquotable = move.found.text, move.action.private
         entry.who, entry.signature = move.message.player or move.message.author, move.signature
+    if wait := _end_if_ended_before(poll, entry.queue):
+        return wait
     written = entry.item.written if entry.item else None
     return _rule_on(poll, entry, Posted(move, entry.approved, entry.waived), written or move.message.time)
+
+
+def _end_if_ended_before(poll: Poll, post: str | None) -> Wait | None:
+    """An Event whose ending is saved takes no more Responses, though a restored ledger may give it longer."""
+    for timer in poll.timers:
+        if timer.post == post and (ref := forgotten_ending(poll, timer)) and passed_save(poll, ref):
+            return fire_timer(poll, timer)
+    return None
 
 
 def _rule_on(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Wait | None:
     """Judge at the present instant, and act on the ruling. A cause that was held or late was `made` earlier."""
     entry.time = poll.now
-    if save := passed_save(poll, entry):
+    if save := passed_save(poll, entry.ref):
         return _rule_on_saved(poll, entry, cause, state_before(poll, save))
     if reason := _reason_to_hold(poll, entry):
         entry.note_reads(None, elsewhere=entry.kind == "deadline")  # the blog may yet show the whole thread
@@ -84,7 +94,7 @@ def _rule_on(poll: Poll, entry: Entry, cause: Cause, made: datetime) -> Wait | N
     if isinstance(ruling, Wait):
         return ruling
     if ruling.verdict == "accepted":
-        accept(poll, entry, ruling)
+        _accept(poll, entry, ruling)
     else:
         refuse(poll, entry, ruling)
     return None
@@ -100,10 +110,10 @@ def _rule_on_saved(poll: Poll, entry: Entry, cause: Cause, state: State) -> Wait
     return None
 
 
-def accept(poll: Poll, entry: Entry, ruling: Ruling) -> None:
+def _accept(poll: Poll, entry: Entry, ruling: Ruling) -> None:
     """Apply a new ruling, unless it waited the first time. Then it waits again, in silence, and is judged afresh."""
     entry.ruling = ruling
-    if was_overtaken(poll, entry) and not passed_save(poll, entry):
+    if was_overtaken(poll, entry):
         entry.note_reads(None, elsewhere=False)
         entry.refuse(Ruling("held", ["It waits for the rulings that came first before the ledger was restored."]))
         poll.record(entry)

@@ -34,15 +34,19 @@ class PassedSave:
 _PASSED_SAVES = Fact("passed saves", dict[str, PassedSave])  # by ref
 
 
+def _passed_saves(poll: Poll) -> dict[str, PassedSave]:
+    return poll.facts.get(_PASSED_SAVES) or {}
+
+
 def note_passed_save(poll: Poll, ref: str, revision: Revision, edit: Edited) -> None:
     """Remember it, lest it be saved again. It shows that a move which is now refused was let through."""
     save = PassedSave(revision.id, revision.summary, edit.changes)
-    poll.facts.put(_PASSED_SAVES, (poll.facts.get(_PASSED_SAVES) or {}) | {ref: save})
+    poll.facts.put(_PASSED_SAVES, _passed_saves(poll) | {ref: save})
     entry = poll.ledger.entry(ref)
     if entry and (entry.stage in ("held", "disputed") or _is_newly_rejected(poll, entry)):
         entry.approve()
         poll.record(entry)
-        poll.to_retry.appendleft(ref)
+        poll.retry_holds(lambda held: held.ref == ref)
 
 
 def _is_newly_rejected(poll: Poll, entry: Entry) -> bool:
@@ -52,20 +56,29 @@ def _is_newly_rejected(poll: Poll, entry: Entry) -> bool:
     return not any(poll.ledger.has_marker(each.post, each.marker) for each in poll.ledger.notices_of(entry.ref)[-1:])
 
 
-def passed_save(poll: Poll, entry: Entry) -> PassedSave | None:
-    return (poll.facts.get(_PASSED_SAVES) or {}).get(entry.ref)
+def passed_save(poll: Poll, ref: str) -> PassedSave | None:
+    return _passed_saves(poll).get(ref)
 
 
 def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
     """The ref under which an Event's ending was saved. It has another now if its post was late only once."""
-    passed = [save.summary for save in (poll.facts.get(_PASSED_SAVES) or {}).values()]
-    ahead = [revision.summary for revision in poll.tracker.page.ahead if poll.tracker.ref_in(revision)]
-    for summary in passed + ahead:
-        ref, _, title = summary.partition(": ")
-        is_on_its_post = title == escape_summary(timer.title) and poll.ledger.has_marker(timer.post, f"[ref {ref}]")
-        if is_on_its_post and poll.ledger.entry(ref) is None:
-            return ref
-    return None
+    ledger = poll.ledger
+    summaries = [save.summary for save in _passed_saves(poll).values()]
+    summaries += [revision.summary for revision in poll.tracker.page.ahead if poll.tracker.ref_in(revision)]
+    saved = (summary.partition(": ") for summary in summaries)
+    refs = [ref for ref, _, title in saved if title == escape_summary(timer.title) and not ledger.entry(ref)]
+    if not refs:
+        return None
+    posts = [record.post.id for record in ledger.threads()]
+    told_on = {ref: post for ref in refs for post in posts if ledger.has_marker(post, f"[ref {ref}]")}
+    own = ledger.ref_for(timer.key)
+    if found := next((ref for ref in refs if ref == own or told_on.get(ref) == timer.post), None):
+        return found
+    if ledger.has_marker(timer.post, f"[ref {own}]"):  # it was held
+        return None
+    # Its notice was never sent, so it is the first that no other Event can claim.
+    others = {ledger.ref_for(other.key) for other in poll.timers}
+    return next((ref for ref in refs if ref not in told_on and ref not in others), None)
 
 
 def state_before(poll: Poll, save: PassedSave) -> State:
@@ -76,8 +89,7 @@ def state_before(poll: Poll, save: PassedSave) -> State:
 
 def adopt_passed_save(poll: Poll, entry: Entry, save: PassedSave) -> None:
     """Make the ruling, whatever its verdict now, say what the save did."""
-    passed = poll.facts.get(_PASSED_SAVES) or {}
-    poll.facts.put(_PASSED_SAVES, {ref: each for ref, each in passed.items() if ref != entry.ref})
+    poll.facts.put(_PASSED_SAVES, {ref: each for ref, each in _passed_saves(poll).items() if ref != entry.ref})
     if entry.ruling.verdict != "accepted":
         closing = row_removal(poll.ledger.cells, OPEN, entry.post) if entry.kind == "deadline" else []
         entry.ruling = Ruling("accepted", changes=closing, ends_event=bool(closing))

@@ -50,7 +50,8 @@ def retry_task(poll: Poll, entry: Entry) -> Wait | None:
     if isinstance(ruling, Wait):
         return ruling
     if ruling.verdict == "accepted" and not ruling.lines:
-        ruling.lines = ruling.public_lines = ruling.public_lines or [f"No longer held: {entry.title}."]
+        outcome = "" if ruling.visible else " It changes nothing in the tracker."
+        ruling.lines = ruling.public_lines = ruling.public_lines or [f"No longer held: {entry.title}.{outcome}"]
     _act_on(poll, entry, task, ruling)
     return None
 
@@ -61,7 +62,7 @@ def _is_worth_telling(ruling: Ruling) -> bool:
 
 
 def _act_on(poll: Poll, entry: Entry, task: Task, ruling: Ruling) -> None:
-    if ruling.verdict == "accepted" or passed_save(poll, entry):
+    if ruling.verdict == "accepted" or passed_save(poll, entry.ref):
         entry.ruling = ruling
         apply(poll, entry)
     elif ruling.verdict == "rejected" and task.edit:

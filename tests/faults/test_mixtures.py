@@ -9,7 +9,8 @@ from bot.game.services import Services
 from bot.ledger.ledger import Ledger
 from bot.ledger.reader import AT_ONCE
 from bot.rulings.account import ownership
-from bot.sites.protocols import SaveRefused
+from bot.sites.embedded.memory import MemoryBlog
+from bot.sites.protocols import Missing, SaveRefused
 from tests.play import Play
 from tests.rulings.camp import RULES, camp
 
@@ -68,11 +69,14 @@ def test_a_move_that_a_restored_ledger_sees_late_is_not_saved_again():
     assert (play.cell("Ann", "Gold"), play.verdict(step), len(comments_of_the_bot(play))) == ("16", "accepted", 1)
 
 
+@pytest.mark.parametrize("has_notices", [True, False])
 @pytest.mark.parametrize("is_late_at_first", [True, False])
-def test_an_event_whose_post_is_late_only_once_is_not_ended_again(is_late_at_first):
+def test_an_event_whose_post_is_late_only_once_is_not_ended_again(is_late_at_first, has_notices):
     play = Play()
+    if not has_notices:
+        play.blog.comment = lambda post, text: False
     restore, cached = back_up(play), cache_the_blog(play)
-    play.fight(down=True)
+    fight = play.fight(down=True)
     if is_late_at_first:
         with cached():
             play.do(wait="1h")
@@ -83,9 +87,9 @@ def test_an_event_whose_post_is_late_only_once_is_not_ended_again(is_late_at_fir
     if not is_late_at_first:
         with cached():
             play.do(wait="1m")
-    play.do(wait="1m")
+    bid = play.do("Birch", "I spend 30 Time fighting", on=fight)
     play.do(wait="25h")
-    assert (play.tracker.text, len(play.bot_edits())) == (ended, 1)
+    assert (play.tracker.text, len(play.bot_edits()), play.verdict(bid)) == (ended, 1, "rejected")
     assert play.services.ledger.entries("held", "disputed") == [] and not play.view.deadlines
 
 
@@ -139,3 +143,29 @@ def test_a_move_that_stays_held_does_not_search_old_edits_again(monkeypatch):
     monkeypatch.setattr(ownership, "explain_edit", lambda *asked: pytest.fail("An old edit is searched."))
     play.do("Cy", "I feast")
     assert play.verdict(step) == "held"
+
+
+def test_a_held_rule_whose_player_has_gone_idle_says_that_it_changes_nothing():
+    play = camp(RULES + BONUS)
+    play.do("Ann", set={"Ann": {"Energy": "lots"}})
+    play.do("Ann", set={"Ann": {"Gems": 40}})
+    play.blog.players.remove("Ann")
+    play.do(wait="1m")
+    assert "No longer held: what Ann's edit sets off. It changes nothing in the tracker." in play.said()
+
+
+def test_a_notice_in_doubt_is_not_sent_again_while_its_thread_is_not_found():
+    def not_found(post):
+        raise Missing("The blog has no such post.")
+
+    def comment_and_vanish(post, text, comment=MemoryBlog.comment):
+        play.blog.thread = not_found
+        return comment(play.blog, post, text)
+
+    play = camp()
+    play.blog.comment = comment_and_vanish
+    step = play.do("Ann", "I work")
+    play.do(wait="1m")
+    del play.blog.thread
+    play.do(wait="1m")
+    assert len(comments_of_the_bot(play)) == len(play.notices(step)) == 1
