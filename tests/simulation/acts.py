@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 
 from tests.simulation.model.pages import (
+    CHART,
     EMPEROR,
     HOUSE_RULES,
     NEW_NAMES,
@@ -47,6 +48,7 @@ def a_move(game, dice):
     built_in = {
         "fights": [f"I travel to {place}" for place in ROUTES],
         "raids": ["I build a Fort", f"I raid {other} for Wood", f"I raid {other} for Stone"],
+        "mines": ["I buy a Mine", "I lay a Mine", *(f"I sail to {column}{row}" for row, column in CHART)],
     }
     return dice.choice([*house, "I forage", "I dig", "I dig", *built_in[game.pack]])
 
@@ -98,22 +100,26 @@ def slip(game, dice):
         deed(game, player, words, post, is_slip=True)
 
 
-@act(3)
+@act(4)
 def open_event(game, dice):
-    player, target = a_player(game, dice), dice.choice(PLAYERS)
-    words = "I auction a Relic"
-    if game.pack == "fights" and dice.random() < 0.6:
-        words = f"I pick a fight to move {target} to {dice.choice(list(ROUTES))}"
+    player, words = a_player(game, dice), "I auction a Relic"
+    if game.pack == "fights" and dice.random() < 0.7:
+        target = dice.choice([name for name in PLAYERS if name != player])
+        place = dice.choice(list(ROUTES[cells_in(game.text())[player, "Location"]]))
+        words = f"I pick a fight to move {target} to {place}"
     deed(game, player, words, game.post(player, f"Event: {words[2:9]}", words))
 
 
 @act(5)
 def respond(game, dice):
-    if post := a_post(game, dice, "Event"):
-        number = next(game.amounts)
-        is_auction = "auction" in game.blog.posts[post].title
-        words = f"I bid {number}" if is_auction else dice.choice([f"I spend {number} Time fighting"] * 2 + ["I yield"])
-        say(game, a_player(game, dice), words, post)
+    if (post := a_post(game, dice, "Event")) is None:
+        return
+    number, opening = next(game.amounts), next(each.labels[0] for each in game.record.deeds if each.post == post)
+    if parties := re.match(r'(\w+), "I pick a fight to move (\w+)', opening):
+        words = dice.choice([f"I spend {number} Time fighting"] * 2 + ["I yield"])
+        say(game, dice.choice(parties.groups()), words, post)
+    else:
+        say(game, a_player(game, dice), f"I bid {number}", post)
 
 
 @act(2)
@@ -122,7 +128,7 @@ def reign(game, dice):
         say(game, EMPEROR, dice.choice(["I roll for the Visitor", "I produce Resources"]), post)
 
 
-@act(1)
+@act(3)
 def propose(game, dice):
     """An open proposal is resolved, or else there is a new one. No move counts in its comments."""
     player, post = a_player(game, dice), a_post(game, dice, "Proposal")

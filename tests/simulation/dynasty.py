@@ -2,6 +2,7 @@
 
 import html
 import re
+import sqlite3
 import traceback
 from collections import Counter
 from dataclasses import replace
@@ -16,6 +17,7 @@ from bot.errors import Trouble
 from bot.game.dice_keys import DICE_KEYS, DiceKeys
 from bot.game.services import Services
 from bot.game.view import GameView
+from bot.ledger.database import trouble_with
 from bot.ledger.order_box import OrderBox
 from bot.reports.status import status_of
 from bot.service.dice import verify_page
@@ -125,7 +127,10 @@ class Dynasty:
         def rename(services):
             plan = plan_rename(services, old, new, None)
             ref = self.ledger.ref_for(f"rename {len(self.diary)}")  # in place of a random one
-            list(apply_rename(services, replace(plan, rename=replace(plan.rename, ref=ref))))
+            try:
+                list(apply_rename(services, replace(plan, rename=replace(plan.rename, ref=ref))))
+            except sqlite3.OperationalError as error:  # as when the command opens the ledger
+                raise trouble_with(self.ledger.path, error) from None
 
         self.note(f"The operator renames {old} to {new}.")
         return self._run(rename)

@@ -54,7 +54,7 @@ MISCHIEF = {
     "thread": ["a cached thread"],
 }
 KINDS = {name: place for table in (FAILURES, MISCHIEF) for place, names in table.items() for name in names}
-_MAX_WAITING = 8
+_MAX_WAITING = 20
 
 
 class Faults:

@@ -14,6 +14,7 @@ from tests.simulation import acts
 from tests.simulation.dynasty import Dynasty
 from tests.simulation.model.checks import Failure, failures_in
 from tests.simulation.model.pages import PLAYERS
+from tests.simulation.model.rulings import rulings_in
 from tests.simulation.sites import KINDS
 
 _MINUTE = timedelta(minutes=1)
@@ -26,7 +27,7 @@ def lay_a_fault(game, dice):
 
 def run_the_bot(game, dice):
     """It tries again until a poll ends well, or until people act once more."""
-    for _ in range(dice.choice([2, 10, 40, 40])):
+    for _ in range(dice.choice([2, 12, 90, 90, 90])):
         game.clock.advance(timedelta(seconds=5))
         if game.poll():
             break
@@ -57,7 +58,7 @@ def story_of(seed, scenes=20):
     dice, steps = Random(seed), [acts.bury] * 3
     # A story lacks some kinds of step altogether, so that the others meet more often.
     weights = [weight * (dice.random() < 0.8) for weight in _EVENTS.values()]
-    most_faults = dice.choice([3, 40, 80, 80])
+    most_faults = dice.choice([3, 60, 200, 200, 200])
     for _ in range(scenes):
         steps += dice.choices(list(_EVENTS), weights, k=dice.randint(1, 4))
         steps += [*[lay_a_fault] * dice.randint(0, most_faults), run_the_bot]
@@ -81,6 +82,7 @@ def play(seed, story=None):
         _wind_up(game)
         record = game.finish_record()
         record.log = lines
+        game.done["ruling by the bot"] = len(rulings_in(record))
         return Outcome(failures_in(record), game.faults.met, game.done, game.diary)
 
 

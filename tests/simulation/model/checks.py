@@ -30,9 +30,10 @@ def failures_in(record):
     rulings = rulings_in(record)
     return [
         *_each_deed_has_one_ruling(record, rulings),
-        *_each_ruling_is_written_once(record, rulings),
+        *_each_ruling_is_carried_out(record, rulings),
         *_each_order_counts_once(record, rulings),
         *_each_event_ends_once(rulings),
+        *_each_undo_is_written(record, rulings),
         *_saves_follow_the_rules(record, rulings),
         *_secrets_are_kept(record),
         *_dice_are_honest(record, rulings),
@@ -50,11 +51,12 @@ def _each_deed_has_one_ruling(record, rulings):
             alike[tuple(deed.labels)].append(deed)
     for labels, deeds in alike.items():
         found = [ruling for ruling in rulings.values() if ruling.label in labels]
-        owed = [deed for deed in deeds if not (deed.is_optional or _is_dropped(deed, record, rulings))]
+        owed = [deed for deed in deeds if not (deed.is_optional or _is_excused(deed, record, rulings))]
         if len(found) < len(owed):
             yield Failure(ONCE, "a move has no ruling", f"{labels}: {len(found)} of {len(owed)}")
         # A move made by hand may take its edit's reference, so a restored ledger may answer it under another.
-        if len(found) > len(deeds) + len(record.restores) * deeds[0].is_by_hand:
+        spare = len(record.restores) if deeds[0].is_by_hand else sum(ruling.is_shown_by_hand for ruling in found)
+        if len(found) > len(deeds) + spare:
             yield Failure(ONCE, "a move has two rulings", f"{labels}: {[ruling.ref for ruling in found]}")
     known = {label for labels in alike for label in labels}
     for ruling in rulings.values():
@@ -72,38 +74,50 @@ def _paydays(record):
         time += timedelta(hours=12)
 
 
-def _is_dropped(deed, record, rulings):
-    """Whether a notice says that it went with the move before it, or that the proposal's author is idle."""
+def _is_excused(deed, record, rulings):
+    """Whether a notice says that it went with another move in its message, or that the proposal's author is idle."""
+    said = "\n".join(text for _, text, _, _ in notices_in(record))
     if deed.author:
-        return any(f"{deed.author} has no row in the tracker, so what" in text for _, text in record.notices)
+        return f"{deed.author} has no row in the tracker, so what" in said
+    if f"write the rest again too: {deed.labels[0].partition(', ')[2]}" in said:
+        return True
     before = [each for each in rulings.values() if deed.follows and each.label in deed.follows.labels]
-    return any(each.says("is rejected with it") or each.says("in its message are dropped") for each in before)
+    return any(each.says("is rejected with it", "in its message are dropped") for each in before)
 
 
-def _each_ruling_is_written_once(record, rulings):
+def _each_ruling_is_carried_out(record, rulings):
     deeds = {label: deed for deed in record.deeds for label in deed.labels}
     for ruling in rulings.values():
-        deed, about = deeds.get(ruling.label), f"{ruling.ref}: {ruling.label}"
-        by_hand = deed is not None and deed.is_by_hand
-        if len(ruling.saves) > 1 or (by_hand and ruling.saves and not ruling.is_forced):
-            yield Failure(ONCE, "a move is written twice", about)
-        if deed and deed.is_slip and ruling.is_accepted:
-            yield Failure(ONCE, "a slip is played", about)
-        if ruling.saves and not ruling.notices and not _UNBIDDEN.fullmatch(ruling.label):
-            yield Failure(ONCE, "a save has no notice", about)
-        if ruling.saves and ruling.notices and heading_of(ruling.notices[-1])[0] in ("Held", "Rejected"):
-            yield Failure(ONCE, "a move is written, and said not to be", about)
-        if ruling.saves or by_hand or ruling.is_undone:
-            continue
-        if ruling.is_accepted and not _WRITES_NOTHING.search(ruling.label):
-            yield Failure(ONCE, "an accepted move is not written", about)
-        is_settled = ruling.is_accepted or ruling.says("Rejected: ") or ruling.says(" is dismissed")
-        # A restored ledger may end an Event at another time, and so under another reference. That it ends is checked.
-        if not is_settled and not (record.restores and ruling.label.startswith("the end of")):
-            yield Failure(ONCE, "a hold has vanished", about)
-        has_reason = ruling.says("is not a player") or (deed and deed.is_slip)
-        if ruling.says("Rejected: ") and _ALWAYS_LEGAL.search(ruling.label) and not has_reason:
-            yield Failure(ONCE, "a legal move is rejected", f"{about}: {ruling.notices[-1]}")
+        deed = deeds.get(ruling.label) or Deed([], record.began)
+        fault = _fault_of_saved(ruling, deed, record) if ruling.saves else _fault_of_unsaved(ruling, deed, record)
+        if deed.is_slip and ruling.is_accepted:
+            fault = "a slip is played"
+        if fault:
+            yield Failure(ONCE, fault, f"{ruling.ref}: {ruling.label}")
+
+
+def _fault_of_saved(ruling, deed, record):
+    if len(ruling.saves) > 1 or (deed.is_by_hand and not ruling.is_forced):
+        return "a move is written twice"
+    if ruling.notices:
+        return "a move is written, and said not to be" if ruling.last_verdict in ("Held", "Rejected") else None
+    # A restored ledger may take a rule's save for part of the move that set it off.
+    needs_none = _UNBIDDEN.fullmatch(ruling.label) or (record.restores and ruling.is_set_off_by_hand)
+    return None if needs_none else "a save has no notice"
+
+
+def _fault_of_unsaved(ruling, deed, record):
+    if deed.is_by_hand or ruling.is_undone or ruling.is_shown_by_hand:
+        return None
+    if ruling.is_accepted:
+        is_moot = ruling.is_set_off_by_hand and ruling.says("It changes nothing")  # its player is idle by then
+        return None if is_moot or _WRITES_NOTHING.search(ruling.label) else "an accepted move is not written"
+    if ruling.says("Rejected: "):
+        has_reason = deed.is_slip or ruling.says("is not a player", 'could not read "Gems"')  # since they are renamed
+        return "a legal move is rejected" if _ALWAYS_LEGAL.search(ruling.label) and not has_reason else None
+    # A restored ledger may end an Event under another reference. That it ends is checked below.
+    may_be_replaced = record.restores and ruling.label.startswith("the end of")
+    return None if ruling.says(" is dismissed") or may_be_replaced else "a hold has vanished"
 
 
 def _each_order_counts_once(record, rulings):
@@ -128,6 +142,14 @@ def _each_event_ends_once(rulings):
             is_cancelled = any(each.says("the Event is cancelled") for each in there)
             if len(endings) > 1 or not (endings or is_cancelled):
                 yield Failure(ONCE, "an Event does not end once", f"{opening.post}: {endings}")
+
+
+def _each_undo_is_written(record, rulings):
+    labels = {ruling.label for ruling in rulings.values()} | {hold["move"] for held in record.holds for hold in held}
+    for ref, ruling in rulings.items():
+        is_by_hand = any(re.search(rf"{ref} [^\[]* by hand", text) for _, text, _, _ in notices_in(record))
+        if ruling.is_undone and ruling.saves and not (f"undoing {ref}" in labels or is_by_hand):
+            yield Failure(ONCE, "an undo is not written", f"{ref}: {ruling.label}")
 
 
 # The same, for the values. And no hand edit is lost

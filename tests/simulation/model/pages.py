@@ -7,6 +7,7 @@ EMPEROR, PLAYERS, NEWCOMER = "Fern", ("Alder", "Birch", "Cedar", "Dunn"), "Elm"
 # All that is ever renamed. The model reads everything under the old names.
 NEW_NAMES = {"Gold": "Silk", "Gems": "Pearls", "Alder": "Aspen", "Birch": "Beech"}
 ROUTES = {"Cabin": {"Forest": 2, "Pond": 3}, "Forest": {"Cabin": 4, "Pond": 5}, "Pond": {"Cabin": 6, "Forest": 7}}
+CHART = [(row, column) for row in "12" for column in "ABC"]
 BERRIES = 3  # what foraging yields, until that is amended
 
 
@@ -23,6 +24,7 @@ def _players(header, rows):
 
 _PLACES = [(place, "no", "-", ", ".join(f"{to} ({n})" for to, n in ways.items())) for place, ways in ROUTES.items()]
 _STOCK = "40 Wood, 40 Stone"
+_GEAR = ("Speed", "Energy", "Doubloons", "Catches", "Madness", "Upgrades")
 _TRACKERS = {
     "fights": _players(("Villager", "Location", "Time", "Heat", "Items"), [("Cabin", 400, 98.6, "-")] * 4)
     + _table(("Location", "Outside", "Capacity", "Routes"), *_PLACES),
@@ -32,12 +34,20 @@ _TRACKERS = {
         ("Settler", "Stockpile", "Alliances", "Settlement", "Faction"),
         [(_STOCK, "-", "-", faction) for faction in ("Amber", "Silver") * 2],
     ),
+    "mines": _players(("Contestant", *_GEAR), [(3, 20, 40, 5, 0, gear) for gear in ("Mine", "-") * 2])
+    + "== Sea Chart ==\n"
+    + _table(("", "A", "B", "C"), (1, "Alder", "Mine", "Birch"), (2, "Cedar", "Blackwater Beast", "Dunn")),
 }
 SETTINGS = {
+    "mines": {"shore": "C"},
     "fights": {"hours": 5},
     "raids": {"factions": ["Amber", "Silver", "Unaffiliated"], "visitors": {5: "King", 6: "King", 7: "Corsair"}},
 }
-SECTIONS = {"fights": ("Work", "Location", "Fights"), "raids": ("Work", "Raiding", "Buildings", "Corsair", "King")}
+SECTIONS = {
+    "fights": ("Work", "Location", "Fights"),
+    "raids": ("Work", "Raiding", "Buildings", "Corsair", "King"),
+    "mines": ("Work", "Mine", "Hazards"),
+}
 _BID = "set the Auction's Price to n; set the Auction's Leader to me"
 _HOUSE_RULES = (
     _table(

@@ -2,8 +2,9 @@
 
 import re
 from decimal import Decimal
+from itertools import takewhile
 
-from tests.simulation.model.pages import ROUTES, TRACKER, cells_in
+from tests.simulation.model.pages import CHART, ROUTES, TRACKER, cells_in
 
 ANY = object()  # a cell may change, and the model does not say to what
 SCHEDULE = 'the rule "every day at 6am and 6pm"'
@@ -24,6 +25,10 @@ def values_in(edit):
 
 def _amount(stockpile, item):
     return sum(int(amount) for amount in re.findall(rf"(\d+) {item}", stockpile))
+
+
+def is_number(value):
+    return isinstance(value, int | Decimal)
 
 
 def changes_between(before, after):
@@ -50,12 +55,12 @@ class Outcome:
 
     def add(self, row, column, *amounts):
         old = self.old.get((row, column))
-        self.set(row, column, *(old + amount for amount in amounts if isinstance(old, int | Decimal)))
+        self.set(row, column, *(old + amount for amount in amounts if is_number(old)))
 
     def take(self, row, column, amount):
         """As much as there is. It gives what it took."""
         old = self.old.get((row, column))
-        taken = min(amount, old) if isinstance(old, int | Decimal) else amount
+        taken = min(amount, old) if is_number(old) else amount
         self.add(row, column, -taken)
         return taken
 
@@ -200,6 +205,29 @@ def produce(outcome, emperor):
         outcome.set(player, "Settlement", ANY)
 
 
+# The mines pack
+
+
+@move("I buy a Mine")
+def buy_a_mine(outcome, player):
+    outcome.add(player, "Doubloons", -5)
+    outcome.set(player, "Upgrades", "Mine")
+
+
+@move("I lay a Mine")
+def lay_a_mine(outcome, player):
+    outcome.set(player, "Upgrades", "-")
+    outcome.allowed |= {cell: {ANY} for cell in CHART if player in outcome.old[cell]}
+
+
+@move(r"I sail to \w+")
+def sail(outcome, player):
+    outcome.allowed = {cell: {ANY} for cell in CHART}
+    outcome.add(player, "Madness", 0, 2, 4)
+    for column in ("Doubloons", "Catches"):
+        outcome.set(player, column, outcome.old[player, column], 0)
+
+
 # The bot's own work
 
 
@@ -221,14 +249,28 @@ def undo(outcome, ref):
     undone = outcome.rulings.get(ref)
     if undone is None or ("undo", ref) not in outcome.record.commands:
         return
-    if not undone.saves or undone.is_forced:  # what its ruling changed is not in one save of the bot's
-        outcome.allowed = dict.fromkeys(outcome.changes, frozenset([ANY]))
+    if undone.saves and not undone.is_forced:
+        _take_back_a_save(outcome, *undone.saves[0])
         return
-    before, after = undone.saves[0]
+    # No save shows just what it changed, so it is played once more to see.
+    again = Outcome(outcome.record, outcome.rulings, undone, outcome.history[-1], outcome.save)
+    for cell, values in again.allowed.items():
+        if undone.is_forced:
+            outcome.set(*cell, ANY)
+        else:  # a hand edit may have had only some of its changes
+            outcome.add(*cell, 0, *(outcome.old[cell] - value for value in values))
+
+
+def _take_back_a_save(outcome, before, after):
+    """Unless it has been reverted by hand, and that has not been reverted in its turn."""
     later = outcome.history[outcome.history.index(after) + 1 :]
-    reverts = next((count for count, edit in enumerate(later) if edit.summary != "Reverted"), len(later))
-    for cell, (was, became) in changes_between(before, after).items() if reverts % 2 == 0 else ():
-        if isinstance(was, int | Decimal) and isinstance(became, int | Decimal):
+    reverts = list(takewhile(lambda edit: edit.summary == "Reverted", later))
+    if len(reverts) % 2:
+        return
+    for cell, (was, became) in changes_between(before, after).items():
+        if is_number(was) and is_number(became):
             outcome.add(*cell, was - became)
+        elif cell[1] != "Location" and outcome.old.get(cell) != became:  # a list, which has changed again
+            outcome.set(*cell, ANY)
         else:
             outcome.set(*cell, was)

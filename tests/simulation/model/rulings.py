@@ -10,6 +10,7 @@ from tests.simulation.model.record import BOT, Edit
 
 _NOTICE = re.compile(r"(?s)\s*(.*?) (\[ref (\w{6})[/\d]*\])")
 _HEADING = re.compile(r'(Accepted|Rejected|Held|No longer held): (\w+, "[^"]*"|[^.]*)\.')
+_FAME_BY_HAND = re.compile(r'The rule "a player gains Gems" applies to (\w+)\.\s+Already done by hand')
 _UNSEEN = re.compile(r"The notice (\[ref .*?\]) was sent but never appeared.*? It says: (.*)")
 
 
@@ -24,17 +25,32 @@ class Ruling:
     is_undone: bool = False
     wrote_over: bool = False  # by the answer to its approval
 
-    def says(self, words):
-        return any(words in notice for notice in self.notices)
+    def says(self, *wordings):
+        return any(words in notice for words in wordings for notice in self.notices)
+
+    @property
+    def last_verdict(self):
+        return heading_of(self.notices[-1])[0]
+
+    @property
+    def is_set_off_by_hand(self):
+        return self.label.endswith("'s edit sets off")
 
     @property
     def is_accepted(self):
-        return self.says("Accepted: ") or self.says("No longer held: ") or bool(self.saves)
+        return self.says("Accepted: ", "No longer held: ") or bool(self.saves)
+
+    @property
+    def is_shown_by_hand(self):
+        """A rule's result that a later edit has is that edit's, and the rest of the edit may set the rule off again."""
+        return self.is_set_off_by_hand and self.says("Already done by hand", "now shows its values")
 
     @property
     def is_forced(self):
         """The Emperor had it written over the tracker's values, or upheld though it was against the rules."""
-        return self.is_approved and (self.wrote_over or self.says("The ruling stands, but") or self.says("Rejected: "))
+        return self.is_approved and (
+            self.wrote_over or self.says("The ruling stands, but", "Rejected: ", "It writes over")
+        )
 
 
 def notices_in(record):
@@ -48,7 +64,9 @@ def notices_in(record):
 
 def heading_of(notice):
     """Its verdict and its label, or two blanks."""
-    found = _HEADING.match(notice)
+    if found := _FAME_BY_HAND.match(notice):
+        return "Accepted", f"what {found[1]}'s edit sets off"
+    found = _HEADING.match(re.sub(r'(I mine \d+)"', r'\1 Gems"', notice))  # as when it is seen late, after a rename
     return found.groups() if found else ("", "")
 
 
@@ -68,8 +86,6 @@ def rulings_in(record):
     said = "\n".join(text for _, text, _, _ in notices)
     for ref, ruling in rulings.items():
         ruling.ref, ruling.is_approved = ref, ("approve", ref) in record.commands
-        ruling.wrote_over = ruling.says("It writes over") or bool(
-            re.search(rf"{ref} is approved .* It writes over", said)
-        )
+        ruling.wrote_over = bool(re.search(rf"{ref} is approved .* It writes over", said))
         ruling.is_undone = ("undo", ref) in record.commands and bool(re.search(rf"{ref} is undone|undoing {ref}", said))
     return {ref: ruling for ref, ruling in rulings.items() if ruling.label}
