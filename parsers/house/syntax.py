@@ -21,6 +21,7 @@ from parsers.names import did_you_mean, excerpt
 MAX_PIECES = 400  # words and marks
 MAX_DEPTH = 60  # of the tree
 MAX_TRIES = 10_000  # readings, in one cell
+_USUAL_DEPTH = 20  # of the parser's stack. A reading that is twice as deep takes twice as long, and counts twice
 
 Start = Literal["requires", "effects", "value"]
 _ARTICLE = re.compile(r"(?i)\b(?:(an?)|(the)|that|said|chosen|targeted) $")
@@ -92,24 +93,33 @@ def _tree(text: str, start: Start, vocabulary: Vocabulary, given: tuple[str, ...
     return reworded(_node(parser.feed_eof(), cell.text, 0))
 
 
+def _recogniser(start: Start) -> Any:
+    """A parser that builds no tree, which would be most of the cost of each reading that is tried."""
+    parser: Any = _parser().parse_interactive(start=start)
+    parser.parser_state.parse_conf.callbacks = {}
+    return parser
+
+
 def _choose_tokens(cell: RuleCell, start: Start) -> tuple[Token, ...]:
     """The first way of reading all the words that the grammar accepts, found depth first."""
     pieces = cell.pieces
-    stack: list[tuple[int, Any, tuple[Token, ...]]] = [(0, _parser().parse_interactive(start=start), ())]
+    stack: list[tuple[int, Any, tuple[Token, ...]]] = [(0, _recogniser(start), ())]
     seen: set[tuple[int, tuple[int, ...]]] = set()
     furthest, tries = stack[0], 0
     while stack:
         at, parser, tokens = here = stack.pop()
-        if (key := (at, tuple(parser.parser_state.state_stack))) in seen:
+        states = tuple(parser.parser_state.state_stack)
+        if (at, states) in seen:
             continue
-        seen.add(key)
+        seen.add((at, states))
         furthest = here if at > furthest[0] else furthest
         if at == len(pieces):
             if _accepts(parser, "$END"):
                 return tokens
             continue
         for meaning, end in reversed(readings(cell, at, tokens[-1].type if tokens else "")):
-            if (tries := tries + 1) > MAX_TRIES:
+            tries += 1 + len(states) // _USUAL_DEPTH
+            if tries > MAX_TRIES:
                 raise Mistake('The cell is too involved to read. Part it with ";", or with brackets.')
             first, last = pieces[at].start, pieces[end - 1].end
             more = tuple(Token(kind, value, first, 1, 1, 1, 1, last) for kind, value in meaning)

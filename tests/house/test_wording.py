@@ -204,6 +204,7 @@ MISTAKES = {
     "? fewer than 2 Settlers are Cursed and Gold > 30": 'put ";" before it',
     "{target}: the Settler and the target gain 1 Gem": "Write one effect for",
     "add a Monster called Imp to the Places": "cannot be added to Places",
+    "the Settler with " * 100: "too involved",
     "? I am the only Settler" + " who is the only Settler" * 12: "too involved",
     "spend 2 Gold or 1 Gem": "let a slot of the phrase choose",
     "gain 2 Gold, or 1 Gem": "let a slot of the phrase choose",
