@@ -68,7 +68,7 @@ class _Intake:
         if item.kind == "post":
             self._post_due = due
         if due != written:
-            item = replace(item, time=due, written=written if is_late else None)
+            item = replace(item, time=due, written=written)
         poll.ledger.put_item(item, due, written, position, digest)
 
     def update(self, item: Item, position: int, old_digest: str, *, is_pending: bool) -> None:

@@ -18,6 +18,7 @@ from bot.reports.ruling_view import shown_to
 from bot.rulings.account.reverts import Aftermath
 from bot.rulings.apply import apply_hidden
 from bot.rulings.decide import Posted, Undo, try_out
+from bot.rulings.restored import adopt_notice, may_have_been_told_otherwise
 from bot.rulings.resuming import own_move
 from bot.rulings.telling import answer
 
@@ -37,6 +38,12 @@ def approve(poll: Poll, ref: str) -> str:
     elif entry.stage not in ("held", "disputed"):
         raise Declined(f"{entry.ref} is not a held or rejected move, so there is nothing to approve.")
     overwritten = wording.written_over(entry.ruling.visible, poll.tracker.current) if entry.stage == "disputed" else ""
+    if overwritten and may_have_been_told_otherwise(poll, entry):
+        warning = f"{entry.ref} is not approved yet, since the ledger has been restored. "
+        warning += f"{overwritten} If that is meant, approve it again."
+        adopt_notice(poll, entry)
+        poll.notify(entry.ref, entry.post, warning, entry.item)
+        return warning
     entry.approve()
     poll.record(entry)
     poll.retry_holds()

@@ -128,6 +128,14 @@ def was_overtaken(poll: Poll, entry: Entry) -> bool:
     return first is not None and poll.tracker.ref_in(first) not in (None, entry.ref)
 
 
+def may_have_been_told_otherwise(poll: Poll, entry: Entry) -> bool:
+    """Whether the last notice of a ruling that was never saved is one from before a restore, in this one's place."""
+    last = next(reversed(poll.ledger.notices_of(entry.ref)), None)
+    if last is None or last.sends or last.stage == "joined":
+        return False
+    return poll.ledger.has_marker(last.post, last.marker) and not poll.tracker.saved_as(entry.ref)
+
+
 def adopt_notice(poll: Poll, entry: Entry) -> bool:
     """Whether the blog has a notice about this ruling that the ledger lacks. If so, the ledger now has it."""
     ledger = poll.ledger

@@ -169,3 +169,41 @@ def test_a_notice_in_doubt_is_not_sent_again_while_its_thread_is_not_found():
     del play.blog.thread
     play.do(wait="1m")
     assert len(comments_of_the_bot(play)) == len(play.notices(step)) == 1
+
+
+def test_an_approval_that_was_meant_for_a_refused_save_writes_over_nothing_after_a_restore():
+    play = camp()
+    restore = back_up(play)
+    with refusing_saves(play):
+        step = play.do("Ann", "I work")
+    play.do("Fern", set={"Ann": {"Gold": 50}})
+    restore()
+    play.do(wait="1m")
+    play.do("Fern", f"RefBot: approve {play.ref(step)}")
+    assert play.cell("Ann", "Gold") == "50"
+    assert "It writes over Ann's Gold, 50, with 16. If that is meant" in comments_of_the_bot(play)[-1]
+    play.do("Fern", f"RefBot: approve {play.ref(step)}")
+    assert play.cell("Ann", "Gold") == "16"
+
+
+def test_a_response_that_is_too_late_only_for_a_restored_ledger_is_told_so():
+    play = Play()
+    fight = play.fight()
+    restore, cached = back_up(play), cache_the_blog(play)
+    play.do("Birch", "I spend 30 Time fighting", on=fight)
+    restore()
+    with cached():
+        play.do(wait="25h")
+    play.do(wait="1m")
+    assert 'Rejected: Birch, "I spend 30 Time fighting"' in comments_of_the_bot(play)[-1]
+
+
+def test_a_comment_that_waits_for_its_late_post_finds_its_edit():
+    play = camp()
+    with cache_the_blog(play)():
+        post = play.do("Bob", "Hello.", post="Market")
+        play.do(wait="1m")
+    play.do("Ann", set={"Ann": {"Gold": 16, "Gems": 1}}, down=True)
+    step = play.do("Ann", "I work", on=post, down=True)
+    play.do(wait="1h")
+    assert (play.cell("Ann", "Gold"), play.verdict(step)) == ("16", "accepted")
