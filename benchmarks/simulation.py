@@ -10,8 +10,9 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
+from tests.simulation.model.checks import STUCK, Failure
 from tests.simulation.sites import KINDS
-from tests.simulation.story import play, shrink, story_of
+from tests.simulation.story import Outcome, play, shrink, story_of
 
 
 def play_many(first_seed: int, wanted: int) -> bool:
@@ -22,7 +23,7 @@ def play_many(first_seed: int, wanted: int) -> bool:
     with Progress(console=console, transient=True) as progress:
         bar = progress.add_task("Faults", total=wanted)
         for seed in count(first_seed):
-            outcome = play(seed)
+            outcome = _play_despite_errors(seed)
             faults += outcome.faults
             done += outcome.done
             progress.update(bar, completed=faults.total())
@@ -35,6 +36,13 @@ def play_many(first_seed: int, wanted: int) -> bool:
     print(f"{faults.total():,} faults in seeds {first_seed} to {seed}, in {time.process_time():.0f} s of CPU time.")
     print(f"These seeds failed: {failed}" if failed else "Every dynasty ended as it should.")
     return not failed
+
+
+def _play_despite_errors(seed: int) -> Outcome:
+    try:
+        return play(seed)
+    except Exception as error:  # the bot has left something that the people or the model cannot make sense of
+        return Outcome([Failure(STUCK, f"the simulation stops with {error!r}", "")], Counter(), Counter(), [])
 
 
 def _table(heading: str, counts: Counter[str]) -> Table:

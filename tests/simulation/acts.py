@@ -179,14 +179,16 @@ def pray(game, dice):
 # Hand edits
 
 
+def can_add(game, player, columns):
+    return all(cells_in(game.text())[player, column].isdigit() for column in columns)
+
+
 def add_by_hand(game, by, player, amounts, summary=""):
-    """Say whether the cells could be added to."""
     cells = cells_in(game.text())
-    if not all(cells[player, column].isdigit() for column in amounts):
-        return False
-    values = {(player, column): int(cells[player, column]) + amount for column, amount in amounts.items()}
-    game.edit(by, with_cells(game.text(), values), f"{player} gains {amounts}", summary=summary)
-    return True
+    if can_add(game, player, amounts):
+        values = {(player, column): int(cells[player, column]) + amount for column, amount in amounts.items()}
+        gains = " and ".join(f"{amount} {column}" for column, amount in amounts.items())
+        game.edit(by, with_cells(game.text(), values), f"{player} gains {gains}", summary=summary)
 
 
 @act(7)
@@ -201,16 +203,15 @@ def move_by_hand(game, dice):
         ]
     )
     announced = post and dice.choice(["before", "after", "after", None])
-    if not all(cells_in(game.text())[player, column].isdigit() for column in amounts):
+    if not can_add(game, player, amounts):
         return
     if announced == "before":
         say(game, player, words, post, is_by_hand=True)
         game.clock.advance(timedelta(seconds=20))
     add_by_hand(game, player, player, amounts, dice.choice([words, words, words, ""]))
     if list(amounts) == ["Gems"]:
-        game.record.deeds.append(
-            Deed([f"what {player}'s edit sets off"], game.clock.now, is_optional=announced == "before")
-        )
+        reward = Deed([f"what {player}'s edit sets off"], game.clock.now, is_optional=announced == "before")
+        game.record.deeds.append(reward)
     if announced == "after":
         game.clock.advance(timedelta(seconds=20))
         say(game, player, words, post, is_by_hand=True)

@@ -19,6 +19,7 @@ from bot.game.services import Services
 from bot.game.view import GameView
 from bot.ledger.database import trouble_with
 from bot.ledger.order_box import OrderBox
+from bot.reports.explain import explain
 from bot.reports.status import status_of
 from bot.service.dice import verify_page
 from bot.service.poll import run_poll
@@ -167,6 +168,8 @@ class Dynasty:
         record.notices = self.notices()
         messages = self.ledger.private_notices(EMPERORS_EYES, 10_000)[::-1]
         record.told = [(in_old_names(each.audience.player), in_old_names(each.text)) for each in messages]
+        view = GameView(self.services)
+        record.explained = {entry.ref: explain(view, entry)[0] for entry in self.ledger.recent_entries()}
         report = verify_page(self.wiki, self.services.dice_page)
         record.dice_problems = report.problems + report.warnings + ["A key is not out."] * bool(report.waiting)
         return record

@@ -18,12 +18,12 @@ def caught_by(check, seed):
     return lambda plant: PLANTED.setdefault(plant, (check, seed)) and plant
 
 
-@caught_by(ONCE, seed=4)
+@caught_by(ONCE, seed=1)
 def a_move_made_by_hand_is_played_again(patch):
     patch(moves, "settle_by_hand_edit", lambda *asked: None)
 
 
-@caught_by(ONCE, seed=1)
+@caught_by(ONCE, seed=3)
 def a_notice_in_doubt_is_sent_without_looking(patch):
     patch(notices, "_needs_sending", lambda poll, notice: True)
 
@@ -33,13 +33,13 @@ def a_save_is_made_from_an_old_revision(patch):
     patch(TrackerView, "at_head", lambda view, changes: (view.current, changes))
 
 
-@caught_by(HAND_EDITS, seed=4)
+@caught_by(HAND_EDITS, seed=1)
 def a_clash_with_a_hand_edit_is_not_noticed(patch):
     patch(apply, "_touching", lambda poll, entry: [])
     patch(apply, "has_value", lambda *cell: True)
 
 
-@caught_by(SECRETS, seed=12)
+@caught_by(SECRETS, seed=4)
 def a_ruling_forgets_that_it_read_a_secret(patch):
     def accept_openly(draft, pack, accept=performance._acceptance):
         draft.ruling.secret = False
@@ -48,17 +48,17 @@ def a_ruling_forgets_that_it_read_a_secret(patch):
     patch(performance, "_acceptance", accept_openly)
 
 
-@caught_by(SECRETS, seed=7)
+@caught_by(SECRETS, seed=10)
 def a_private_message_goes_to_the_wrong_player(patch):
     patch(telling, "only", lambda player, only=telling.only: only("Dunn"))
 
 
-@caught_by(DICE, seed=5)
+@caught_by(DICE, seed=4)
 def the_dice_and_their_verifier_are_both_loaded(patch):
     patch(LoggedRoll, "face_under", lambda roll, key: roll.sides)
 
 
-@caught_by(DICE, seed=4)
+@caught_by(DICE, seed=3)
 def a_key_is_revealed_before_its_day_is_over(patch):
     patch(dice_log, "timedelta", lambda days: timedelta(0))
 

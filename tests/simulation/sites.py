@@ -167,20 +167,20 @@ class FaultyBlog:
         self._blog, self._faults = blog, faults
         self.hidden = {}  # each with how often the bot has asked for it
         self._cache = {}
-        self._has_misled = False  # by a stale copy, since the last fresh front page
+        self._stale = set()  # the pages whose last copy was out of date
 
     def __getattr__(self, name):
         return getattr(self._blog, name)
 
     def survey(self, since, watched):
-        old = self._cache.get("front page")
+        old, now = self._cache.get("front page"), self.clock.now
         mischief = {
-            "a cached front page": lambda: self._stale(old),
-            "a cached front page that hides its age": lambda: self._stale(replace(old, horizon=self.clock.now)),
+            "a cached front page": lambda: self._mislead("front page", old),
+            "a cached front page that hides its age": lambda: self._mislead("front page", replace(old, horizon=now)),
         }
         new = self._front_page()
         is_out_of_date = old is not None and replace(old, horizon=new.horizon) != new
-        self._has_misled = False
+        self._stale.discard("front page")
         self._cache["front page"] = self._faults.attempt("survey", lambda: new, mischief=is_out_of_date and mischief)
         return self._cache["front page"]
 
@@ -192,8 +192,10 @@ class FaultyBlog:
     def thread(self, post):
         self._require_shown(post)
         old, new = self._cache.get(post), self._blog.thread(post)
-        mischief = {"a cached thread": lambda: self._stale(old)} if old and old.comments != new.comments else {}
+        mischief = {"a cached thread": lambda: self._mislead(post, old)} if old and old.comments != new.comments else {}
         self._cache[post] = self._faults.attempt("thread", lambda: new, post, mischief)
+        if self._cache[post] is new:
+            self._stale.discard(post)
         return self._cache[post]
 
     def reread(self, post, version):
@@ -203,7 +205,8 @@ class FaultyBlog:
         self._require_shown(post)
         marker = text[text.rindex("[ref") :]
         # A real blog refuses every duplicate. This one does only where the bot has to rely on that.
-        if self._has_misled and any(each.html.endswith(f"{marker}</p>") for each in self._blog.thread(post).comments):
+        is_duplicate = any(each.html.endswith(f"{marker}</p>") for each in self._blog.thread(post).comments)
+        if is_duplicate and self._stale & {"front page", post}:
             raise Refused("The blog has that comment already.")
 
         def send():
@@ -212,8 +215,8 @@ class FaultyBlog:
 
         return self._faults.attempt("comment", send, marker, {"a notice is dropped in silence": lambda: False})
 
-    def _stale(self, copy):
-        self._has_misled = True
+    def _mislead(self, page, copy):
+        self._stale.add(page)
         return copy
 
     def _require_shown(self, post):

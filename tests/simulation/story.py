@@ -142,8 +142,8 @@ def _settle_holds(game):
             return
         game.record.holds.append(held)
         ref = held[0]["ref"]
-        is_approved = ("approve", ref) in game.record.commands
-        acts.command(game, "dismiss" if is_approved or ref < "H" else "approve", ref)
+        dismisses = ("approve", ref) in game.record.commands or ref < "H"  # which is about half of them
+        acts.command(game, "dismiss" if dismisses else "approve", ref)
         _catch_up(game)
 
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from tests.simulation.model.checks import CHECKS
 from tests.simulation.story import lay_a_fault, play, run_the_bot, shrink, story_of
 
 
-@pytest.mark.parametrize("seed", range(1, 5))
+@pytest.mark.parametrize("seed", [1, 5, 7])  # one of each pack
 def test_a_dynasty_ends_as_it_should(seed):
     outcome = play(seed)
     assert outcome.faults.total() > 0
@@ -23,14 +24,20 @@ def test_a_seed_replays_exactly():
     assert play(1, story).diary == play(1, story).diary
 
 
+def failed_checks(seed):
+    return {failure.check for failure in play(seed, story_of(seed, scenes=6)).failures}
+
+
+failed_checks_with_none_planted = cache(failed_checks)
+
+
 @pytest.mark.parametrize("plant", planted.PLANTED)
 def test_a_planted_fault_is_caught(monkeypatch, plant):
     check, first = planted.PLANTED[plant]
     plant(monkeypatch.setattr)
-    stories = ((seed, story_of(seed, scenes=6)) for seed in range(first, first + 40))
-    caught = next(each for each in stories if check in {failure.check for failure in play(*each).failures})
+    seed = next(seed for seed in range(first, first + 40) if check in failed_checks(seed))
     monkeypatch.undo()
-    assert play(*caught).failures == []
+    assert not failed_checks_with_none_planted(seed)
 
 
 def test_every_check_has_two_planted_faults():

@@ -9,7 +9,7 @@ from datetime import timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from tests.simulation.model.pages import in_old_names
+from tests.simulation.model.pages import TRACKER, cells_in, in_old_names
 from tests.simulation.model.record import BOT, Deed
 from tests.simulation.model.rules import ANY, PRIVATE, SCHEDULE, Outcome, changes_between, values_in
 from tests.simulation.model.rulings import heading_of, notices_in, rulings_in
@@ -100,24 +100,40 @@ def _fault_of_saved(ruling, deed, record):
     if len(ruling.saves) > 1 or (deed.is_by_hand and not ruling.is_forced):
         return "a move is written twice"
     if ruling.notices:
-        return "a move is written, and said not to be" if ruling.last_verdict in ("Held", "Rejected") else None
+        is_denied = ruling.last_verdict in ("Held", "Rejected") and not _has_moved_on(ruling, record, "accepted")
+        return "a move is written, and said not to be" if is_denied else None
     # A restored ledger may take a rule's save for part of the move that set it off.
     needs_none = _UNBIDDEN.fullmatch(ruling.label) or (record.restores and ruling.is_set_off_by_hand)
     return None if needs_none else "a save has no notice"
 
 
 def _fault_of_unsaved(ruling, deed, record):
-    if deed.is_by_hand or ruling.is_undone or ruling.is_shown_by_hand:
+    if deed.is_by_hand or ruling.is_undone or ruling.is_shown_by_hand or _has_come_true(ruling, record):
         return None
     if ruling.is_accepted:
         is_moot = ruling.is_set_off_by_hand and ruling.says("It changes nothing")  # its player is idle by then
         return None if is_moot or _WRITES_NOTHING.search(ruling.label) else "an accepted move is not written"
     if ruling.says("Rejected: "):
-        has_reason = deed.is_slip or ruling.says("is not a player", 'could not read "Gems"')  # since they are renamed
+        has_reason = deed.is_slip or ruling.says("is not a player", 'Gems". If you mean the move')  # after a rename
         return "a legal move is rejected" if _ALWAYS_LEGAL.search(ruling.label) and not has_reason else None
     # A restored ledger may end an Event under another reference. That it ends is checked below.
     may_be_replaced = record.restores and ruling.label.startswith("the end of")
-    return None if ruling.says(" is dismissed") or may_be_replaced else "a hold has vanished"
+    is_settled = ruling.says(" is dismissed") or _has_moved_on(ruling, record, "rejected")
+    return None if is_settled or may_be_replaced else "a hold has vanished"
+
+
+def _has_moved_on(ruling, record, verdict):
+    """A restored ledger takes the notice of a hold for its own, though `explain` shows that it has ruled otherwise."""
+    is_explained = record.explained.get(ruling.ref, "").startswith(f"{ruling.ref} is {verdict}")
+    return bool(record.restores) and ruling.last_verdict == "Held" and is_explained
+
+
+def _has_come_true(ruling, record):
+    """A held write is over once the tracker shows its values, however they came there."""
+    wanted = re.findall(r"(\w+)'s (\w+) should be (.+?), and", " ".join(ruling.notices))
+    trackers = (cells_in(edit.text) for edit in record.pages[TRACKER])
+    was_shown = any(all(cells.get((row, column)) == value for row, column, value in wanted) for cells in trackers)
+    return ruling.says("The tracker now shows its values") and bool(wanted) and was_shown
 
 
 def _each_order_counts_once(record, rulings):
@@ -146,8 +162,9 @@ def _each_event_ends_once(rulings):
 
 def _each_undo_is_written(record, rulings):
     labels = {ruling.label for ruling in rulings.values()} | {hold["move"] for held in record.holds for hold in held}
+    said = [text for _, text, *_ in [*notices_in(record), *record.told]]
     for ref, ruling in rulings.items():
-        is_by_hand = any(re.search(rf"{ref} [^\[]* by hand", text) for _, text, _, _ in notices_in(record))
+        is_by_hand = any(re.search(rf"(?s){ref} .* by hand", text) for text in said)
         if ruling.is_undone and ruling.saves and not (f"undoing {ref}" in labels or is_by_hand):
             yield Failure(ONCE, "an undo is not written", f"{ref}: {ruling.label}")
 
@@ -161,7 +178,8 @@ def _saves_follow_the_rules(record, rulings):
             outcome, new = Outcome(record, rulings, ruling, before, after), values_in(after)
             for cell in outcome.changes | outcome.allowed:
                 allowed = outcome.allowed.get(cell, {outcome.old.get(cell)})
-                if ANY in allowed or new.get(cell) in allowed or (ruling.is_forced and cell in outcome.allowed):
+                is_unforeseeable = cell in outcome.allowed and (ruling.is_forced or outcome.has_lost_its_dice)
+                if ANY in allowed or new.get(cell) in allowed or is_unforeseeable:
                     continue
                 detail = f"{after.summary}: {cell} was {outcome.old.get(cell)}, and is {new.get(cell)}, not {allowed}"
                 if _last_editor(outcome.history, cell) == BOT:

@@ -45,6 +45,7 @@ class Record:
     notices: list[tuple[str, str]] = field(default_factory=list)  # a post and a text
     told: list[tuple[str, str]] = field(default_factory=list)  # a player and a private message
     status: dict = field(default_factory=dict)  # as `nomicbot status --json` ends up
+    explained: dict[str, str] = field(default_factory=dict)  # by reference, the first line of `nomicbot explain`
     log: list[str] = field(default_factory=list)
     # How the bot fared once the faults had stopped.
     holds: list[list[dict]] = field(default_factory=list)  # at each look, with every cell and rule put right

@@ -69,11 +69,18 @@ class Outcome:
         log = self.record.dice_log[-1].text
         return sum(map(int, re.findall(rf"{self.ruling.ref} roll 1: DICE6 = '''(\d)", log)[-1:]))
 
+    @property
+    def has_lost_its_dice(self):
+        """A restore may come between a save and the logging of its roll."""
+        rolls = re.search("I (dig|raid)", self.ruling.label)
+        return bool(rolls) and not self.face and self.ruling.says("its working is lost")
+
     def moves_on_its_post(self, pattern):
         """The groups of each accepted move that matches, in the order of the last."""
         is_over = self.ruling.is_undone  # after which undoing a Response changes nothing
         standing = [each for each in self.rulings.values() if each.is_accepted and (is_over or not each.is_undone)]
-        found = (re.fullmatch(pattern, each.label) for each in standing if each.post == self.ruling.post)
+        there = [each for each in standing if each.post == self.ruling.post and each.last_verdict != "Rejected"]
+        found = (re.fullmatch(pattern, each.label) for each in there)
         return sorted((each.groups("0") for each in found if each), key=lambda groups: groups[-1].zfill(9))
 
 
