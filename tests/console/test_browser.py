@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import requests
 import tomli_w
+from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import expect
 
 from parsers.tracker import Address, Tracker
@@ -68,9 +69,11 @@ class Camp:
 
         def is_shown():
             self.wait(seconds=5)
-            page.goto(self.url + path)
-            page.wait_for_timeout(500)
-            return words in page.locator("body").inner_text()
+            with suppress(BrowserError):  # a page that is waiting for the bot may reload itself just then
+                page.goto(self.url + path)
+                page.wait_for_timeout(500)
+                return words in page.locator("body").inner_text()
+            return False
 
         assert any(is_shown() for _ in range(90)), page.locator("body").inner_text()
 
