@@ -70,7 +70,7 @@ class TrackerView:
         self._indexed = 0
         self._touches: dict[Address, list[Revision]] = {}  # the hand edits that change each cell
         self._own: dict[str, Revision] = {}  # the bot's saves, by ref
-        self._forgotten: dict[int, Revision | None] = {}  # the parents of those that the ledger did not know
+        self._forgotten: dict[int, tuple[Revision, Revision | None]] = {}  # saves unknown to the ledger, and parents
 
     def parse(self, text: str | None) -> Tracker:
         self._parsed = shared(Tracker(text or "", self.shapes, tracker_hints(self._facts), like=self._parsed))
@@ -126,7 +126,13 @@ class TrackerView:
 
     def under_forgotten(self, saved: Revision) -> Revision | None:
         """The revision before a save, if the ledger had no record of that save when the poll found it."""
-        return self._forgotten.get(saved.id)
+        return self._forgotten[saved.id][1] if saved.id in self._forgotten else None
+
+    def forgotten_saves(self) -> list[Revision]:
+        """Those ahead of which the ledger had no record when the poll found them, oldest first."""
+        self._index()
+        reached = self.page.current.id if self.page.current else 0
+        return [save for save, _ in self._forgotten.values() if save.id > reached]
 
     def parent_of(self, revision: Revision) -> Revision:
         """The revision before one that is ahead."""
@@ -154,7 +160,7 @@ class TrackerView:
                 self._own.setdefault(ref, revision)
             if not self.is_own(revision):
                 if ref:
-                    self._forgotten[revision.id] = previous
+                    self._forgotten[revision.id] = revision, previous
                 old, new = self.parse(previous.text if previous else ""), self.parse(revision.text)
                 for address in old.changed(new):
                     # A page that was blanked or broken and then mended has touched nothing.

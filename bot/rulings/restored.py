@@ -64,7 +64,7 @@ def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
     """The ref under which an Event's ending was saved. It has another now if its post was late only once."""
     ledger = poll.ledger
     summaries = [save.summary for save in _passed_saves(poll).values()]
-    summaries += [revision.summary for revision in poll.tracker.page.ahead if poll.tracker.ref_in(revision)]
+    summaries += [revision.summary for revision in poll.tracker.forgotten_saves()]
     saved = (summary.partition(": ") for summary in summaries)
     refs = [ref for ref, _, title in saved if title == escape_summary(timer.title) and not ledger.entry(ref)]
     if not refs:
