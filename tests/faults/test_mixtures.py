@@ -15,6 +15,24 @@ from tests.play import Play
 from tests.rulings.camp import RULES, camp
 
 BONUS = '\n{| class="wikitable"\n! When !! Effects\n|-\n| a player gains Gems || they gain 1 Energy\n|}'
+AUCTION = """
+{| class="wikitable"
+! Phrase !! On !! Effects
+|-
+| I auction a Gem || || open an Auction for 4 hours with Leader me
+|-
+| I bid || Auction || set the Auction's Leader to me
+|}
+{| class="wikitable"
+! When !! Effects
+|-
+| an Auction ends || the Auction's Leader gains 1 Gems
+|}
+{| class="wikitable"
+! Column !! Type
+|-
+| Auction's Leader || hidden text
+|}"""
 
 
 def back_up(play):
@@ -70,26 +88,20 @@ def test_a_move_that_a_restored_ledger_sees_late_is_not_saved_again():
 
 
 @pytest.mark.parametrize("has_notices", [True, False])
-@pytest.mark.parametrize("is_late_at_first", [True, False])
-def test_an_event_whose_post_is_late_only_once_is_not_ended_again(is_late_at_first, has_notices):
-    play = Play()
+def test_an_event_that_a_restored_ledger_opens_late_is_not_ended_again(has_notices):
+    play = camp(RULES + AUCTION)
     if not has_notices:
         play.blog.comment = lambda post, text: False
     restore, cached = back_up(play), cache_the_blog(play)
-    fight = play.fight(down=True)
-    if is_late_at_first:
-        with cached():
-            play.do(wait="1h")
-    play.do(wait="1m")
-    play.do(wait="25h")
-    ended = play.tracker.text
+    auction = play.do("Ann", "I auction a Gem", post="For sale")
+    play.do(wait="5h")
     restore()
-    if not is_late_at_first:
-        with cached():
-            play.do(wait="1m")
-    bid = play.do("Birch", "I spend 30 Time fighting", on=fight)
-    play.do(wait="25h")
-    assert (play.tracker.text, len(play.bot_edits()), play.verdict(bid)) == (ended, 1, "rejected")
+    with cached():
+        play.do(wait="1h")
+    play.do(wait="1m")
+    bid = play.do("Bob", "I bid", on=auction)
+    play.do(wait="5h")
+    assert (play.cell("Ann", "Gems"), len(play.bot_edits()), play.verdict(bid)) == ("1", 1, "rejected")
     assert play.services.ledger.entries("held", "disputed") == [] and not play.view.deadlines
 
 
@@ -164,9 +176,12 @@ def test_a_notice_in_doubt_is_not_sent_again_while_its_thread_is_not_found():
 
     play = camp()
     play.blog.comment = comment_and_vanish
-    step = play.do("Ann", "I work")
+    step = play.do("Ann", "I work", down=True)
+    front_page = play.blog.survey(AT_ONCE, {})
+    play.blog.survey = lambda *asked: replace(front_page, horizon=play.clock.now)  # so no count shows the notice
     play.do(wait="1m")
-    del play.blog.thread
+    play.do(wait="1m")
+    del play.blog.thread, play.blog.survey
     play.do(wait="1m")
     assert len(comments_of_the_bot(play)) == len(play.notices(step)) == 1
 

@@ -231,9 +231,12 @@ def correct(game, dice):
 
 
 def interrupt(game, dice):
-    """A move by hand, in the moment before the bot saves."""
+    """An edit in the moment before the bot saves."""
     player, number = a_player(game, dice), next(game.amounts)
-    add_by_hand(game, player, player, {"Gold": number}, f"I work {number} hours")
+    if can_add(game, player, ["Gold"]):
+        add_by_hand(game, player, player, {"Gold": number}, f"I work {number} hours")
+    else:
+        add_a_remark(game, dice)
 
 
 @act(1)

@@ -18,6 +18,8 @@ ONCE, HAND_EDITS, SECRETS, DICE, STUCK = CHECKS = ("once", "hand edits", "secret
 _UNBIDDEN = re.compile(r"the end of the \w+|undoing \w+|\w+ (has joined|is (no longer )?idle)|Rename .*|" + PRIVATE)
 _WRITES_NOTHING = re.compile(r"I (auction|bid|pick|spend|roll)")
 _ALWAYS_LEGAL = re.compile(r"I (work|mine|dig|pray)")
+_WHOLE_MESSAGE = "No move in the message is played"
+_OLD_WORD = 'Gems". If you mean the move'  # of one that is seen late, after a rename
 
 
 class Failure(NamedTuple):
@@ -46,7 +48,7 @@ def failures_in(record):
 
 def _each_deed_has_one_ruling(record, rulings):
     alike = defaultdict(list)
-    for deed in [*record.deeds, *_paydays(record)]:
+    for deed in [*record.deeds, *_paydays(record), *_rewards_owed_again(rulings)]:
         if not deed.is_private:
             alike[tuple(deed.labels)].append(deed)
     for labels, deeds in alike.items():
@@ -55,7 +57,7 @@ def _each_deed_has_one_ruling(record, rulings):
         if len(found) < len(owed):
             yield Failure(ONCE, "a move has no ruling", f"{labels}: {len(found)} of {len(owed)}")
         # A move made by hand may take its edit's reference, so a restored ledger may answer it under another.
-        spare = len(record.restores) if deeds[0].is_by_hand else sum(ruling.is_shown_by_hand for ruling in found)
+        spare = len(record.restores) if deeds[0].is_by_hand else 0
         if len(found) > len(deeds) + spare:
             yield Failure(ONCE, "a move has two rulings", f"{labels}: {[ruling.ref for ruling in found]}")
     known = {label for labels in alike for label in labels}
@@ -74,12 +76,22 @@ def _paydays(record):
         time += timedelta(hours=12)
 
 
+def _rewards_owed_again(rulings):
+    """Fame in a hand edit may be taken for that of a ruling that is not yet written. Then the edit earns its own."""
+    for ruling in rulings.values():
+        if ruling.is_shown_by_hand:
+            yield Deed([ruling.label], None, is_optional=True)
+        for player in set(re.findall(r"(\w+)'s Fame should be", " ".join(ruling.notices))):
+            yield Deed([f"what {player}'s edit sets off"], None, is_optional=True)
+
+
 def _is_excused(deed, record, rulings):
     """Whether a notice says that it went with another move in its message, or that the proposal's author is idle."""
     said = "\n".join(text for _, text, _, _ in notices_in(record))
     if deed.author:
         return f"{deed.author} has no row in the tracker, so what" in said
-    if f"write the rest again too: {deed.labels[0].partition(', ')[2]}" in said:
+    words = deed.labels[0].partition(", ")[2]
+    if words and any(words in text and _WHOLE_MESSAGE in text for _, text, _, _ in notices_in(record)):
         return True
     before = [each for each in rulings.values() if deed.follows and each.label in deed.follows.labels]
     return any(each.says("is rejected with it", "in its message are dropped") for each in before)
@@ -114,7 +126,7 @@ def _fault_of_unsaved(ruling, deed, record):
         is_moot = ruling.is_set_off_by_hand and ruling.says("It changes nothing")  # its player is idle by then
         return None if is_moot or _WRITES_NOTHING.search(ruling.label) else "an accepted move is not written"
     if ruling.says("Rejected: "):
-        has_reason = deed.is_slip or ruling.says("is not a player", 'Gems". If you mean the move')  # after a rename
+        has_reason = deed.is_slip or ruling.says("is not a player", _WHOLE_MESSAGE, _OLD_WORD)
         return "a legal move is rejected" if _ALWAYS_LEGAL.search(ruling.label) and not has_reason else None
     # A restored ledger may end an Event under another reference. That it ends is checked below.
     may_be_replaced = record.restores and ruling.label.startswith("the end of")
