@@ -75,11 +75,16 @@ class Outcome:
         rolls = re.search("I (dig|raid)", self.ruling.label)
         return bool(rolls) and not self.face and self.ruling.says("its working is lost")
 
+    def _was_rejected_first(self, other):
+        """A restored ledger may reject what it had accepted. That counts if it came before this ruling's result."""
+        said = "\n".join(text for post, text in self.record.notices if post == self.ruling.post)
+        return other.last_verdict == "Rejected" and other.notices[-1] in said.partition("→")[0]
+
     def moves_on_its_post(self, pattern):
         """The groups of each accepted move that matches, in the order of the last."""
         is_over = self.ruling.is_undone  # after which undoing a Response changes nothing
         standing = [each for each in self.rulings.values() if each.is_accepted and (is_over or not each.is_undone)]
-        there = [each for each in standing if each.post == self.ruling.post and each.last_verdict != "Rejected"]
+        there = [each for each in standing if each.post == self.ruling.post and not self._was_rejected_first(each)]
         found = (re.fullmatch(pattern, each.label) for each in there)
         return sorted((each.groups("0") for each in found if each), key=lambda groups: groups[-1].zfill(9))
 
