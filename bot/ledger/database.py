@@ -46,8 +46,6 @@ CREATE TABLE notices (
     rationed_for TEXT, data TEXT NOT NULL, UNIQUE (ref, number)
 );
 CREATE INDEX notices_by_stage ON notices (stage);
-CREATE INDEX notices_by_cause ON notices (json_extract(data, '$.cause'));
-CREATE INDEX notices_by_post ON notices (json_extract(data, '$.post'));
 CREATE INDEX notices_rationed ON notices (rationed_for, time) WHERE rationed_for IS NOT NULL;
 CREATE TABLE markers (post TEXT, marker TEXT, PRIMARY KEY (post, marker)) WITHOUT ROWID;
 CREATE TABLE rolls (
@@ -167,6 +165,7 @@ def _unless_beaten_to_it(database: sqlite3.Connection) -> Iterator[None]:
 
 
 def _checked(database: sqlite3.Connection, path: Path | None) -> sqlite3.Connection:
+    database.execute("PRAGMA temp_store = MEMORY")
     if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
         with _unless_beaten_to_it(database):
             database.executescript(_SCHEMA)

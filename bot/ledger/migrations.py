@@ -10,6 +10,11 @@ ADDED_IN_FORMAT_2 = (
     )""",
     "CREATE INDEX IF NOT EXISTS verdicts_by_time ON verdicts (time)",
     "CREATE INDEX IF NOT EXISTS notices_by_time ON notices (time)",
+    # A notice is written several times while it waits, and is looked for by these only afterwards.
+    "DROP INDEX IF EXISTS notices_by_cause",
+    "DROP INDEX IF EXISTS notices_by_post",
+    "CREATE INDEX notices_by_cause ON notices (json_extract(data, '$.cause')) WHERE stage != 'waiting'",
+    "CREATE INDEX notices_by_post ON notices (json_extract(data, '$.post')) WHERE stage != 'waiting'",
     "CREATE TABLE IF NOT EXISTS fingerprints (digest TEXT PRIMARY KEY, revision INTEGER NOT NULL) WITHOUT ROWID",
 )
 

@@ -239,9 +239,10 @@ class LedgerReader:
         return self._all(Notice, "SELECT data FROM notices WHERE ref = ? ORDER BY number", ref)
 
     def notices_about(self, key: str) -> list[Notice]:
-        """Those that a message caused, and those on it if it is a post; oldest first."""
+        """Those that a message caused, and those on it if it is a post, but for any still to be sent. Oldest first."""
         query = """SELECT data FROM notices
-            WHERE json_extract(data, '$.cause') = ? OR json_extract(data, '$.post') = ? ORDER BY seq"""
+            WHERE stage != 'waiting' AND json_extract(data, '$.cause') = ?
+                OR stage != 'waiting' AND json_extract(data, '$.post') = ? ORDER BY seq"""
         return self._all(Notice, query, key, key)
 
     def has_marker(self, post: str, marker: str) -> bool:

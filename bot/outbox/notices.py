@@ -27,7 +27,6 @@ def send_notices(poll: Poll) -> None:
             _finish(poll, notice, "seen")
     replies = ready_replies(poll)
     _send_in_turns(poll, replies)
-    poll.commit()
     for post in dict.fromkeys(notice.post for notice in replies if notice.sends):
         _take_in_own_comments(poll, post)
     poll.commit()

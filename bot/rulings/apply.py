@@ -20,7 +20,7 @@ from bot.reports import wording
 from bot.reports.diffs import text_diff
 from bot.reports.ruling_view import RulingView, shown_to
 from bot.rulings.account.ownership import Edited, carries_out, cells_of, note_revision
-from bot.rulings.restored import adopt_notice, adopt_passed_save, adopt_save, passed_save
+from bot.rulings.restored import adopt_notice, adopt_passed_save, adopt_save, passed_save, report_reopened_event
 from bot.rulings.telling import answer, deliver
 from bot.sites.protocols import Conflict, Revision, SaveRefused, SiteError, UnknownOutcome
 from parsers.tracker import Tracker, Unreadable
@@ -39,6 +39,7 @@ def apply(poll: Poll, entry: Entry) -> None:
         return conclude(poll, entry, passed.revision)
     tracker, changes = poll.tracker, entry.ruling.visible
     if not changes:
+        report_reopened_event(poll, entry)
         return conclude(poll, entry)
     head = None
     for _ in range(MAX_SAVE_TRIES):

@@ -145,3 +145,14 @@ def adopt_notice(poll: Poll, entry: Entry) -> bool:
         return False
     ledger.add_notice(notice)
     return True
+
+
+def report_reopened_event(poll: Poll, entry: Entry) -> None:
+    """The notice on the blog will be taken for this ruling's, though the bot cannot tell that they agree."""
+    opens_event = any(change.address.table == OPEN and change.before is None for change in entry.ruling.changes)
+    ledger = poll.ledger
+    if opens_event and not ledger.count_notices(entry.ref) and ledger.has_marker(entry.post, f"[ref {entry.ref}]"):
+        poll.report(
+            f"{entry.ref} was answered before the ledger was restored, and its Event has now been opened. "
+            "If the notice on its post says that it was rejected, undo it."
+        )

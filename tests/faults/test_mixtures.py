@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.game.history import FINDINGS
 from bot.game.services import Services
 from bot.ledger.ledger import Ledger
 from bot.ledger.reader import AT_ONCE
@@ -222,3 +223,16 @@ def test_a_comment_that_waits_for_its_late_post_finds_its_edit():
     step = play.do("Ann", "I work", on=post, down=True)
     play.do(wait="1h")
     assert (play.cell("Ann", "Gold"), play.verdict(step)) == ("16", "accepted")
+
+
+def test_an_event_that_was_rejected_before_a_restore_is_not_opened_in_silence():
+    play = Play()
+    restore = back_up(play)
+    fight = play.do("Alder", "I pick a fight to move Birch to Atlantis.", post="Out!")
+    assert play.verdict(fight) == "rejected"
+    play.blog.edit_post(play.posts[fight], "I pick a fight to move Birch to Forest.")
+    restore()
+    play.do()
+    assert play.verdict(fight) == "accepted"
+    (finding,) = play.view.facts.get(FINDINGS)
+    assert f"{play.ref(fight)} was answered before the ledger was restored" in finding.text
