@@ -17,7 +17,7 @@ from parsers.wiki.text import escape
 
 Span = tuple[int, int]
 Retyped = dict[Span, str]  # new words, by where the old ones are
-_PLAIN = re.compile(r"[^\W_][\w .,()/+-]*")
+_PLAIN = re.compile(r"(?:[^\W_]|[-+][0-9])[\w .,()/+-]*")
 _MOST_LINES = 50  # that differ. With more, it is quicker to parse the page
 
 
@@ -70,12 +70,16 @@ class PlainCells:
         words: Retyped = {}
         for address, value in changes.items():
             span = self._retypable_span(address)
-            if not span or not value or not _is_plain(value) or span in words:
+            if not span or not value or not _is_plain(value) or not self._is_safe_at(span, value) or span in words:
                 return None
             if not _is_plain(retyped.get(span) or self._text[span[0] : span[1]]):
                 return None
             words[span] = value
         return retyped | words
+
+    def _is_safe_at(self, span: Span, words: str) -> bool:
+        """Touching its pipe, a sign could begin a row or a caption."""
+        return words[0] not in "-+" or self._text[span[0] - 1] == " "
 
     def text_with(self, retyped: Retyped) -> str:
         spans, pieces = self._cut_at  # play soon retypes the same cells again and again
@@ -109,8 +113,7 @@ class PlainCells:
         for original, was, now in zip(*(each[1:].split("||") for each in (line, old, new)), strict=False):
             if was != now:
                 span, words = _words_in(original, start), now.strip(" ")
-                is_dash = words == "-" and now.startswith(" ")  # touching its pipe, it would begin a row
-                if (is_dash or _is_plain(words)) and self.address_at(span):
+                if (words == "-" or _is_plain(words)) and self._is_safe_at(span, words) and self.address_at(span):
                     yield span, words
             start += len(original) + len("||")
 

@@ -8,6 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parsers.tracker import Address, Markup, Tracker, Unreadable, values
+from parsers.tracker.editing import with_changes
+from parsers.tracker.hints import NO_HINTS
+from parsers.tracker.reading import ParsedPage
 from parsers.wiki.text import tidy
 from tests.parsers.test_tracker import ASH, CHART, HEADER, TIME, VILLAGER, table, village
 from tests.parsers.wikisoup import CELLS, NAMES, soup, trackers
@@ -268,3 +271,12 @@ def test_a_page_like_another_reads_as_it_would_afresh(text, data):
         assert readings(revised) == readings(afresh)
         assert tracker.changed(revised) == Tracker(tracker.text, (VILLAGER,)).changed(afresh)
         tracker = revised
+
+
+@pytest.mark.parametrize("cells", ["| Ash || 5", "|Ash||5", "| Ash\n|5", "| Ash\n| 5", "|Ash||-5"])
+def test_signed_numbers_are_typed_alike_whether_or_not_the_page_was_read_afresh(cells):
+    tracker = Tracker(f"{{|\n! Villager !! Time\n|-\n{cells}\n|}}")
+    for value in ("-3.5", "7", "+2", "-4", "0"):
+        afresh = with_changes(ParsedPage(tracker.text, (), NO_HINTS), {TIME: value})
+        tracker = tracker.edit({TIME: value})
+        assert (tracker.text, tracker.get(TIME)) == (afresh.text, value)
