@@ -16,8 +16,8 @@ def keeping_last(make: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
     def recall(*arguments: *Arguments) -> T:
         nonlocal last
         kept = last  # the console's threads share it
-        if kept is None or kept[0] != arguments:
-            kept = last = arguments, make(*arguments)
-        return kept[1]
+        result = kept[1] if kept and kept[0] == arguments else make(*arguments)
+        last = arguments, result  # the next call will pass these very objects, which compare at once
+        return result
 
     return recall
