@@ -1,7 +1,7 @@
 """What the referee decides. These types are stored in the ledger, so a new field needs a default."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
@@ -39,6 +39,10 @@ class Change:
     source_before: str | None = None
     source_after: str | None = None
     is_kept_up: bool = False  # it follows from other cells, so an undo works it out again
+
+    @property
+    def backwards(self) -> "Change":
+        return replace(self, before=self.after, after=self.before)
 
 
 def tracker_edits(changes: Iterable[Change]) -> dict[Address, str | None]:

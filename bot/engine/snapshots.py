@@ -1,7 +1,7 @@
 """Looking at the game as it was partway through a ruling, without leaving a trace in that ruling."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from bot.engine.draft import Draft
@@ -52,7 +52,7 @@ class Snapshot:
     @classmethod
     def before(cls, draft: Draft, made_already: Iterable[Change]) -> Self:
         """As it was before the draft, and before changes that its state has in it."""
-        undone = {folded(each.address): replace(each, before=each.after, after=each.before) for each in made_already}
+        undone = {folded(each.address): each.backwards for each in made_already}
         return cls(draft.state, draft.message, undone)
 
     def differences(self, other: "Snapshot") -> set[Address]:

@@ -129,7 +129,7 @@ class TrackerView:
         return self._forgotten[saved.id][1] if saved.id in self._forgotten else None
 
     def forgotten_saves(self) -> list[Revision]:
-        """Those ahead of which the ledger had no record when the poll found them, oldest first."""
+        """The saves ahead that the ledger did not know when the poll found them, oldest first."""
         self._index()
         reached = self.page.current.id if self.page.current else 0
         return [save for save, _ in self._forgotten.values() if save.id > reached]

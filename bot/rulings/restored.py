@@ -83,7 +83,7 @@ def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
 
 def state_before(poll: Poll, save: PassedSave) -> State:
     """As near as can be to what its ruling was made on."""
-    taken_back = [replace(change, before=change.after, after=change.before) for change in save.changes]
+    taken_back = [change.backwards for change in save.changes]
     return replace(poll.state(), tracker=overlaid(poll.tracker.current, taken_back), disputed={})
 
 

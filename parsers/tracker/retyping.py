@@ -21,8 +21,8 @@ _PLAIN = re.compile(r"(?:[^\W_]|[-+][0-9])[\w .,()/+-]*")
 _MOST_LINES = 50  # that differ. With more, it is quicker to parse the page
 
 
-def _is_plain(value: str | None) -> bool:
-    return value is not None and not isinstance(value, Markup) and _is_typed_as_shown(value)
+def _is_plain(value: str) -> bool:
+    return not isinstance(value, Markup) and _is_typed_as_shown(value)
 
 
 @cached_if_short

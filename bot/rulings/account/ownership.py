@@ -61,7 +61,7 @@ class Edited:
 
     def taken_out_of(self, tracker: Tracker) -> Tracker:
         """A later tracker, with this edit's cells as it found them."""
-        return overlaid(tracker, [replace(each, before=each.after, after=each.before) for each in self.changes])
+        return overlaid(tracker, [each.backwards for each in self.changes])
 
 
 def cells_of(changes: Iterable[Change]) -> set[Address]:
