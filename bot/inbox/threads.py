@@ -19,6 +19,8 @@ _NOT_FOR_MOVES = (*VOTABLE, ASCENSION)
 _AFTER_ALL_COMMENTS = 2**31  # as a position in a thread
 _MARKER = re.compile(rf"\[ref(?:\s|&nbsp;)+({REF_PATTERN}(?:/\d+)?)\]")
 _JOINED_MARKER = re.compile(rf"{_MARKER.pattern}\s*</p>")  # in a reply of several notices, each ends a paragraph
+_VERDICTS = {"Accepted": "accepted", "No longer held": "accepted", "Held": "held", "Rejected": "rejected"}
+_HEADING = re.compile(rf"(?:\s|<[^<>]*>)*({'|'.join(_VERDICTS)}):")
 
 
 def marker_in(comment: Comment) -> str | None:
@@ -27,10 +29,20 @@ def marker_in(comment: Comment) -> str | None:
     return f"[ref {markers[-1]}]" if markers else None
 
 
-def _markers_in(comment: Comment) -> list[str]:
-    """That of each notice in one of the bot's replies."""
+def _verdicts_in(comment: Comment) -> dict[str, str]:
+    """By the marker of each notice in one of the bot's replies, the verdict in its heading or a blank."""
     last = marker_in(comment)
-    return [*(f"[ref {each}]" for each in _JOINED_MARKER.findall(comment.html)), last] if last else []
+    if last is None:
+        return {}
+    verdicts, start = {}, 0
+    for end in _JOINED_MARKER.finditer(comment.html):
+        verdicts[f"[ref {end[1]}]"], start = _verdict_at(comment.html, start), end.end()
+    return {last: _verdict_at(comment.html, start)} | verdicts
+
+
+def _verdict_at(html: str, start: int) -> str:
+    heading = _HEADING.match(html, start)
+    return _VERDICTS[heading[1]] if heading else ""
 
 
 def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activity: int) -> None:
@@ -52,8 +64,9 @@ def store_thread(poll: Poll, thread: Thread, horizon: datetime, expected_activit
             record = replace(record, activity=expected_activity)
     is_whole = thread.complete and post not in poll.stale_threads
     comments = store_messages(poll, thread, old, horizon, is_whole=is_whole)
-    for marker in {marker for comment in comments for marker in _markers_in(comment)}:
-        ledger.see_marker(post, marker)
+    for comment in comments:
+        for marker, verdict in _verdicts_in(comment).items():
+            ledger.see_marker(post, marker, verdict)
     if is_whole and old:
         poll.services.stored_threads[post] = record, thread.comments
     _note_resolution(poll, record, old, horizon)

@@ -142,8 +142,8 @@ class Ledger(LedgerReader):
         query = "UPDATE notices SET stage = ?, data = ? WHERE ref = ? AND number = ?"
         self._run(query, notice.stage, dump(Notice, notice), notice.ref, notice.number)
 
-    def see_marker(self, post: str, marker: str) -> None:
-        self._run("INSERT OR IGNORE INTO markers VALUES (?, ?)", post, marker)
+    def see_marker(self, post: str, marker: str, verdict: str) -> None:
+        self._run("INSERT OR IGNORE INTO markers VALUES (?, ?, ?)", post, marker, verdict)
 
     # Rolls
 

@@ -15,6 +15,7 @@ ADDED_IN_FORMAT_2 = (
     "DROP INDEX IF EXISTS notices_by_post",
     "CREATE INDEX notices_by_cause ON notices (json_extract(data, '$.cause')) WHERE stage != 'waiting'",
     "CREATE INDEX notices_by_post ON notices (json_extract(data, '$.post')) WHERE stage != 'waiting'",
+    "ALTER TABLE markers ADD COLUMN verdict TEXT NOT NULL DEFAULT ''",
     "CREATE TABLE IF NOT EXISTS fingerprints (digest TEXT PRIMARY KEY, revision INTEGER NOT NULL) WITHOUT ROWID",
 )
 

@@ -16,6 +16,11 @@ NoticeStage = Literal[
 ]
 
 
+def marker_of(ref: str, number: int = 1) -> str:
+    """What ends a ruling's first notice, or a later one."""
+    return f"[ref {ref}]" if number == 1 else f"[ref {ref}/{number}]"
+
+
 @dataclass(slots=True)
 class Notice:
     ref: str
@@ -34,7 +39,7 @@ class Notice:
 
     @property
     def marker(self) -> str:
-        return f"[ref {self.ref}]" if self.number == 1 else f"[ref {self.ref}/{self.number}]"
+        return marker_of(self.ref, self.number)
 
     @property
     def full_text(self) -> str:

@@ -246,7 +246,12 @@ class LedgerReader:
         return self._all(Notice, query, key, key)
 
     def has_marker(self, post: str, marker: str) -> bool:
-        return bool(self._recall("markers", "SELECT 1 FROM markers WHERE post = ? AND marker = ?", post, marker))
+        return self.verdict_on_blog(post, marker) is not None
+
+    def verdict_on_blog(self, post: str, marker: str) -> str | None:
+        """That of the notice with this marker, if the blog has shown one. It is blank if the notice gives none."""
+        found = self._recall("markers", "SELECT verdict FROM markers WHERE post = ? AND marker = ?", post, marker)
+        return found[0][0] if found else None
 
     # Rolls
 

@@ -20,7 +20,7 @@ from bot.reports import wording
 from bot.reports.diffs import text_diff
 from bot.reports.ruling_view import RulingView, shown_to
 from bot.rulings.account.ownership import Edited, carries_out, cells_of, note_revision
-from bot.rulings.restored import adopt_notice, adopt_passed_save, adopt_save, passed_save, report_reopened_event
+from bot.rulings.restored import adopt_notice, adopt_passed_save, adopt_save, correct_the_blog, passed_save
 from bot.rulings.telling import answer, deliver
 from bot.sites.protocols import Conflict, Revision, SaveRefused, SiteError, UnknownOutcome
 from parsers.tracker import Tracker, Unreadable
@@ -39,7 +39,6 @@ def apply(poll: Poll, entry: Entry) -> None:
         return conclude(poll, entry, passed.revision)
     tracker, changes = poll.tracker, entry.ruling.visible
     if not changes:
-        report_reopened_event(poll, entry)
         return conclude(poll, entry)
     head = None
     for _ in range(MAX_SAVE_TRIES):
@@ -146,6 +145,7 @@ def _hold_refused(poll: Poll, entry: Entry, head: Tracker, refusal: str) -> None
     poll.record(entry)
     ruling = shown_to(PUBLIC, entry, poll)
     log.warning("%s held: %s (%s)", ruling.ref, ruling.label, refusal)
+    correct_the_blog(poll, entry)
     poll.notify(entry.ref, entry.post, wording.held(ruling, poll.bot_name), entry.item, verdict="held")
 
 
@@ -220,6 +220,7 @@ def _announce(poll: Poll, entry: Entry, notice_of: Callable[[RulingView], str]) 
     log.info("%s %s: %s", ruling.ref, "held" if ruling.stage == "disputed" else "accepted", ruling.label)
     gives_verdict = ruling.stage == "disputed" or (is_first and entry.kind in ("move", "deadline"))
     if is_needed:
+        correct_the_blog(poll, entry)
         verdict = ruling.verdict if gives_verdict else ""
         poll.notify(entry.ref, entry.post, notice_of(ruling), entry.item, verdict=verdict)
     for post, text in ruling.announcements if is_first else ():

@@ -67,8 +67,8 @@ def _account_for(poll: Poll, revision: Revision, edit: Edited) -> None:
     if ref := poll.tracker.ref_in(revision):
         note_passed_save(poll, ref, revision, edit)
     unowned = settle_awaited(poll, edit)
+    _keep_for_announcements(poll, edit)  # first, so that an edit which only renames a row is kept as changing nothing
     follow_rows(poll, edit)
-    _keep_for_announcements(poll, edit)
     verdict = judge_edit(poll, revision, unowned)
     apply_hidden(poll, try_out(PageEdited(_labels_set(poll, edit, verdict)), poll))
     check_hand_edit(poll, revision.id, edit.player, edit.before, changed)

@@ -22,7 +22,7 @@ from bot.rulings.apply import apply
 from bot.rulings.decide import Cause, Posted, TimerDue, Wait, decide
 from bot.rulings.dice import dice_for
 from bot.rulings.messages import message_of
-from bot.rulings.restored import adopt_notice, forgotten_ending, passed_save, state_before, was_overtaken
+from bot.rulings.restored import correct_the_blog, forgotten_ending, passed_save, state_before, was_overtaken
 from bot.rulings.resuming import move_in_turn, own_move
 from bot.rulings.telling import answer
 
@@ -166,8 +166,7 @@ def refuse(poll: Poll, entry: Entry, ruling: Ruling) -> None:
     elif is_news:
         shown = shown_to(PUBLIC, entry, poll)
         log.info("%s %s: %s (%s)", shown.ref, shown.verdict, shown.label, " ".join(shown.lines))
-        if entry.verdict == "rejected" and entry.item and entry.item.written:
-            adopt_notice(poll, entry)  # before a restore it may have been in time, and been answered otherwise
+        correct_the_blog(poll, entry)
         text = words_for(shown)
         poll.notify(entry.ref, entry.post, text, entry.item, verdict=shown.verdict, rationed=entry.kind == "move")
 

@@ -1,11 +1,14 @@
 """Following a player whose row has a new name."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.engine.audience import only
 from bot.engine.hidden import OPEN, POST_COLUMN, STANDING, USES, is_own_table
 from bot.engine.ruling import Change
 from bot.game.cells import has_value, value_in
+from bot.game.tracker_view import TrackerView, overlaid
 from bot.ledger.entry import Entry
 from bot.ledger.hand_edit import HandEdit
 from bot.polling.poll import Poll
@@ -38,7 +41,7 @@ def rename_player(poll: Poll, old: str, new: str) -> None:
     """Nothing follows if the new name is someone else's."""
     if not poll.accounts.rename(old, new):
         return
-    follow_rename(poll, _PlayerRenamer(old, new, poll.tracker.current))
+    follow_rename(poll, _PlayerRenamer(old, new, poll.tracker))
     for item in poll.ledger.pending_items(""):
         if item.kind in ("private", "order") and fold(item.author.name) == fold(old):
             poll.ledger.revise_item(replace(item, author=Author(None, new)), None)
@@ -60,8 +63,9 @@ def _in_cell(text: str, old: str, new: str) -> str:
 
 
 class _PlayerRenamer:
-    def __init__(self, old: str, new: str, tracker: Tracker) -> None:
-        self._old, self._new, self._tracker = old, new, tracker
+    def __init__(self, old: str, new: str, view: TrackerView) -> None:
+        self._old, self._new = old, new
+        self._tracker, self._parse = view.current, view.parse
 
     def _name(self, name: str) -> str:
         return self._new if fold(name) == fold(self._old) else name
@@ -98,4 +102,27 @@ class _PlayerRenamer:
         return replace(entry, who=self._name(entry.who))
 
     def hand_edit(self, edit: HandEdit) -> HandEdit:
-        return replace(edit, player=self._name(edit.player))
+        """So that it can still answer for a move that is held, or is seen late."""
+        before, after = self._page(edit.before), self._page(edit.after)
+        return replace(edit, player=self._name(edit.player), before=before, after=after)
+
+    def _page(self, text: str) -> str:
+        page, changes = self._parse(text), []
+        for cell in _cells_in(page):
+            value = value_in(page, cell)
+            same = Change(cell, value, value)
+            if value is None or (renamed := self.tracker_change(same)) == same:
+                continue
+            changes.append(renamed)
+            if renamed.address.row != cell.row and not cell.column:
+                changes.append(Change(cell, value, None))
+        return overlaid(page, changes).text
+
+
+def _cells_in(page: Tracker) -> Iterator[Address]:
+    """Its single values, its rows and their cells."""
+    yield from (Address("", "", label) for label in page.labels)
+    for table in page.tables:
+        with suppress(Unreadable):
+            columns = ["", *page.columns(table)]
+            yield from (Address(table, row, column) for row in page.rows(table) for column in columns)

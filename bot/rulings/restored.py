@@ -14,7 +14,7 @@ from bot.engine.timers import Timer
 from bot.game.tracker_view import overlaid
 from bot.ledger.entry import Entry
 from bot.ledger.facts import Fact
-from bot.ledger.notice import Notice
+from bot.ledger.notice import Notice, marker_of
 from bot.polling.poll import Poll
 from bot.rulings.account.ownership import Edited
 from bot.sites.protocols import Revision
@@ -32,6 +32,7 @@ class PassedSave:
 
 
 _PASSED_SAVES = Fact("passed saves", dict[str, PassedSave])  # by ref
+_ENDED_BEFORE = Fact("ended before a restore", list[str])  # the posts of Events whose results were saved already
 
 
 def _passed_saves(poll: Poll) -> dict[str, PassedSave]:
@@ -70,11 +71,11 @@ def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
     if not refs:
         return None
     posts = [record.post.id for record in ledger.threads()]
-    told_on = {ref: post for ref in refs for post in posts if ledger.has_marker(post, f"[ref {ref}]")}
+    told_on = {ref: post for ref in refs for post in posts if ledger.has_marker(post, marker_of(ref))}
     own = ledger.ref_for(timer.key)
     if found := next((ref for ref in refs if ref == own or told_on.get(ref) == timer.post), None):
         return found
-    if ledger.has_marker(timer.post, f"[ref {own}]"):  # it was held
+    if ledger.has_marker(timer.post, marker_of(own)):  # it was held
         return None
     # Its notice was never sent, so it is the first that no other Event can claim.
     others = {ledger.ref_for(other.key) for other in poll.timers}
@@ -95,6 +96,12 @@ def adopt_passed_save(poll: Poll, entry: Entry, save: PassedSave) -> None:
         entry.ruling = Ruling("accepted", changes=closing, ends_event=bool(closing))
     if _values(entry.ruling.visible) != _values(save.changes):
         _overrule(poll, entry, save.changes, save.revision)
+    _note_if_ending(poll, entry)
+
+
+def _note_if_ending(poll: Poll, entry: Entry) -> None:
+    if entry.ruling.ends_event:
+        poll.facts.put(_ENDED_BEFORE, [*(poll.facts.get(_ENDED_BEFORE) or []), entry.post])
 
 
 def _values(changes: list[Change]) -> set[tuple[object, ...]]:
@@ -106,6 +113,7 @@ def adopt_save(poll: Poll, entry: Entry, saved: Revision) -> None:
     parent = poll.tracker.under_forgotten(saved)
     if parent is None:
         return
+    _note_if_ending(poll, entry)
     edit = Edited.between(poll, parent, saved)
     with suppress(Unreadable):
         if not edit.before.edit(tracker_edits(entry.ruling.visible)).changed(edit.after):
@@ -147,12 +155,22 @@ def adopt_notice(poll: Poll, entry: Entry) -> bool:
     return True
 
 
-def report_reopened_event(poll: Poll, entry: Entry) -> None:
-    """The notice on the blog will be taken for this ruling's, though the bot cannot tell that they agree."""
-    opens_event = any(change.address.table == OPEN and change.before is None for change in entry.ruling.changes)
-    ledger = poll.ledger
-    if opens_event and not ledger.count_notices(entry.ref) and ledger.has_marker(entry.post, f"[ref {entry.ref}]"):
-        poll.report(
-            f"{entry.ref} was answered before the ledger was restored, and its Event has now been opened. "
-            "If the notice on its post says that it was rejected, undo it."
-        )
+def correct_the_blog(poll: Poll, entry: Entry) -> None:
+    """Call this before giving a verdict. If the blog has another in that notice's place, the new one must follow it."""
+    ledger, is_corrected = poll.ledger, False
+    while told := ledger.verdict_on_blog(entry.post, marker_of(entry.ref, ledger.count_notices(entry.ref) + 1)):
+        if told == entry.verdict or _first_ruling_stands(poll, entry) or not adopt_notice(poll, entry):
+            return
+        is_corrected = is_corrected or told != "held"
+    if is_corrected:
+        poll.report(f"{entry.ref} is now {entry.verdict}. It was ruled on otherwise before the ledger was restored.")
+
+
+def _first_ruling_stands(poll: Poll, entry: Entry) -> bool:
+    """Whether a move that is refused now has been saved, by itself or in the result of its Event."""
+    if entry.verdict == "accepted":
+        return False
+    ended = poll.facts.get(_ENDED_BEFORE) or []
+    passed_here = (ref for ref in _passed_saves(poll) if poll.ledger.has_marker(entry.post, marker_of(ref)))
+    has_ended = entry.queue is not None and (entry.queue in ended or any(passed_here))
+    return has_ended or poll.tracker.saved_as(entry.ref) is not None

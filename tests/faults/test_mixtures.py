@@ -234,5 +234,79 @@ def test_an_event_that_was_rejected_before_a_restore_is_not_opened_in_silence():
     restore()
     play.do()
     assert play.verdict(fight) == "accepted"
+    assert "Accepted: Alder" in comments_of_the_bot(play)[-1]
     (finding,) = play.view.facts.get(FINDINGS)
-    assert f"{play.ref(fight)} was answered before the ledger was restored" in finding.text
+    assert f"{play.ref(fight)} is now accepted. It was ruled on otherwise before" in finding.text
+
+
+def test_a_move_that_was_held_only_before_a_restore_is_told_its_verdict():
+    play = Play()
+    restore = back_up(play)
+    play.do("Fern", set={"Alder": {"Time": "lots"}}, down=True)
+    fight = play.do("Alder", "I pick a fight to move Birch to Forest.", post="Out!")
+    assert play.verdict(fight) == "held"
+    play.blog.edit_post(play.posts[fight], "I pick a fight to move Birch to Atlantis.")
+    restore()
+    play.do("Fern", set={"Alder": {"Time": 50}})
+    assert "Rejected: Alder" in comments_of_the_bot(play)[-1]
+
+
+@pytest.mark.parametrize("is_post_late", [True, False])
+def test_an_event_that_ended_before_a_restore_draws_no_rejections_when_seen_late(is_post_late):
+    play = Play()
+    fight = None if is_post_late else play.fight()
+    restore, cached = back_up(play), cache_the_blog(play)
+    play.do("Birch", "I spend 25 Time fighting", on=fight or play.fight())
+    play.do(wait="25h")
+    tracker = play.wiki.text("Gamestate")
+    restore()
+    with cached():
+        play.do(wait="1m")
+    play.do(wait="1m")
+    assert "Rejected" not in "".join(comments_of_the_bot(play)) and play.wiki.text("Gamestate") == tracker
+
+
+@pytest.mark.parametrize("is_held", [True, False])
+@pytest.mark.parametrize(("move", "cells"), [("I work", {"Gold": 16, "Gems": 1}), ("I rest", {"Energy": 9})])
+def test_an_edit_answers_for_a_late_announcement_after_its_player_is_renamed(move, cells, is_held):
+    play = camp()
+    play.do("Ann", "Hello.")
+    with cache_the_blog(play)():
+        play.do("Ann", set={"Ann": cells})
+        step = play.do("Ann", move)
+        play.blog.rename_member("Ann", "Anna")
+        play.wiki.edit("Gamestate", play.wiki.text("Gamestate").replace("Ann", "Anna"), "Fern")
+        play.do(wait="1m")
+        if is_held:
+            play.do("Fern", set={"Anna": {"Gold": "lots", "Energy": "lots"}})
+    play.do(wait="1m")
+    play.do("Fern", set={"Anna": {"Gold": 10, "Energy": 1} | cells})
+    assert "Already done by hand: Anna" in play.said(step) and not play.bot_edits()
+
+
+def test_an_edit_answers_for_its_announcement_though_it_released_a_hold_on_the_same_cell():
+    play = camp()
+    play.do("Fern", set={"Bob": {"Gold": "lots"}})
+    play.do("Bob", "I give 2 Gold to Ann")
+    play.do("Ann", set={"Ann": {"Gold": 16, "Gems": 1}})
+    play.do("Fern", set={"Bob": {"Gold": 5}})
+    step = play.do("Ann", "I work")
+    assert "Already done by hand" in play.said(step) and play.cell("Ann", "Gold") == "18"
+
+
+def test_an_edit_answers_for_its_announcement_though_a_timed_rule_ran_in_between():
+    wages = BONUS.replace("a player gains Gems || they gain 1 Energy", "every hour || everyone gains 1 Gold")
+    play = camp(RULES + wages)
+    play.do(wait=f"{57 - play.clock.now.minute}m")
+    play.do("Ann", set={"Ann": {"Gold": 16, "Gems": 1}})
+    step = play.do("Ann", "I work", wait="5m")
+    assert "Already done by hand" in play.said(step) and play.cell("Ann", "Gold") == "17"
+
+
+def test_a_revert_that_happens_to_give_a_moves_values_is_not_taken_for_it():
+    play = camp(RULES + BONUS)
+    play.do("Ann", "I feast")
+    play.do("Fern", set={"Ann": {"Gold": 10, "Energy": 1}}, summary="Reverted")
+    step = play.do("Ann", "I feast", down=True)
+    play.do("Fern", set={"Ann": {"Gold": 7, "Energy": 6}}, summary="That was legal after all")
+    assert play.verdict(step) == "held"

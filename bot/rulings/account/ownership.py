@@ -74,18 +74,25 @@ def owners_of(view: GameView, revision: int) -> list[Entry]:
 
 
 def recent_edits(view: GameView, since: datetime, made: datetime) -> Iterator[tuple[Edited, set[Address]]]:
-    """Newest first, each with those of its cells that a person or a ruling changed again before a move was `made`."""
+    """Newest first, each with those of its cells that a person changed again before a move was `made`."""
     edited_since: set[Address] = set()
     for stored in view.ledger.edits(since):
         edit = Edited.of(view, stored)
-        set_off = f"edit|{edit.revision}|"  # the keys of what rules did because of it, which is part of the same move
-        later = [entry for entry in view.ledger.entries_after(edit.revision) if not entry.key.startswith(set_off)]
-        ruled_since = cells_of(change for entry in later if entry.time <= made for change in entry.ruling.visible)
+        later = [each for each in view.ledger.entries_after(edit.revision) if _comes_between(each, edit.time, made)]
+        ruled_since = cells_of(change for entry in later for change in entry.ruling.visible)
         if edit.time <= made:
             yield edit, edit.cells & (edited_since | ruled_since)
             edited_since |= edit.cells
         else:
             yield edit, set()
+
+
+def _comes_between(entry: Entry, edited: datetime, announced: datetime) -> bool:
+    """Only if someone acted then. What rules do by themselves, or a hold that ends, does not make a second move."""
+    if entry.kind in ("rule", "deadline"):
+        return False
+    acted = (entry.item.written or entry.item.time) if entry.item else entry.time
+    return acted >= edited and entry.time <= announced
 
 
 def note_revision(poll: Poll, revision: Revision) -> None:
@@ -96,7 +103,11 @@ def note_revision(poll: Poll, revision: Revision) -> None:
 
 def is_revert(view: GameView, revision: Revision) -> bool:
     """Whether the whole tracker is as in an earlier revision."""
-    return _minds_reverts(view) and view.ledger.was_tracker(fingerprint(view.tracker.parse(revision.text)), revision.id)
+    return _was_seen_before(view, view.tracker.parse(revision.text), revision.id)
+
+
+def _was_seen_before(view: GameView, tracker: Tracker, revision: int) -> bool:
+    return _minds_reverts(view) and view.ledger.was_tracker(fingerprint(tracker), revision)
 
 
 def _minds_reverts(view: GameView) -> bool:
@@ -125,8 +136,11 @@ def carries_out(view: GameView, entry: Entry, edit: Edited) -> bool:
     if not shows(edit.after, changes):
         return False
     is_authors = edit.is_by(entry)
-    is_only_that = edit.cells <= cells_of(changes) and (is_authors or view.accounts.has_power(edit.player))
-    if is_only_that or entry.kind != "move":
+    if entry.kind not in ("move", "order"):
+        return True
+    if not is_authors and _was_seen_before(view, edit.after, edit.revision):  # it brings back an earlier move's values
+        return False
+    if edit.cells <= cells_of(changes) and (is_authors or view.accounts.has_power(edit.player)):
         return True
     explanation = moves_behind(view, edit, entry.title if is_authors else "")
     is_among_them = is_authors and any(each.move.signature == entry.signature for each in explanation.moves)

@@ -34,7 +34,7 @@ def failures_in(record):
         *_each_deed_has_one_ruling(record, rulings),
         *_each_ruling_is_carried_out(record, rulings),
         *_each_order_counts_once(record, rulings),
-        *_each_event_ends_once(rulings),
+        *_each_event_ends_once(record, rulings),
         *_each_undo_is_written(record, rulings),
         *_saves_follow_the_rules(record, rulings),
         *_secrets_are_kept(record),
@@ -115,8 +115,9 @@ def _fault_of_saved(ruling, deed, record):
         is_denied = ruling.last_verdict in ("Held", "Rejected") and not _has_moved_on(ruling, record, "accepted")
         return "a move is written, and said not to be" if is_denied else None
     # A restored ledger may take a rule's save for part of the move that set it off.
-    needs_none = _UNBIDDEN.fullmatch(ruling.label) or (record.restores and ruling.is_set_off_by_hand)
-    return None if needs_none else "a save has no notice"
+    # And it never hears of a comment that has been deleted.
+    is_forgotten = record.restores and (ruling.is_set_off_by_hand or deed.is_optional)
+    return None if _UNBIDDEN.fullmatch(ruling.label) or is_forgotten else "a save has no notice"
 
 
 def _fault_of_unsaved(ruling, deed, record):
@@ -158,18 +159,24 @@ def _each_order_counts_once(record, rulings):
             yield Failure(ONCE, "an order is not answered once", f"{label}: {answers[label]}")
     written = [label for label, texts in answers.items() if "I bury" in label and "→" in "".join(texts)]
     saved = [ruling.ref for ruling in rulings.values() if ruling.label == PRIVATE and ruling.saves]
-    if len(written) != len(saved):
+    # A save may land after a second try was refused. The hold then ends as if someone had written it.
+    shown = [label for label, texts in answers.items() if label not in written and "now shows" in "".join(texts)]
+    if not len(written) <= len(saved) <= len(written) + len(shown):
         yield Failure(ONCE, "an order is not written once", f"{written} in {saved}")
 
 
-def _each_event_ends_once(rulings):
+def _each_event_ends_once(record, rulings):
     for opening in rulings.values():
-        if re.search("I (auction|pick)", opening.label) and opening.is_accepted and not opening.is_undone:
+        is_withdrawn = opening.is_undone or (record.restores and opening.notices and opening.last_verdict == "Rejected")
+        if re.search("I (auction|pick)", opening.label) and opening.is_accepted and not is_withdrawn:
             there = [each for each in rulings.values() if each.post == opening.post and "undoing" not in each.label]
-            endings = [each.ref for each in there if each.saves or each.says("The ruling stands, but")]
+            saved = [each.ref for each in there if each.saves]
+            held = [each.ref for each in there if not each.saves and each.says("The ruling stands, but")]
             is_cancelled = any(each.says("the Event is cancelled") for each in there)
-            if len(endings) > 1 or not (endings or is_cancelled):
-                yield Failure(ONCE, "an Event does not end once", f"{opening.post}: {endings}")
+            # A restored ledger may forget an ending that it had not written, and make it under another reference.
+            is_repeated = len(saved) > 1 or len(saved + held) > 1 + len(record.restores)
+            if is_repeated or not (saved or held or is_cancelled):
+                yield Failure(ONCE, "an Event does not end once", f"{opening.post}: {saved + held}")
 
 
 def _each_undo_is_written(record, rulings):

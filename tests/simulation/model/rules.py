@@ -2,9 +2,10 @@
 
 import re
 from decimal import Decimal
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from tests.simulation.model.pages import CHART, ROUTES, TRACKER, cells_in
+from tests.simulation.model.record import BOT
 
 ANY = object()  # a cell may change, and the model does not say to what
 SCHEDULE = 'the rule "every day at 6am and 6pm"'
@@ -151,7 +152,13 @@ def reward_a_miner(outcome, player):
 def pay_everyone(outcome):
     outcome.add("", "Round", 1)
     for player in outcome.players:
-        outcome.add(player, "Gold", 2)
+        outcome.add(player, "Gold", 2, *[0] * _was_put_back_by_hand(outcome, player))
+
+
+def _was_put_back_by_hand(outcome, player):
+    """Then the player may have had no row when a rule was due, though they have one when it is saved."""
+    rows = [(edit.user, (player, "Gold") in cells_in(edit.text)) for edit in outcome.history]
+    return any(is_there and not was_there and user != BOT for (_, was_there), (user, is_there) in pairwise(rows))
 
 
 @rule("what follows from the proposal .*")
