@@ -22,7 +22,14 @@ from bot.rulings.apply import apply
 from bot.rulings.decide import Cause, Posted, TimerDue, Wait, decide
 from bot.rulings.dice import dice_for
 from bot.rulings.messages import message_of
-from bot.rulings.restored import correct_the_blog, forgotten_ending, passed_save, state_before, was_overtaken
+from bot.rulings.restored import (
+    correct_the_blog,
+    doubts_about_rejecting,
+    forgotten_ending,
+    passed_save,
+    state_before,
+    was_overtaken,
+)
 from bot.rulings.resuming import move_in_turn, own_move
 from bot.rulings.telling import answer
 
@@ -158,6 +165,8 @@ def refuse(poll: Poll, entry: Entry, ruling: Ruling) -> None:
     is_news = not was_told or entry.awaits_answer
     if known and not is_news:
         entry.time = known.time  # that it was looked at again could show that a secret has changed
+    if ruling.verdict == "rejected":
+        ruling.lines += doubts_about_rejecting(poll, entry)
     entry.refuse(ruling)
     poll.record(entry)
     words_for = partial(wording.held, bot=poll.bot_name) if entry.stage == "held" else wording.rejected

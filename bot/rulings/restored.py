@@ -168,9 +168,19 @@ def correct_the_blog(poll: Poll, entry: Entry) -> None:
 
 def _first_ruling_stands(poll: Poll, entry: Entry) -> bool:
     """Whether a move that is refused now has been saved, by itself or in the result of its Event."""
-    if entry.verdict == "accepted":
+    return entry.verdict != "accepted" and (_has_ended_before(poll, entry) or bool(poll.tracker.saved_as(entry.ref)))
+
+
+def _has_ended_before(poll: Poll, entry: Entry) -> bool:
+    """Whether the result of its Event was saved before the restore."""
+    if entry.queue is None:
         return False
-    ended = poll.facts.get(_ENDED_BEFORE) or []
-    passed_here = (ref for ref in _passed_saves(poll) if poll.ledger.has_marker(entry.post, marker_of(ref)))
-    has_ended = entry.queue is not None and (entry.queue in ended or any(passed_here))
-    return has_ended or poll.tracker.saved_as(entry.ref) is not None
+    passed_here = (poll.ledger.has_marker(entry.queue, marker_of(ref)) for ref in _passed_saves(poll))
+    return entry.queue in (poll.facts.get(_ENDED_BEFORE) or []) or any(passed_here)
+
+
+def doubts_about_rejecting(poll: Poll, entry: Entry) -> list[str]:
+    """A Response that is late now may have been in time the first time, though its notice was never sent."""
+    is_late = entry.item is not None and entry.item.written is not None
+    doubt = "Its result was saved before the bot's ledger was restored, and may have counted this."
+    return [doubt] if is_late and _has_ended_before(poll, entry) else []

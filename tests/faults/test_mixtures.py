@@ -310,3 +310,18 @@ def test_a_revert_that_happens_to_give_a_moves_values_is_not_taken_for_it():
     step = play.do("Ann", "I feast", down=True)
     play.do("Fern", set={"Ann": {"Gold": 7, "Energy": 6}}, summary="That was legal after all")
     assert play.verdict(step) == "held"
+
+
+def test_a_response_whose_notice_was_never_sent_is_told_that_the_saved_result_may_count_it():
+    play = Play()
+    fight = play.fight()
+    restore, cached = back_up(play), cache_the_blog(play)
+    play.blog.comment = lambda post, text: False
+    bid = play.do("Birch", "I spend 25 Time fighting", on=fight)
+    play.do(wait="25h")
+    del play.blog.comment
+    restore()
+    with cached():
+        play.do(wait="1m")
+    play.do(wait="1m")
+    assert "may have counted this" in play.said(bid) and len(play.bot_edits()) == 1

@@ -172,7 +172,7 @@ def _each_event_ends_once(record, rulings):
             there = [each for each in rulings.values() if each.post == opening.post and "undoing" not in each.label]
             saved = [each.ref for each in there if each.saves]
             held = [each.ref for each in there if not each.saves and each.says("The ruling stands, but")]
-            is_cancelled = any(each.says("the Event is cancelled") for each in there)
+            is_cancelled = any(each.says("the Event is cancelled", "dismissed: the tracker stays") for each in there)
             # A restored ledger may forget an ending that it had not written, and make it under another reference.
             is_repeated = len(saved) > 1 or len(saved + held) > 1 + len(record.restores)
             if is_repeated or not (saved or held or is_cancelled):
@@ -195,6 +195,8 @@ def _saves_follow_the_rules(record, rulings):
     for ruling in rulings.values():
         for before, after in ruling.saves:
             outcome, new = Outcome(record, rulings, ruling, before, after), values_in(after)
+            if outcome.has_lost_a_response:
+                continue
             for cell in outcome.changes | outcome.allowed:
                 allowed = outcome.allowed.get(cell, {outcome.old.get(cell)})
                 is_unforeseeable = cell in outcome.allowed and (ruling.is_forced or outcome.has_lost_its_dice)

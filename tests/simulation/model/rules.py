@@ -76,6 +76,12 @@ class Outcome:
         rolls = re.search("I (dig|raid)", self.ruling.label)
         return bool(rolls) and not self.face and self.ruling.says("its working is lost")
 
+    @property
+    def has_lost_a_response(self):
+        """A restore may come between an Event's saved ending and the notice of a Response that it counted."""
+        there = (each for each in self.rulings.values() if each.post == self.ruling.post)
+        return self.ruling.says("its working is lost") and any(each.says("may have counted this") for each in there)
+
     def _was_rejected_first(self, other):
         """A restored ledger may reject what it had accepted. That counts if it came before this ruling's result."""
         said = "\n".join(text for post, text in self.record.notices if post == self.ruling.post)
