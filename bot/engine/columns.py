@@ -79,7 +79,8 @@ class Column(Generic[T]):
         return KnownNames(owner._draft.state.holder_of(address.table), address, self._remembered)
 
     def _load(self, owner: Owner) -> T:
-        owner._draft.note_secret(self._secret)
+        if self._secret:
+            owner._draft.note_secret(True)
         text = self._text(owner)
         try:
             return self._parse(text, owner)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from bot.engine.draft import Draft
 from bot.engine.game import Game
+from bot.engine.glossary import VERBATIM
 from bot.engine.hidden import OPEN, hidden_table, is_hidden
 from bot.engine.limits import start_period
 from bot.engine.pack import PackSpec
@@ -17,12 +18,10 @@ from parsers.tracker import Address, Unreadable
 
 
 def in_game_terms(draft: Draft, pack: PackSpec | None, lines: Iterable[str]) -> list[str]:
-    if pack is None:
+    words = draft.state.rules.words(pack) if pack else VERBATIM
+    if not words.has_terms:
         return list(lines)
-    rules = draft.state.rules
-    words = rules.words(pack)
-    names = tuple(draft.players) if words.has_terms else ()
-    return [words.text(line, keep=names) for line in lines]
+    return [words.text(line, keep=tuple(draft.players)) for line in lines]
 
 
 @contextmanager

@@ -61,7 +61,7 @@ def _judge(move: Move, performance: Performance, state: State, dice: Dice) -> Ru
     if found.problem:
         return Ruling("rejected", [found.problem], suggestions=[found.correction] if found.correction else [])
     if not state.reported_dice or message.is_private:
-        ruling = perform(performance, replace(state, reported_dice=False), dice)
+        ruling = perform(performance, replace(state, reported_dice=False) if state.reported_dice else state, dice)
         if found.faces and ruling.verdict == "accepted":
             ruling.lines.append("The roll given in the message is not used: the bot rolls the dice in this game.")
         return ruling

@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from bot.engine.draft import Draft
 from bot.engine.pack import Action, ListOf, OneOf, SlotType
@@ -69,7 +69,7 @@ def next_move(state: State, message: Message, offset: int = 0, repeats: int = 0)
         first = _malformed(first, "The move can no longer be read as it was when its message was begun.")
     followers = max(sum(move.found.times for move in moves) - repeats - 1, 0)
     resume = offset if repeats + 1 < first.found.times else first.found.end
-    return replace(first, followers=followers, resume=resume)
+    return Move(first.message, first.action, first.found, first.obstacle, followers, resume)
 
 
 def _moves(state: State, message: Message, offset: int, in_summary: bool) -> list[Move]:
@@ -211,7 +211,7 @@ def _find(
             obstacles[index] = str(error)
         except RULE_ERRORS as error:
             obstacles[index] = describe_error(actions[index].pack, error)
-        return TextSlot()  # enough to tell a move from talk
+        return _TEXT  # enough to tell a move from talk
 
     found = find_moves(text, phrases, slot_for, draft.state.players())
     if draft.ruling.secret:  # some slot's choices are secret, so none may be suggested or quoted
@@ -223,6 +223,11 @@ def _find(
     return found, obstacles
 
 
+# While a slot is the very same object, a text that has been searched need not be searched again.
+_TEXT, _LONG_TEXT = TextSlot(), LongTextSlot()
+_list_slot, _number_slot = lru_cache(maxsize=64)(ListSlot), cache(NumberSlot)
+
+
 @lru_cache(maxsize=64)
 def _name_slot(noun: str, spellings: tuple[tuple[str, str], ...], plurals: bool) -> NameSlot:
     return NameSlot(noun, dict(spellings), plurals=plurals)
@@ -231,7 +236,7 @@ def _name_slot(noun: str, spellings: tuple[tuple[str, str], ...], plurals: bool)
 def _slot(draft: Draft, action: Action, kind: SlotType) -> Slot:
     rules = draft.state.rules
     if isinstance(kind, ListOf):
-        return ListSlot(_slot(draft, action, kind.item))
+        return _list_slot(_slot(draft, action, kind.item))
     if isinstance(kind, OneOf):
         options = kind.options(rules.game(draft, action.pack))
         spellings = options if isinstance(options, Mapping) else {name: name for name in map(str, options)}
@@ -239,10 +244,11 @@ def _slot(draft: Draft, action: Action, kind: SlotType) -> Slot:
         return _name_slot(rules.words(action.pack).text(kind.noun), pairs, True)
     if issubclass(kind, Row):
         table = kind._table(rules.glossary)
-        return _name_slot(table, tuple((name, name) for name in draft.rows(table)), not issubclass(kind, Player))
+        names = draft.rows(table)
+        return _name_slot(table, tuple(zip(names, names, strict=True)), not issubclass(kind, Player))
     if issubclass(kind, str):
-        return LongTextSlot() if kind is LongText else TextSlot()
-    return NumberSlot(MAX_PLACES if issubclass(kind, Decimal) else 0, signed=kind in (SignedInt, SignedDecimal))
+        return _LONG_TEXT if kind is LongText else _TEXT
+    return _number_slot(MAX_PLACES if issubclass(kind, Decimal) else 0, signed=kind in (SignedInt, SignedDecimal))
 
 
 def slot_value(draft: Draft, kind: SlotType, value: object) -> object:

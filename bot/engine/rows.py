@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, ClassVar, Self, TypeVar
 
 from bot.engine.columns import Column, Owner
@@ -26,6 +27,8 @@ class Row:
     """A row of a tracker table. It is equal to its name, in any letter case."""
 
     __slots__ = ("_draft", "name")
+    _draft: Draft
+    name: str
     _key: ClassVar[str]
     _verbatim: ClassVar[bool] = False  # its headers are the game's own already, as in house rules
 
@@ -33,7 +36,8 @@ class Row:
         cls._key = key or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cls.__name__)
 
     def __init__(self, draft: Draft, name: str) -> None:
-        self._draft, self.name = draft, name
+        object.__setattr__(self, "_draft", draft)  # a move makes many rows, and these two need no check
+        object.__setattr__(self, "name", name)
 
     def __setattr__(self, attribute: str, value: object) -> None:
         if not hasattr(type(self), attribute):  # a misspelt column would otherwise change nothing, silently
@@ -59,10 +63,8 @@ class Row:
         return None if spelt is None else cls(draft, spelt)
 
     def _address(self, column: Column[Any]) -> Address:
-        if column._hidden or isinstance(self, Record):
-            return Address(hidden_table(self._key), self.name, column._header)
         glossary = self._draft.state.rules.glossary
-        return Address(self._table(glossary), self.name, self._header_of(column, glossary))
+        return _address_of(type(self), self.name, column, glossary)  # type: ignore[arg-type]
 
     def __eq__(self, other: object) -> bool:
         return fold(self.name) == fold(str(other)) if isinstance(other, Row | str) else NotImplemented
@@ -77,6 +79,13 @@ class Row:
         return self.name or "nothing"
 
     __repr__ = __str__
+
+
+@lru_cache(maxsize=2048, typed=True)
+def _address_of(kind: type[Row], name: str, column: Column[Any], glossary: Glossary) -> Address:
+    if column._hidden or issubclass(kind, Record):
+        return Address(hidden_table(kind._key), name, column._header)
+    return Address(kind._table(glossary), name, kind._header_of(column, glossary))
 
 
 class Player(Row):

@@ -76,11 +76,15 @@ class Rules:
         """All that may name sections of the Ruleset."""
         return [*self.actions, *self.triggers]
 
-    @property
+    @cached_property
+    def named_sections(self) -> list[str]:
+        return [title for each in self.enforcers for title in self.sections(each)]
+
+    @cached_property
     def has_upkeep(self) -> bool:
         return any(pack.upkeep for pack in self.packs)
 
-    @property
+    @cached_property
     def has_automatic(self) -> bool:
         """Whether a move can have results besides its own."""
         return bool(self.triggers) or self.has_upkeep
@@ -101,6 +105,8 @@ class Rules:
 
     def doubts(self, action: Action | Trigger) -> list[str]:
         """Why the action's rule texts are not trusted, if they are not."""
+        if not self.untrusted:
+            return []
         return [self.untrusted[fold(title)] for title in self.sections(action) if fold(title) in self.untrusted]
 
     def game(self, draft: Draft, pack: PackSpec) -> Game:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from bot.engine.audience import EMPEROR, PUBLIC, Audience
-from bot.engine.hidden import VICTORS, is_hidden
+from bot.engine.hidden import HIDDEN, VICTORS, is_hidden
 from bot.engine.news import News
 from parsers.tracker import Address, Markup
 from parsers.tracker.addresses import folded as folded
@@ -106,7 +106,7 @@ class Ruling:
 
     @property
     def visible(self) -> list[Change]:
-        return [change for change in self.changes if not is_hidden(change.address)]
+        return [change for change in self.changes if not change.address.table.startswith(HIDDEN)]
 
     @property
     def victors(self) -> list[str]:

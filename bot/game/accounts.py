@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 
 from bot.config.model import Config
 from bot.ledger.facts import Fact, WorkingFacts
@@ -15,20 +15,26 @@ ROSTER = Fact("roster", list[Author])
 NAMESAKES = Fact("namesakes", dict[str, list[str]])
 
 
+def _known_names(ledger: LedgerReader, mapped: dict[str, str], bound: dict[str, str]) -> set[str]:
+    """Folded, the names of everyone seen on the blog."""
+    return {fold(mapped.get(fold(name), name)) for name in [*ledger.account_names().values(), *bound.values()]}
+
+
 class Accounts:
     """An account is *bound* to the player whose name it first uses. Bindings last once a poll commits them."""
 
-    def __init__(
-        self, config: Config, ledger: LedgerReader, facts: WorkingFacts, row_named: Callable[[str], str | None]
-    ) -> None:
-        """`row_named` gives the spelling of a player's row, if they have one."""
-        self._ledger, self._facts, self._row_named = ledger, facts, row_named
+    row_named: Callable[[str], str | None]  # the Rulebook's, which cannot be made before `known_names` is
+
+    def __init__(self, config: Config, ledger: LedgerReader, facts: WorkingFacts) -> None:
+        self._facts = facts
         self._mapped = {fold(name): player for name, player in config.names.items()}
         self._powers = {fold(name) for name in (config.game.emperor, *config.game.admins)}
         self._bound = ledger.bindings()
         self._owners = {fold(player): account for account, player in self._bound.items()}
         self._rebound: dict[str, str | None] = {}  # by account, since the last commit
         self.roster = facts.get(ROSTER)
+        # Not a method: the Rulebook keeps it, and a cycle would keep all of a poll's objects long after its end.
+        self.known_names = partial(_known_names, ledger, self._mapped, self._bound)
         for name, player in self._mapped.items():
             if name.startswith("#") and self._bound.get(name[1:]) != player:  # the config pins this account id
                 self._bind(name[1:], player)
@@ -65,11 +71,6 @@ class Accounts:
         if namesakes.get(fold(player)) != ids:
             self._facts.put(NAMESAKES, namesakes | {fold(player): ids})
         return ids
-
-    def known_names(self) -> set[str]:
-        """Folded, the names of everyone seen on the blog."""
-        names = self._ledger.account_names().values()
-        return {fold(self._mapped.get(fold(name), name)) for name in [*names, *self._bound.values()]}
 
     def player_of(self, author: Author) -> str | None:
         """The name behind a blog account. A guest is nobody, and so is an account using another's name."""
@@ -117,7 +118,7 @@ class Accounts:
         return True
 
     def _is_known(self, name: str) -> bool:
-        return fold(name) in self._powers or self._row_named(name) is not None
+        return fold(name) in self._powers or self.row_named(name) is not None
 
     def _is_taken(self, name: str, account: str | None) -> bool:
         if owner := self._owners.get(fold(name)):

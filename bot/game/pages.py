@@ -2,6 +2,7 @@
 
 from collections import deque
 from datetime import datetime
+from functools import lru_cache
 
 from bot.errors import Trouble
 from bot.game.revision_spool import RevisionSpool
@@ -12,6 +13,7 @@ from parsers.tracker import Unreadable
 _MAX_IN_MEMORY = 10_000_000  # characters, in the revisions ahead
 
 
+@lru_cache(maxsize=64)
 def reached_revision(title: str) -> Fact[Revision]:
     return Fact(f"page:{title}", Revision)
 

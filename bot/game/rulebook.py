@@ -21,7 +21,7 @@ from bot.game.tracker_view import TrackerView
 from bot.ledger.facts import WorkingFacts
 from bot.ledger.reader import LedgerReader
 from parsers.names import fold
-from parsers.tracker import Tracker, Unreadable
+from parsers.tracker import Address, Tracker, Unreadable
 
 _glossary = keeping_last(Glossary)
 _python_rules, _all_rules = keeping_last(Rules), keeping_last(Rules)
@@ -59,7 +59,7 @@ class Rulebook:
             packs = list(self._services.packs.python)
             bare = _python_rules(self._services.packs.python, None, self._glossary, None, None)
             players_table = bare.players_table or players_table_in(self._tracker.current, self._known_names())
-            titles = [title for each in bare.enforcers for title in bare.sections(each)]
+            titles = bare.named_sections.copy()
             if self.house:
                 packs.append(self.house.pack(self._tracker.current, self.elsewhere, bare, players_table or ""))
                 titles += [title for action in packs[-1].actions for title in action.rules]
@@ -68,6 +68,14 @@ class Rulebook:
             untrusted = self.amendments.untrusted(page_missing=self._ruleset.missing)
             self._rules = _all_rules(packs, self._settings(), self._glossary, untrusted, players_table)
         return self._rules
+
+    def row_named(self, player: str) -> str | None:
+        """The spelling of a player's row, if they have one."""
+        table = self.rules.players_table
+        try:
+            return self._tracker.current.get(Address(table, player, "")) if table else None
+        except Unreadable:  # the row is there twice, or the table is broken: no reason to think that they have left
+            return player
 
     @cached_property
     def house(self) -> HouseBook | None:

@@ -24,10 +24,11 @@ from bot.ledger.facts import WorkingFacts
 from bot.ledger.reader import LedgerReader
 from parsers.blog.messages import DECLARATION, Post
 from parsers.names import fold
-from parsers.tracker import Address, Unreadable
+from parsers.tracker import Address
 
 WATCH = timedelta(days=7)  # how long any post is watched
 WATCH_VOTES = timedelta(days=28)  # and a proposal that stays open
+_DERIVED = frozenset(("_disputed", "held_entries", "timers", "deadlines", "retired", "declarations"))
 _shapes_of = keeping_last(shapes_of)
 
 
@@ -54,7 +55,7 @@ class GameView:
         self.now = now  # the instant that the timeline has reached
         self.pages = {title: FollowedPage(title, self.facts, services.wiki) for title in services.followed_titles}
         self._other_pages = OtherPages(self.facts, None if offline else services.wiki)
-        self.accounts = Accounts(self.config, self.ledger, self.facts, self.row_named)
+        self.accounts = Accounts(self.config, self.ledger, self.facts)
         self.reload_terms()
 
     def reload_terms(self) -> None:
@@ -63,11 +64,13 @@ class GameView:
         page, shapes = self.pages[self.config.game.tracker], _shapes_of(services.packs.python, glossary)
         self.tracker = TrackerView(page, shapes, self.ledger, self.facts, services.wiki_user)
         self.rulebook = Rulebook(services, self.facts, glossary, self.pages, self.tracker, self.accounts.known_names)
+        self.accounts.row_named = self.rulebook.row_named
 
     def forget_derived(self) -> None:
         """Call this when the ledger has changed."""
-        for name in ("_disputed", "held_entries", "timers", "deadlines", "retired", "declarations"):
-            vars(self).pop(name, None)
+        known = vars(self)
+        for name in known.keys() & _DERIVED:
+            del known[name]
 
     def state(self) -> State:
         """All that a ruling made now may depend on."""
@@ -84,12 +87,7 @@ class GameView:
         )
 
     def row_named(self, player: str) -> str | None:
-        """The spelling of a player's row, if they have one."""
-        table = self.rulebook.rules.players_table
-        try:
-            return self.tracker.current.get(Address(table, player, "")) if table else None
-        except Unreadable:  # the row is there twice, or the table is broken: no reason to think that they have left
-            return player
+        return self.rulebook.row_named(player)
 
     @cached_property
     def _disputed(self) -> dict[Address, str]:

@@ -2,11 +2,11 @@
 
 import os
 import sqlite3
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -71,12 +71,12 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 
 def dump(kind: type[T], value: T) -> str:
-    return _adapter(cast(Hashable, kind)).serializer.to_json(value).decode()
+    return _adapter(kind).serializer.to_json(value).decode()  # type: ignore[arg-type]  # a type can be hashed
 
 
 def load(kind: type[T], data: str) -> T:
     try:
-        value: T = _adapter(cast(Hashable, kind)).validator.validate_json(data)
+        value: T = _adapter(kind).validator.validate_json(data)  # type: ignore[arg-type]
     except ValidationError as error:  # its text would quote the record, which may be a secret
         raise sqlite3.DatabaseError("a record cannot be read") from error
     return value
@@ -107,6 +107,7 @@ def _for_writing(database: sqlite3.Connection, path: Path) -> sqlite3.Connection
         database.execute("PRAGMA journal_mode = WAL")
     database.execute("PRAGMA synchronous = FULL")
     database.execute("PRAGMA cache_size = -20000")  # KB, which only a long catch-up fills
+    database.execute("PRAGMA wal_autocheckpoint = 10000")  # pages; a catch-up writes the same few again and again
     _migrate(database, backed_up=path)
     return database
 

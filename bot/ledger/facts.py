@@ -27,7 +27,7 @@ class WorkingFacts:
         self._ledger = ledger
         self._known: dict[str, Any] = {}  # by name: each that has been read or changed
         self._stored_as: dict[str, str | None] = {}  # the JSON of each that is unchanged since it was read or written
-        self._changed: dict[Fact[Any], Any] = {}
+        self._changed: dict[str, Fact[Any]] = {}
 
     def get(self, fact: Fact[T]) -> T | None:
         """The same object each time, so whoever changes it must `put` it."""
@@ -38,12 +38,12 @@ class WorkingFacts:
         return value
 
     def put(self, fact: Fact[T], value: T) -> None:
-        self._known[fact.name] = self._changed[fact] = value
+        self._known[fact.name], self._changed[fact.name] = value, fact
         self._stored_as.pop(fact.name, None)
 
     def take_changes(self) -> dict[str, str]:
         """The JSON of each that has changed, by name, for the caller to write."""
-        changes = {fact.name: dump(fact.kind, value) for fact, value in self._changed.items()}
+        changes = {name: dump(fact.kind, self._known[name]) for name, fact in self._changed.items()}
         self._changed = {}
         self._stored_as |= changes
         return changes

@@ -12,7 +12,7 @@ from bot.ledger.entry import Entry
 from bot.ledger.facts import Fact, WorkingFacts
 from bot.ledger.hand_edit import EditVerdict, HandEdit
 from bot.ledger.notice import Notice
-from bot.ledger.reader import FACT_BY_NAME, LedgerReader
+from bot.ledger.reader import FACT_BY_NAME, THREAD_BY_ID, LedgerReader
 from bot.ledger.records import Item, ThreadRecord
 from bot.ledger.roll import StoredRoll
 from parsers.blog.messages import Author
@@ -78,9 +78,11 @@ class Ledger(LedgerReader):
     # Posts
 
     def put_thread(self, record: ThreadRecord) -> None:
-        post = record.post
-        values = (post.id, post.time.timestamp(), post.category, dump(ThreadRecord, record))
-        self._run("REPLACE INTO threads VALUES (?, ?, ?, ?)", *values)
+        post, category, data = record.post, record.post.category, dump(ThreadRecord, record)
+        for each in (category, self.category(post.id)):
+            self._sql.forget(f"threads: {each}")
+        query, values = "REPLACE INTO threads VALUES (?, ?, ?, ?)", (post.id, post.time.timestamp(), category, data)
+        self._sql.replace((THREAD_BY_ID, post.id), [(data, category)], query, *values)
 
     # The blog's side of the timeline
 

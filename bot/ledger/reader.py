@@ -24,8 +24,10 @@ from bot.ledger.statements import Statements
 
 T = TypeVar("T")
 _REF_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # none that look alike
+_LETTER_FOR_BYTE = _REF_LETTERS.encode() * 8
 REF_PATTERN = f"[{_REF_LETTERS}]{{6}}"
 FACT_BY_NAME = "SELECT data FROM facts WHERE name = ?"
+THREAD_BY_ID = "SELECT data, category FROM threads WHERE id = ?"
 _UNSETTLED = frozenset(("held", "disputed", "advised", "saving"))
 # For a list after IN, SQLite would build a table each time.
 _ANY_UNSETTLED = " UNION ALL ".join(["SELECT 1 FROM entries WHERE stage = ?"] * len(_UNSETTLED)) + " LIMIT 1"
@@ -105,12 +107,12 @@ class LedgerReader:
     # Posts
 
     def thread(self, post: str) -> ThreadRecord | None:
-        found = self._recall("threads", "SELECT data FROM threads WHERE id = ?", post)
+        found = self._recall("threads", THREAD_BY_ID, post)
         return _thread_in(found[0][0]) if found else None
 
     def category(self, post: str) -> str:
-        found = self._recall("threads", "SELECT category FROM threads WHERE id = ?", post)
-        return found[0][0] if found else ""
+        found = self._recall("threads", THREAD_BY_ID, post)
+        return found[0][1] if found else ""
 
     def threads(self, since: datetime = AT_ONCE, category: str | None = None) -> list[ThreadRecord]:
         """Oldest first."""
@@ -118,7 +120,8 @@ class LedgerReader:
             query = "SELECT data FROM threads WHERE time >= ? ORDER BY time"
             return [_thread_in(data) for (data,) in self._run(query, since.timestamp())]
         query = "SELECT data FROM threads WHERE category = ? AND time >= ? ORDER BY time"
-        return [load(ThreadRecord, data) for (data,) in self._recall("threads", query, category, since.timestamp())]
+        found = self._recall(f"threads: {category}", query, category, since.timestamp())
+        return [load(ThreadRecord, data) for (data,) in found]
 
     def open_threads(self, since: datetime) -> list[ThreadRecord]:
         """The votable matters that are open, oldest first."""
@@ -165,7 +168,7 @@ class LedgerReader:
         digest = key.encode()
         while True:
             digest = hashlib.sha256(digest).digest()
-            ref = "".join(_REF_LETTERS[byte % 32] for byte in digest[:6])
+            ref = digest[:6].translate(_LETTER_FOR_BYTE).decode()
             if (entry := self.entry(ref)) is None or entry.key == key:
                 return ref
 
@@ -265,6 +268,9 @@ class LedgerReader:
 
     def edits(self, since: datetime) -> Iterator[HandEdit]:
         """Newest first, and one at a time, since each holds the whole page twice."""
+        [(newest,)] = self._recall("edits", "SELECT max(time) FROM edits")
+        if newest is None or newest < since.timestamp():  # as for most moves
+            return
         query = "SELECT revision FROM edits WHERE time >= ? ORDER BY revision DESC"
         for (revision,) in self._run(query, since.timestamp()):
             yield from self._all(HandEdit, "SELECT data FROM edits WHERE revision = ?", revision)

@@ -20,7 +20,7 @@ def _table_written_by(query: str) -> str | None:
 class Statements:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
-        self._answers: defaultdict[str, dict[tuple[object, ...], list[Any]]] = defaultdict(dict)  # by table
+        self._answers: defaultdict[str, dict[tuple[object, ...], list[Any]]] = defaultdict(dict)  # by topic
         self._is_alone = False
         self._left_at: tuple[int, int] | None = None  # the ledger's version when the last turn ended
 
@@ -29,23 +29,30 @@ class Statements:
             self._answers[table].clear()
         return self.database.execute(query, values).fetchall()
 
+    def recall(self, topic: str, query: str, *values: object) -> list[Any]:
+        """Run a query, unless its answer is known. The caller may not change that.
+
+        Its topic is the one table that it reads, or else a name that whoever writes that table will `forget`.
+        """
+        if not self._is_alone:
+            return self.run(query, *values)
+        answers, question = self._answers[topic], (query, *values)
+        answer = answers.get(question)
+        if answer is None:
+            if len(answers) >= _MOST_ANSWERS:
+                answers.clear()
+            answer = answers[question] = self.database.execute(query, values).fetchall()
+        return answer
+
+    def forget(self, topic: str) -> None:
+        self._answers.pop(topic, None)
+
     def replace(self, question: tuple[object, ...], answer: list[Any], query: str, *values: object) -> None:
-        """Run a write whose only effect is to give that query, with its values, this answer."""
+        """Run a write whose only effect on its table's known answers is to give that query, with its values, this."""
         self.database.execute(query, values)
         answers = self._answers[_table_written_by(query) or ""]
         if question in answers:
             answers[question] = answer
-
-    def recall(self, table: str, query: str, *values: object) -> list[Any]:
-        """Run a query of one table, unless its answer is known. The caller may not change that."""
-        if not self._is_alone:
-            return self.run(query, *values)
-        answers, question = self._answers[table], (query, *values)
-        if question not in answers:
-            if len(answers) >= _MOST_ANSWERS:
-                answers.clear()
-            answers[question] = self.run(query, *values)
-        return answers[question]
 
     def roll_back(self) -> None:
         if self.database.in_transaction:

@@ -76,18 +76,23 @@ def _needs_sending(poll: Poll, notice: Notice) -> bool:
     elif notice.sends:
         if notice.post in poll.stale_threads or (notice.retry_at and poll.horizon < notice.retry_at):
             return False
-        if not _look_for(poll, notice):
-            return False
-        if notice.stage == "waiting" and (notice.answers >= MAX_SENDS or notice.sends >= MAX_TRIES):
-            _finish(poll, notice, "unseen")
+        was_read = _look_for(poll, notice)
+        if was_read and notice.stage == "waiting" and (notice.answers >= MAX_SENDS or notice.sends >= MAX_TRIES):
+            notice.stage = "unseen"
+        if notice.stage != "waiting":
+            poll.ledger.update_notice(notice)
+        return was_read and notice.stage == "waiting"
     return notice.stage == "waiting"
 
 
 def _deliver(poll: Poll, notice: Notice) -> None:
     """Send one notice, and see that it arrived. If it is still waiting afterwards, a later poll sends it again."""
     doubt = _send(poll, notice)
-    if notice.stage == "waiting":
-        _look_for(poll, notice)
+    try:
+        if notice.stage == "waiting":
+            _look_for(poll, notice)
+    finally:
+        poll.ledger.update_notice(notice)
     if notice.stage != "waiting":
         return
     if doubt:
@@ -119,7 +124,6 @@ def _send(poll: Poll, notice: Notice) -> UnknownOutcome | None:
         poll.commit()
         raise
     notice.answers += 1
-    poll.ledger.update_notice(notice)
     return None
 
 
@@ -136,18 +140,18 @@ def _comment(poll: Poll, notice: Notice) -> bool:
 
 
 def _look_for(poll: Poll, notice: Notice) -> bool:
-    """Settle the notice if it is in its thread or never could be seen. Return whether the thread could be read."""
+    """Change its stage if it is in its thread or never could be seen. Return whether the thread could be read."""
     try:
         thread = poll.read_back[notice.post] = poll.services.blog.thread(notice.post)
     except Missing:
         record = poll.ledger.thread(notice.post)
         if record is None or record.gone:  # until then, it may be a hiccup
-            _finish(poll, notice, "unseen")
+            notice.stage = "unseen"
         return False
     if any(marker_in(comment) == notice.marker for comment in reversed(thread.comments)):
-        _finish(poll, notice, "seen")
+        notice.stage = "seen"
     elif not thread.complete and notice.answers:  # a thread that is cut short proves nothing, so the answer has to do
-        _finish(poll, notice, "unseen")
+        notice.stage = "unseen"
     return True
 
 

@@ -133,7 +133,7 @@ def _failures(sandbox: Sandbox, outcome: Outcome, dice: ListedDice) -> Iterator[
         problems = list(_step_problems(sandbox, outcome, number))
         told = sandbox.told(number) if step.told or (problems and step.privately) else ""
         problems += [f'should draw a private message that says "{text}"' for text in step.told if text not in told]
-        if problems or step.says:
+        if problems or not sandbox.draws_own_notices(number, step.says):
             said = sandbox.said(number)
             problems += [f'should draw a notice that says "{text}"' for text in step.says if text not in said]
             if problems:

@@ -1,7 +1,7 @@
 """A game on the embedded blog and wiki, with its own clock, refereed by real polls."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from bot.config.model import Config
@@ -184,6 +184,11 @@ class Sandbox:
 
         about = ledger.notices_about(key) if key else []
         return [each for each in about if each.stage == "seen" and (each.cause == key or ends_its_event(each))]
+
+    def draws_own_notices(self, number: int, texts: Sequence[str]) -> bool:
+        """Whether the step's own notices have these texts, which is quicker to tell than all that was `said`."""
+        own = "\n".join(notice.full_text for notice in self.notices(number)) if texts else ""
+        return all(text in own for text in texts)
 
     def said(self, number: int) -> str:
         """The text of the notices that a step, or the wait before it, caused."""

@@ -9,7 +9,7 @@ from bot.game.view import GameView
 from bot.ledger.entry import Entry
 from bot.ledger.notice import Notice
 from bot.reports import wording
-from bot.reports.ruling_view import RulingView, shown_to
+from bot.reports.ruling_view import CellsView, RulingView, cells_shown_to, shown_to
 from parsers.blog.speech import read_speech
 from parsers.names import did_you_mean
 from parsers.tracker import Address
@@ -76,7 +76,7 @@ def explain(view: GameView, entry: Entry, audience: Audience = PUBLIC) -> list[s
     if ruling.is_withheld:
         lines.append("It read a secret, so only its tracker changes are shown.")
     else:
-        lines += _working(view, ruling)
+        lines += _working(view, ruling, cells_shown_to(audience, entry, view))
     lines += filter(None, [wording.describe_rolls(ruling)])
     changes = wording.describe_changes(ruling.changes, ruling.table_titles)
     lines.append(f"Changes: {changes or 'none to the tracker.'}")
@@ -89,12 +89,12 @@ def explain(view: GameView, entry: Entry, audience: Audience = PUBLIC) -> list[s
     return lines
 
 
-def _working(view: GameView, ruling: RulingView) -> list[str]:
+def _working(view: GameView, ruling: RulingView, shown: CellsView) -> list[str]:
     def name(address: Address) -> str:
         is_own_post = is_hidden(address) and address.row == ruling.post
         return f"{'' if is_own_post else _title(view, address.row)} {address.column}".strip()
 
-    seen = [(address, value or "-") for address, value in ruling.seen if address.column != POST_COLUMN]
+    seen = [(address, value or "-") for address, value in shown.seen if address.column != POST_COLUMN]
     cells = {
         "It saw": [f"{name(address)} = {value}" for address, value in seen if not is_hidden(address)],
         "From the bot's memory": [f"{name(address)} = {value}" for address, value in seen if is_hidden(address)],
@@ -105,7 +105,7 @@ def _working(view: GameView, ruling: RulingView) -> list[str]:
     lines += [f"Secret roll: {roll}." for roll in ruling.rolls if roll.die.secret]
     remembered = [
         f"{name(change.address)} {change.before or '-'} → {change.after or '-'}"
-        for change in ruling.remembered
+        for change in shown.remembered
         if change.address.column != POST_COLUMN and (change.before or "-") != (change.after or "-")
     ]
     return lines + ([f"Remembered: {'; '.join(remembered)}."] if remembered else [])

@@ -44,26 +44,21 @@ class RulingView(NamedTuple):
     suggestions: list[str]
     announcements: list[tuple[str, str]]
     path: list[str]
+
+
+class CellsView(NamedTuple):
+    """The rest of a ruling's working, which only an explanation has."""
+
     seen: list[tuple[Address, str | None]]
     remembered: list[Change]  # to hidden cells
 
 
 def shown_to(audience: Audience, entry: Entry, view: GameView) -> RulingView:
-    ruling, rules = entry.ruling, view.rulebook.rules
-    order = entry.order
-    sees_message = order is None or audience.may_see(only(order.player))
-    sees_working = sees_message and audience.may_see(ruling.audience)
+    ruling, order, visible = entry.ruling, entry.order, entry.ruling.visible
+    sees_message, sees_working = _sees_message(audience, entry), _sees_working(audience, entry)
     sees_secret_dice = audience.may_see(EMPEROR) or (order is not None and sees_working)
     if order and sees_message and entry.kind == "order":
         entry = replace(entry, kind="move", who=order.player, title=order.words)
-    # A column may have stopped being secret since, and rulings in format 1 have secrets among `seen`.
-    were_secret = {folded(change.address) for change in ruling.changes if change.secret}
-    were_secret |= {folded(address) for address, _ in ruling.seen_secrets}
-
-    def sees_cell(address: Address) -> bool:
-        meant_for = EMPEROR if folded(address) in were_secret else rules.audience_of(address)
-        return sees_working and bool(address.column) and not is_own_table(address.table) and audience.may_see(meant_for)
-
     public_lines = ruling.public_lines or ([] if ruling.verdict == "accepted" else [_SECRET_REASON])
     return RulingView(
         ref=entry.ref,
@@ -79,10 +74,10 @@ def shown_to(audience: Audience, entry: Entry, view: GameView) -> RulingView:
         retry=entry.retry,
         by_hand=entry.by_hand,
         hand_rolled=entry.hand_rolled,
-        changed_rules=_changed_rules(entry, view),
+        changed_rules=_changed_rules(entry, view) if entry.stage == "held" else [],
         revision=entry.revision,
-        changes=ruling.visible,
-        table_titles=_table_titles(ruling.visible, view),
+        changes=visible,
+        table_titles=_table_titles(visible, view),
         rolls=[roll for roll in ruling.rolls if not roll.die.secret or sees_secret_dice],
         reported=ruling.reported,
         is_private=order is not None,
@@ -92,14 +87,36 @@ def shown_to(audience: Audience, entry: Entry, view: GameView) -> RulingView:
         suggestions=ruling.suggestions if sees_working else [],
         announcements=ruling.announcements if sees_working else [],
         path=ruling.path if sees_working else [],
+    )
+
+
+def cells_shown_to(audience: Audience, entry: Entry, view: GameView) -> CellsView:
+    ruling, rules, sees_working = entry.ruling, view.rulebook.rules, _sees_working(audience, entry)
+    # A column may have stopped being secret since, and rulings in format 1 have secrets among `seen`.
+    were_secret = {folded(change.address) for change in ruling.changes if change.secret}
+    were_secret |= {folded(address) for address, _ in ruling.seen_secrets}
+
+    def sees_cell(address: Address) -> bool:
+        meant_for = EMPEROR if folded(address) in were_secret else rules.audience_of(address)
+        return sees_working and bool(address.column) and not is_own_table(address.table) and audience.may_see(meant_for)
+
+    return CellsView(
         seen=[cell for cell in ruling.seen + ruling.seen_secrets if sees_cell(cell[0])],
         remembered=[change for change in ruling.changes if is_hidden(change.address) and sees_cell(change.address)],
     )
 
 
+def _sees_message(audience: Audience, entry: Entry) -> bool:
+    return entry.order is None or audience.may_see(only(entry.order.player))
+
+
+def _sees_working(audience: Audience, entry: Entry) -> bool:
+    return _sees_message(audience, entry) and audience.may_see(entry.ruling.audience)
+
+
 def _changed_rules(entry: Entry, view: GameView) -> list[str]:
     doubts, sections = view.rulebook.rules.untrusted, view.rulebook.amendments.sections
-    holding = [sections[key] for key, doubt in doubts.items() if entry.stage == "held" and doubt in entry.ruling.lines]
+    holding = [sections[key] for key, doubt in doubts.items() if doubt in entry.ruling.lines]
     return [section.title for section in holding if section.changed]
 
 

@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
-
-from requests import Response
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from bot.sites.protocols import Blog, Survey
 from parsers.blog.messages import Comment
+
+if TYPE_CHECKING:
+    from requests import Response  # a replay has no use for it
 
 Adapter = TypeVar("Adapter", bound=Blog)
 
@@ -55,7 +56,7 @@ class BlogKind(ABC):
 
     @classmethod
     @abstractmethod
-    def root_of(cls, page: Response) -> str | None:
+    def root_of(cls, page: "Response") -> str | None:
         """The blog's own address, if this is a page of one of this kind."""
 
     @abstractmethod

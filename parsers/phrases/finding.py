@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import islice, pairwise
 
 from parsers.names import excerpt, fold
@@ -29,6 +29,8 @@ from parsers.phrases.vocabulary import BEFORE, MOVE
 __all__ = ["MAX_MOVES", "Found", "Phrase", "find_moves", "mentions", "possible_phrases"]
 
 MAX_MOVES = 20
+_SHORT = 200  # characters, in a text whose search is remembered
+_Slots = dict[tuple[int, str], Slot]  # by a phrase's index and a name, in the order in which they were asked for
 
 _FIRST_CLAUSE = re.compile(rf"(?m)(?:^|[.!?] )([^,.!?\n]{{2,40}}),\s(?=.{{0,40}}{MOVE})")
 
@@ -49,6 +51,9 @@ class Found:
     times: int = 1
 
 
+_Searched = tuple[_Slots, list[Found]]
+
+
 def find_moves(
     text: str, phrases: Sequence[Phrase], slot_for: Callable[[int, str], Slot], players: Sequence[str] = ()
 ) -> list[Found]:
@@ -56,16 +61,42 @@ def find_moves(
 
     `slot_for(index, name)` is asked for a slot only once the phrase's verb has been seen. `players` may be addressed.
     """
-    search = Search(Passage(own_words(text)), phrases, cache(slot_for))
+    earlier = _earlier_search(text, tuple(phrases), tuple(players)) if len(text) <= _SHORT else []
+    for asked, found in earlier:
+        if all(slot_for(*question) is slot for question, slot in asked.items()):
+            return list(found)
+    slots: _Slots = {}
+
+    def slot_once(index: int, name: str) -> Slot:
+        if (index, name) not in slots:
+            slots[index, name] = slot_for(index, name)
+        return slots[index, name]
+
+    search = Search(Passage(own_words(text)), phrases, slot_once)
     matches = list(islice(search.matches(), MAX_MOVES + 1))
     blanked = _without_addressees(_blanked(search.passage.typed, matches), players)
-    return [_found(search, blanked, match, context) for match, context in _in_context(search, blanked, matches)]
+    found = [_found(search, blanked, match, context) for match, context in _in_context(search, blanked, matches)]
+    earlier[:] = [(slots, found)]
+    return list(found)
 
 
-def possible_phrases(text: str, phrases: Sequence[Phrase]) -> list[int]:
+@lru_cache(maxsize=256)
+def _earlier_search(text: str, phrases: tuple[Phrase, ...], players: tuple[str, ...]) -> list[_Searched]:
+    """Room for one search's slots and finds. A message is searched again for each of its moves, and many are alike."""
+    return []
+
+
+def possible_phrases(text: str, phrases: Sequence[Phrase]) -> tuple[int, ...]:
     """The indexes of those that `find_moves` might find."""
+    return (_possible_in_short if len(text) <= _SHORT else _possible_in_long)(text, tuple(phrases))
+
+
+def _possible_in(text: str, phrases: tuple[Phrase, ...]) -> tuple[int, ...]:
     passage = Passage(own_words(text))
-    return [index for index, phrase in enumerate(phrases) if has_clue(passage, phrase)]
+    return tuple(index for index, phrase in enumerate(phrases) if has_clue(passage, phrase))
+
+
+_possible_in_short, _possible_in_long = lru_cache(maxsize=256)(_possible_in), lru_cache(maxsize=1)(_possible_in)
 
 
 def mentions(text: str, phrases: Sequence[Phrase]) -> bool:

@@ -18,6 +18,7 @@ _SUBJECT = re.compile(
     r"(?s).*(?<![\w'])(?P<subject>i'?m|i'll|i(?:'d| would)(?= like)|i|let me|/me)(?P<between>[ ,][\w ,']*)"
 )
 _NO_SUBJECT = re.compile(r"\b(?:gonna|going to|will|time to|off to|just) \Z")
+_CLAUSE_START = re.compile(r"(?i)[^\w' ]|\b(?:and|then)\b")
 _ASIDE = re.compile(r",[^,]*,")
 
 
@@ -81,7 +82,7 @@ def _only_helps(between: str) -> bool:
 
 
 def _begins_clause(before: str) -> bool:
-    clause = re.split(r"(?i)[^\w' ]|\b(?:and|then)\b", before)[-1]
+    clause = _CLAUSE_START.split(before)[-1]
     return known.BEFORE.fill(words_of(clause))
 
 

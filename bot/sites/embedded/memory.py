@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from itertools import count
 from threading import RLock
 
+from bot.sites.embedded.so_far import SoFar
 from bot.sites.mediawiki.names import title_in_url, wiki_name
 from bot.sites.protocols import Conflict, Latest, Memory, Missing, Revision, Survey, Thread
 from parsers.blog.messages import VOTABLE, Author, Comment, Post, Status
@@ -132,7 +133,7 @@ class MemoryBlog:
         self.memory: Memory = {}
         self.players: list[str] | None = None
         self.posts: dict[str, Post] = {}
-        self._comments: dict[str, list[Comment]] = {}
+        self._comments: dict[str, list[Comment]] = {}  # readers share each list, so only adding is done in place
         self._activity: Counter[str] = Counter()  # comments ever made, so that deleting one hides no other
         self._by_time: list[str] = []
         self._members = {user: Author("1", user, is_bot=True)}
@@ -150,7 +151,8 @@ class MemoryBlog:
 
     def thread(self, post: str) -> Thread:
         with self._lock:
-            return Thread(self.clock.now, self._post(post), tuple(self._comments[post]), self._activity[post])
+            found, comments = self._post(post), self._comments[post]
+            return Thread(self.clock.now, found, SoFar(comments, len(comments)), self._activity[post])
 
     def reread(self, post: str, version: str) -> Thread:
         return self.thread(post)
@@ -159,7 +161,10 @@ class MemoryBlog:
         return []
 
     def roster(self) -> Sequence[Author] | None:
-        return None if self.players is None else [self.member(name) for name in self.players]
+        if self.players is None:
+            return None
+        with self._lock:
+            return [self._members.get(name) or self.member(name) for name in self.players]
 
     def comment(self, post: str, text: str) -> bool:
         self.add_comment(post, self.user, as_html(text))
@@ -198,11 +203,13 @@ class MemoryBlog:
 
     def edit_comment(self, post: str, index: int, html: str) -> None:
         with self._lock:
-            self._comments[post][index] = replace(self._comments[post][index], html=html)
+            comments = self._comments[post] = self._comments[post].copy()
+            comments[index] = replace(comments[index], html=html)
 
     def delete_comment(self, post: str, index: int) -> None:
         with self._lock:
-            del self._comments[post][index]
+            comments = self._comments[post] = self._comments[post].copy()
+            del comments[index]
 
     def set_status(self, post: str, status: Status) -> None:
         with self._lock:
@@ -220,7 +227,8 @@ class MemoryBlog:
                 if post.author == before:
                     self.posts[slug] = replace(post, author=after)
                 thread = self._comments[slug]
-                thread[:] = [replace(each, author=after) if each.author == before else each for each in thread]
+                renamed = [replace(each, author=after) if each.author == before else each for each in thread]
+                self._comments[slug] = renamed
             if self.players is not None:
                 self.players = [new if name == old else name for name in self.players]
             if after.is_bot:
