@@ -120,10 +120,10 @@ def _save(poll: Poll, entry: Entry, text: str) -> None:
         if not page.fetch():
             raise
         return
-    except UnknownOutcome:
+    except (UnknownOutcome, SaveRefused):  # a refusal is of this try alone, and an earlier one may have landed late
         page.fetch()
         if not poll.tracker.saved_as(entry.ref):
-            raise  # it may land yet; a later try on the same base would then conflict, not repeat it
+            raise  # one in doubt may land yet; a later try on the same base would then conflict, not repeat it
         return
     if saved.parent == base.id:
         poll.tracker.add_save(saved, entry.ref)

@@ -7,10 +7,12 @@ from functools import lru_cache
 from bot.engine.audience import EMPEROR
 from bot.errors import Declined, UnknownName
 from bot.game.orders import HEARD_ELSEWHERE
+from bot.ledger.notice import marker_of
 from bot.ledger.reader import REF_PATTERN
 from bot.ledger.records import Item
 from bot.polling.poll import Poll
 from bot.reports.explain import entry_for
+from bot.reports.wording import quoted
 from bot.rulings.actors import Actor, Command, actor_for
 from bot.rulings.commands import FOR_ANYONE, OVERRIDES, SPELT_EXACTLY, VERBS, obey
 from parsers.blog.speech import read_speech
@@ -79,17 +81,22 @@ def obey_comment(poll: Poll, item: Item) -> bool:
         return bool(commands)
     # The next one is due now but not at once, so that it finds the tracker as this one leaves it.
     poll.ledger.put_item(replace(item, index=item.index + 1), poll.now, item.time)
-    if reply := _reply_to(poll, commands[item.index]):
-        poll.notify(poll.ledger.ref_for(f"{item.key}#{item.index}"), item.post, reply, item, rationed=True)
+    ref = poll.ledger.ref_for(f"{item.key}#{item.index}")
+    if reply := _reply_to(poll, commands[item.index], ref):
+        poll.notify(ref, item.post, reply, item, rationed=True)
     return True
 
 
-def _reply_to(poll: Poll, command: Command) -> str:
+def _reply_to(poll: Poll, command: Command, ref: str) -> str:
     try:
         if command.verb in OVERRIDES and command.actor.has_power and not command.actor.is_emperor:
             entry_for(poll, command.ref)  # admins play, so for them a ruling that only its player sees is not there
         outcome = obey(poll, command)
     except Declined as refusal:
+        if command.actor.has_power and poll.ledger.has_marker(command.post, marker_of(ref)):
+            # The reply on the blog will be taken for this one.
+            words = quoted(f"{command.verb} {command.argument}")
+            poll.report(f"The command {words} was answered before the ledger was restored. Now it fails: {refusal}")
         if not command.ref and isinstance(refusal, UnknownName) and command.verb in (*OVERRIDES, "explain"):
             return f'Write "{poll.bot_name}: {command.verb}" and then a reference. {refusal}'
         return str(refusal)

@@ -10,7 +10,7 @@ from bot.game.services import Services
 from bot.ledger.ledger import Ledger
 from bot.ledger.reader import AT_ONCE
 from bot.rulings.account import ownership
-from bot.sites.embedded.memory import MemoryBlog
+from bot.sites.embedded.memory import MemoryBlog, MemoryWiki
 from bot.sites.protocols import Missing, SaveRefused
 from tests.play import Play
 from tests.rulings.camp import RULES, camp
@@ -325,3 +325,28 @@ def test_a_response_whose_notice_was_never_sent_is_told_that_the_saved_result_ma
         play.do(wait="1m")
     play.do(wait="1m")
     assert "may have counted this" in play.said(bid) and len(play.bot_edits()) == 1
+
+
+def test_a_save_that_lands_late_counts_though_the_next_try_is_refused():
+    def land_and_refuse(*asked):
+        MemoryWiki.save(play.wiki, *asked)
+        raise SaveRefused("A filter objects.")
+
+    play = camp()
+    play.wiki.save = land_and_refuse
+    step = play.do("Ann", "I work")
+    assert (play.cell("Ann", "Gold"), play.verdict(step)) == ("16", "accepted")
+    assert "Held" not in play.said(step) and "by hand" not in play.said(step)
+
+
+def test_a_command_that_only_a_restored_ledger_declines_is_reported():
+    play = camp()
+    restore = back_up(play)
+    play.blog.players.remove("Cy")
+    play.do(wait="1m")
+    ref = play.bot_edits()[-1].summary[:6]  # it derives from when the roster was seen to change
+    with refusing_saves(play):
+        play.do("Fern", f"RefBot: undo {ref}")
+    restore()
+    play.do(wait="1m")
+    assert any(f'"undo {ref}" was answered before' in each.text for each in play.view.facts.get(FINDINGS))

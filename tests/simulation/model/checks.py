@@ -159,9 +159,7 @@ def _each_order_counts_once(record, rulings):
             yield Failure(ONCE, "an order is not answered once", f"{label}: {answers[label]}")
     written = [label for label, texts in answers.items() if "I bury" in label and "→" in "".join(texts)]
     saved = [ruling.ref for ruling in rulings.values() if ruling.label == PRIVATE and ruling.saves]
-    # A save may land after a second try was refused. The hold then ends as if someone had written it.
-    shown = [label for label, texts in answers.items() if label not in written and "now shows" in "".join(texts)]
-    if not len(written) <= len(saved) <= len(written) + len(shown):
+    if len(written) != len(saved):
         yield Failure(ONCE, "an order is not written once", f"{written} in {saved}")
 
 
@@ -184,7 +182,8 @@ def _each_undo_is_written(record, rulings):
     said = [text for _, text, *_ in [*notices_in(record), *record.told]]
     for ref, ruling in rulings.items():
         is_by_hand = any(re.search(rf"(?s){ref} .* by hand", text) for text in said)
-        if ruling.is_undone and ruling.saves and not (f"undoing {ref}" in labels or is_by_hand):
+        is_reported = any(f'"undo {ref}" was answered before the ledger was restored' in line for line in record.log)
+        if ruling.is_undone and ruling.saves and not (f"undoing {ref}" in labels or is_by_hand or is_reported):
             yield Failure(ONCE, "an undo is not written", f"{ref}: {ruling.label}")
 
 
