@@ -20,6 +20,7 @@ from parsers.tracker.hints import Hints
 from parsers.tracker.known import KnownNames
 from parsers.tracker.marks import is_run, unmarked
 from parsers.tracker.symbols import SYMBOL, bare
+from parsers.wiki.caching import cached_if_short
 
 Holds = Literal["number", "text", "flag", "list", "counts", "time", "any"]  # "any": all its cells are blank
 _SCALARS: tuple[Holds, ...] = ("number", "flag", "time")
@@ -159,6 +160,16 @@ def _signs_count(name: str, texts: Sequence[str], hints: Hints) -> bool:
 def _reading(text: str, known: KnownNames, signs_count: bool) -> Holds:
     if _PLAIN_NUMBER.fullmatch(text):  # as most cells are
         return "number"
+    return _reading_with(text, known, signs_count) if values.may_join(text) or not signs_count else _plain_reading(text)
+
+
+@cached_if_short
+def _plain_reading(text: str) -> Holds:
+    """Each hand edit has the whole tracker surveyed, though it leaves nearly every cell as it was."""
+    return _reading_with(text, values.knows_none, signs_count=True)
+
+
+def _reading_with(text: str, known: values.Knows, signs_count: bool) -> Holds:
     with suppress(ValueError):
         values.read_flag(text)
         return "flag"

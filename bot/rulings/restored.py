@@ -12,6 +12,7 @@ from bot.engine.ruling import Change, Ruling, folded, tracker_edits
 from bot.engine.state import State, row_removal
 from bot.engine.timers import Timer
 from bot.game.tracker_view import overlaid
+from bot.inbox.gather import ABSENT_POSTS
 from bot.ledger.entry import Entry
 from bot.ledger.facts import Fact
 from bot.ledger.notice import Notice, marker_of
@@ -76,6 +77,8 @@ def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
     if found := next((ref for ref in refs if ref == own or told_on.get(ref) == timer.post), None):
         return found
     if ledger.has_marker(timer.post, marker_of(own)):  # it was held
+        return None
+    if any(ledger.thread(post) is None for post in poll.facts.get(ABSENT_POSTS) or ()):  # the notice may be there
         return None
     # Its notice was never sent, so it is the first that no other Event can claim.
     others = {ledger.ref_for(other.key) for other in poll.timers}
@@ -158,12 +161,13 @@ def adopt_notice(poll: Poll, entry: Entry) -> bool:
 def correct_the_blog(poll: Poll, entry: Entry) -> None:
     """Call this before giving a verdict. If the blog has another in that notice's place, the new one must follow it."""
     ledger, is_corrected = poll.ledger, False
+    verdict = "dismissed" if entry.stage == "dismissed" else entry.verdict
     while told := ledger.verdict_on_blog(entry.post, marker_of(entry.ref, ledger.count_notices(entry.ref) + 1)):
-        if told == entry.verdict or _first_ruling_stands(poll, entry) or not adopt_notice(poll, entry):
+        if told == verdict or _first_ruling_stands(poll, entry) or not adopt_notice(poll, entry):
             return
         is_corrected = is_corrected or told != "held"
     if is_corrected:
-        poll.report(f"{entry.ref} is now {entry.verdict}. It was ruled on otherwise before the ledger was restored.")
+        poll.report(f"{entry.ref} is now {verdict}. It was ruled on otherwise before the ledger was restored.")
 
 
 def _first_ruling_stands(poll: Poll, entry: Entry) -> bool:

@@ -92,7 +92,8 @@ def _retry(poll: Poll, ref: str) -> Wait | None:
     entry = poll.ledger.entry(ref)
     if entry is None:
         return None
-    may_go_on = entry.awaits_answer or not (poll.retired or poll.in_hiatus(poll.now))
+    # One that was being saved when it was listed may have been left to the Emperor since.
+    may_go_on = entry.retry and (entry.awaits_answer or not (poll.retired or poll.in_hiatus(poll.now)))
     if entry.stage == "saving" or (entry.stage == "disputed" and may_go_on):
         apply(poll, entry)
     elif entry.stage == "held" and may_go_on:

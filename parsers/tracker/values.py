@@ -35,7 +35,7 @@ _COUNT_STYLES = (
     rf"(?P<name>{SYMBOL.pattern})[x ]?{_COUNT}",
 )
 _JOINER = re.compile(r"\([^()]*+\)|(?P<joiner> (?:and|&) | ?/ ?)")  # none within brackets
-_MAY_JOIN = re.compile(r"\band\b|[&/]")  # any other text reads the same whatever names the game knows
+_MAY_JOIN = re.compile(r"\band\b|[&/]")
 _FIRST_BULLET = re.compile(f"{BULLET} ?")
 _MAY_PART = re.compile("[,;•·]")
 _AND = re.compile(r"\band\b|&")
@@ -82,11 +82,11 @@ def read_flag(text: str) -> bool:
     return word in _YES
 
 
-def _knows_none(name: str) -> bool:
+def knows_none(name: str) -> bool:
     return False
 
 
-def read_list(text: str, known: Iterable[str] = (), knows: Knows = _knows_none) -> list[str]:
+def read_list(text: str, known: Iterable[str] = (), knows: Knows = knows_none) -> list[str]:
     """The items in order, with repeats. A `known` name stays whole even if it holds a comma.
 
     "And" and slashes part only names that the game `knows`.
@@ -94,7 +94,7 @@ def read_list(text: str, known: Iterable[str] = (), knows: Knows = _knows_none) 
     return [text[start:end] for start, end in _items(text, known, knows)]
 
 
-def write_list(items: Iterable[str], like: str = "", knows: Knows = _knows_none, others: Iterable[str] = ()) -> str:
+def write_list(items: Iterable[str], like: str = "", knows: Knows = knows_none, others: Iterable[str] = ()) -> str:
     """The items, parted as they were in `like`. If that does not show how, the `others` in its column do."""
     items = list(items)
     if not items:
@@ -123,6 +123,11 @@ def write_list(items: Iterable[str], like: str = "", knows: Knows = _knows_none,
 
 
 @cached_if_short
+def may_join(text: str) -> bool:
+    """Any other text reads the same whatever names the game knows."""
+    return _MAY_JOIN.search(text) is not None
+
+
 def has_joiner(item: str) -> bool:
     return len(_joined(item)) > 1
 
@@ -143,14 +148,14 @@ def read_item(item: str) -> tuple[str, int]:
     return (style["name"], int(straighten(style["count"]).replace(",", ""))) if style else (item, 1)
 
 
-def read_counts(text: str, knows: Knows = _knows_none) -> dict[str, int]:
+def read_counts(text: str, knows: Knows = knows_none) -> dict[str, int]:
     """How many there are of each name, under its first spelling."""
     return _counts(text, knows) if _MAY_JOIN.search(text) else dict(_plain_counts(text))
 
 
 @cached_if_short
 def _plain_counts(text: str) -> Mapping[str, int]:
-    return _counts(text, _knows_none)
+    return _counts(text, knows_none)
 
 
 def _counts(text: str, knows: Knows) -> dict[str, int]:
@@ -168,7 +173,7 @@ def _counts(text: str, knows: Knows) -> dict[str, int]:
 
 
 def write_counts(
-    counts: Mapping[str, int], like: str = "", knows: Knows = _knows_none, others: Iterable[str] = ()
+    counts: Mapping[str, int], like: str = "", knows: Knows = knows_none, others: Iterable[str] = ()
 ) -> str:
     """`counts` in the order, spelling and style of `like`, or else of the `others` in its column. New names go last.
 
@@ -240,7 +245,7 @@ def _items(text: str, known: Iterable[str], knows: Knows) -> Sequence[Span]:
 
 @cached_if_short
 def _plain_items(text: str) -> Sequence[Span]:
-    return _find_items(text, set(), _knows_none)
+    return _find_items(text, set(), knows_none)
 
 
 def _find_items(text: str, wholes: set[tuple[str, ...]], knows: Knows) -> list[Span]:

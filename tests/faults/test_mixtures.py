@@ -11,7 +11,7 @@ from bot.ledger.ledger import Ledger
 from bot.ledger.reader import AT_ONCE
 from bot.rulings.account import ownership
 from bot.sites.embedded.memory import MemoryBlog, MemoryWiki
-from bot.sites.protocols import Missing, SaveRefused
+from bot.sites.protocols import Missing, SaveRefused, SiteError
 from tests.play import Play
 from tests.rulings.camp import RULES, camp
 
@@ -71,6 +71,20 @@ def refusing_saves(play):
     play.wiki.save = refuse
     yield
     del play.wiki.save
+
+
+@contextmanager
+def hiding(play, hidden):
+    """The front page lists the post, but its own page is not found."""
+
+    def thread(post):
+        if post == hidden:
+            raise Missing("The blog has no such post.")
+        return MemoryBlog.thread(play.blog, post)
+
+    play.blog.thread = thread
+    yield
+    del play.blog.thread
 
 
 def comments_of_the_bot(play):
@@ -350,3 +364,40 @@ def test_a_command_that_only_a_restored_ledger_declines_is_reported():
     restore()
     play.do(wait="1m")
     assert any(f'"undo {ref}" was answered before' in each.text for each in play.view.facts.get(FINDINGS))
+
+
+def test_a_save_that_fails_and_is_then_refused_is_held_with_one_notice():
+    def fail(*asked):
+        raise SiteError("The wiki is read-only.")
+
+    play = camp()
+    play.wiki.save = fail
+    with pytest.raises(SiteError):
+        play.do("Ann", "I work")
+    with refusing_saves(play):
+        play.do(wait="1m")
+    assert play.said(1).count("Held:") == 1
+
+
+def test_a_dismissal_is_told_though_the_blog_has_a_forgotten_notice_in_its_place():
+    play = camp()
+    with refusing_saves(play):
+        step = play.do("Ann", "I work")
+        restore = back_up(play)
+        play.do("Fern", f"RefBot: approve {play.ref(step)}")
+    play.blog.delete_comment(play.standing_post, -2)
+    restore()
+    play.do("Fern", f"RefBot: dismiss {play.ref(step)}")
+    assert "is dismissed" in comments_of_the_bot(play)[-1]
+
+
+def test_a_restored_ledger_does_not_give_one_event_the_ending_of_another_that_it_cannot_read():
+    play = camp(RULES + AUCTION)
+    restore = back_up(play)
+    first = play.do("Ann", "I auction a Gem", post="For sale")
+    play.do(wait="5h")
+    restore()
+    with hiding(play, play.posts[first]):
+        play.do("Bob", "I auction a Gem", post="Also for sale")
+        play.do(wait="5h")
+    assert [play.cell(player, "Gems") for player in ("Ann", "Bob")] == ["1", "1"]
