@@ -1,7 +1,8 @@
 """A cell's wikitext as a row of pieces, each an item of a list, and what the pieces show."""
 
+import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,13 +11,15 @@ from parsers.tracker.symbols import SYMBOL, run_in
 from parsers.tracker.templates import Argument, value_of
 from parsers.tracker.values import BULLET
 from parsers.wiki.mask import COMMENT, INLINE, NOTE, TEMPLATE, cover, hidden_parts, mask, mask_inline
-from parsers.wiki.text import ADDRESS, struck_parts, visible
+from parsers.wiki.text import ADDRESS, ENTITY, struck_parts, visible
 
 # Whether "and" or a slash really parts two items does not matter here: an edit keeps both sides either way.
 _GAP = re.compile(
     r"(?<![ \t])[ \t]*+(?:[,;](?![0-9]{3})(?: *+(?:and|&) )?|/|(?<= )(?:and|&)(?= )|(?=[\r\n\a])"
     rf"|{BULLET})[ \t]*+(?:(?:\r?\n[*#:]*+|\a++)[ \t]*+(?:{BULLET} ?)?)*+"
 )
+_IN_GAPS = frozenset(" ,;/&•·")
+_PADDING = "\b"  # keeps the places of what follows an entity
 _BREAK = re.compile(r"<br\s*+/?>", re.I)
 _WORD = re.compile(r"[^\W\d]{2}")
 _STRUCK_OR_PICTURE = re.compile(r"<|\[\[")
@@ -36,15 +39,29 @@ def mask_unseen(source: str) -> str:
 
 def pieces_of(source: str) -> list[Piece]:
     """Put end to end, they are `source` again."""
-    masked = mask_inline(_BREAK.sub(lambda tag: "\a" * len(tag[0]), mask_unseen(source)))
+    masked = _BREAK.sub(lambda tag: "\a" * len(tag[0]), mask_unseen(source))
+    masked = mask_inline(ENTITY.sub(_as_mark, masked))
     masked = ADDRESS.sub(lambda address: INLINE * len(address[0]), masked)
-    cuts = sorted([gap.span() for gap in _GAP.finditer(masked) if gap[0]] + list(_between_templates(source, masked)))
+    cuts = sorted([*_gaps_in(masked), *_between_templates(source, masked)])
     pieces, gap, at = [], "", 0
     for start, end in cuts:
         if start or not is_line_break(source[:end]):  # a first bullet has nothing before it
             pieces += _signs_apart(Piece(gap, source[at:start]))
         gap, at = source[start:end], end
     return pieces + _signs_apart(Piece(gap, source[at:]))
+
+
+def _as_mark(entity: re.Match[str]) -> str:
+    """A separator or a space counts as one however it is typed, such as "&bull;"."""
+    character = html.unescape(entity[0]).replace("\xa0", " ")
+    return character.ljust(len(entity[0]), _PADDING) if character in _IN_GAPS else entity[0]
+
+
+def _gaps_in(masked: str) -> list[tuple[int, int]]:
+    places: Sequence[int] = range(len(masked) + 1)
+    if _PADDING in masked:
+        places = [place for place in places if not masked.startswith(_PADDING, place)]
+    return [(places[gap.start()], places[gap.end()]) for gap in _GAP.finditer(masked.replace(_PADDING, "")) if gap[0]]
 
 
 def is_line_break(gap: str) -> bool:

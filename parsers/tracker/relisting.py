@@ -160,7 +160,7 @@ class Writer:
                 return piece.gap
             if not any(map(_is_seen, _keepsakes("".join(each.source for each in old)))):
                 return ""
-            usual = next((gap for gap in typed if gap.strip(" ") and not _LAST_WORD_GAP.search(gap)), ", ")
+            usual = next((gap for gap in typed if gap.strip(" ") and not _LAST_WORD_GAP.search(visible(gap))), ", ")
             return " " if NUMBER.fullmatch(new.source) else usual
         if new.gap == ", " and are_templates:
             model = self._column_gap if len(old) < 2 else typed[0] if piece is None else piece.gap
@@ -219,7 +219,7 @@ def _stays(new: Piece | None) -> bool:
 
 def _is_bulleted(pieces: list[Piece]) -> bool:
     """Whether a typed • comes before the first item too."""
-    return len(pieces) > 1 and not pieces[0].source and pieces[1].gap.strip() in ("•", "·")
+    return len(pieces) > 1 and not pieces[0].source and visible(pieces[1].gap, inline=True) in ("•", "·")
 
 
 def _name_in(text: str) -> str:

@@ -122,12 +122,12 @@ def write_list(items: Iterable[str], like: str = "", knows: Knows = knows_none, 
     return _new_gap([gap for gap in usual if "/" not in gap], are_signs=False).join(items)
 
 
-@cached_if_short
 def may_join(text: str) -> bool:
     """Any other text reads the same whatever names the game knows."""
     return _MAY_JOIN.search(text) is not None
 
 
+@cached_if_short
 def has_joiner(item: str) -> bool:
     return len(_joined(item)) > 1
 

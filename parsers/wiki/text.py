@@ -30,7 +30,7 @@ _QUOTES = re.compile(r"''+")
 _SWITCH = re.compile(r"__(?:NO|FORCE)?(?:TOC|EDITSECTION|GALLERY|INDEX|NEWSECTIONLINK)__", re.I)
 _LINE_MARKUP = re.compile(r"^(?:[*#:;]++|-{4,}+)", re.M)
 _HEADING = re.compile(rf"\n{COMMENT}*+(=[^\n]*+)")
-_ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|(\w{1,32}));")
+ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|(\w{1,32}));")
 _PUNCTUATION = re.compile(r"[<>\[\]{}'_*#:;=|-]|(&#?\w++;)")
 _ACTIVE = re.compile(
     r"[|{}\[\]<>]|&(?=#?[^\W_]++;)|:(?=//)"
@@ -70,7 +70,7 @@ def visible(wikitext: str, *, inline: bool = False) -> str:
     text = LINK.sub(_link_text, LINK.sub(_link_text, text))
     text = WEB_LINK.sub(lambda link: _GAP + link[2] + _GAP, text)
     text = _QUOTES.sub(lambda run: "'" * (1 if len(run[0]) == 4 else len(run[0]) - 5), text)
-    return tidy(_ENTITY.sub(_character, _SWITCH.sub("", text)))
+    return tidy(ENTITY.sub(_character, _SWITCH.sub("", text)))
 
 
 def escape(text: str) -> str:

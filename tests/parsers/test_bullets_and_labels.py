@@ -16,6 +16,11 @@ ITEMS = Address("Villager", "Ash", "Items")
         ("[[Axe]] · [[Rope]]", "[[Axe]] · [[Rope]] · [[Key]]", "[[Rope]]"),
         ("• Axe<br>• Rope", "• Axe<br>• Rope<br>• Key", "• Rope"),
         ("• [[Axe]]<br>• [[Rope]]", "• [[Axe]]<br>• [[Rope]]<br>• [[Key]]", "• [[Rope]]"),
+        ("[[Axe]] &bull; [[Rope]]", "[[Axe]] &bull; [[Rope]] &bull; [[Key]]", "[[Rope]]"),
+        ("[[Axe]]&nbsp;&#183; [[Rope]]", "[[Axe]]&nbsp;&#183; [[Rope]]&nbsp;&#183; [[Key]]", "[[Rope]]"),
+        ("[[Axe]],&nbsp;[[Rope]]", "[[Axe]],&nbsp;[[Rope]],&nbsp;[[Key]]", "[[Rope]]"),
+        ("&bull; Axe<br>&bull; [[Rope]]", "&bull; Axe<br>&bull; [[Rope]]<br>&bull; Key", "&bull; [[Rope]]"),
+        ("[[A&#44;B|Axe]]&#x2C; Rope", "[[A&#44;B|Axe]]&#x2C; Rope&#x2C; Key", "Rope"),
     ],
 )
 def test_bullets_part_a_list_and_are_kept(typed, with_key, without_axe):
