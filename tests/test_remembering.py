@@ -4,11 +4,15 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing, suppress
+from dataclasses import replace
 
 from bot.engine.ruling import Change
 from bot.game.orders import MODE, ChosenMode
 from bot.ledger.facts import Fact, WorkingFacts
 from bot.ledger.ledger import Ledger
+from parsers.blog.messages import DECLARATION
+from parsers.phrases.finding import Phrase, find_moves
+from parsers.phrases.slots import NameSlot
 from parsers.tracker import Address
 from tests.play import Play
 
@@ -75,6 +79,31 @@ def test_a_poll_heeds_a_fact_written_since_the_last():
     play.services.ledger.put(MODE, ChosenMode("advise", "referee"))
     play.services.ledger.commit()
     assert play.poll().config.game.mode == "advise"
+
+
+def test_a_post_that_changes_its_category_leaves_one_list_and_joins_another():
+    play = Play()
+    proposal = play.do("Alder", "Let us.", post="Proposal: Rest")
+    post, ledger = play.posts[proposal], play.services.ledger
+    record = ledger.thread(post)
+
+    def listed():
+        return [len(ledger.threads(category=each)) for each in (record.post.category, DECLARATION)]
+
+    with ledger.in_turn():
+        assert listed() == [1, 0]
+        ledger.put_thread(replace(record, post=replace(record.post, title="Declaration of Victory: Mine")))
+        assert (listed(), ledger.category(post)) == ([0, 1], DECLARATION)
+
+
+def test_the_same_words_are_read_again_once_a_slot_has_other_names():
+    phrases = [Phrase("I greet {player}")]
+    before, after = NameSlot("Villager", ["Alder"]), NameSlot("Villager", ["Alder", "Birch"])
+
+    def greeted(slot):
+        return find_moves("I greet Birch", phrases, lambda index, name: slot)[0].values.get("player")
+
+    assert [greeted(slot) for slot in (before, after, after, before)] == [None, "Birch", "Birch", None]
 
 
 def test_a_command_among_a_backlog_of_votes_is_obeyed():

@@ -1,12 +1,16 @@
 """An audit of a tracker's past, on the embedded wiki."""
 
+import re
+import sys
 from datetime import timedelta
 
 import pytest
 from bs4 import BeautifulSoup
 
 from bot.audit.page import page_of
-from bot.audit.request import read_period, read_rules
+from bot.audit.request import Request, read_period, read_rules
+from bot.audit.run import audit
+from bot.cli.terminal import progress_bars
 from bot.demo.audit import sample_audit
 from bot.errors import UsageError
 from tests.audit.past import Past
@@ -140,3 +144,17 @@ def test_the_demo_finds_its_three_slips():
         ("Ada", "illegal"),
     ]
     assert (report.counts["legal"], report.notes) == (15, [])
+
+
+def test_a_terminal_is_shown_how_far_the_audit_has_got(capsys, monkeypatch):
+    past = Past()
+    past.edit("Ann", "Ann || 10", "Ann || 99")
+
+    def shown(is_terminal):
+        monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+        with progress_bars(least=1) as progress:
+            audit(past.wiki, "Gamestate", Request(), progress)
+        return capsys.readouterr().err
+
+    assert shown(is_terminal=False) == ""
+    assert re.search("Reading Gamestate.*100%.*\n.*Checking edits.*100%", shown(is_terminal=True))

@@ -43,3 +43,17 @@ def test_the_wiki_spells_titles_and_users_as_mediawiki_does(clock):
     wiki = MemoryWiki(clock)
     assert wiki.edit("quiet_Village", "text", "old_fern").user == "Old fern"
     assert wiki.titles == ["Quiet Village"]
+
+
+def test_a_thread_that_was_read_stays_as_it_was(clock):
+    blog = MemoryBlog(clock)
+    post = blog.add_post("Alder", "Talk", "")
+    blog.add_comment(post, "Birch", "one")
+    blog.add_comment(post, "Birch", "two")
+    read = blog.thread(post).comments
+    one, two = read
+    blog.add_comment(post, "Birch", "three")
+    assert blog.thread(post).comments[:2] == read != blog.thread(post).comments
+    blog.edit_comment(post, 1, "four")
+    blog.delete_comment(post, 0)
+    assert (read, read[-1], read[1:], read[::-1]) == ((one, two), two, (two,), (two, one))
