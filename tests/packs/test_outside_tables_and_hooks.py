@@ -64,6 +64,7 @@ def test_a_ledger_in_format_1_has_such_a_record_parted_from_the_bots_own(tmp_pat
         old.executescript(
             """UPDATE cells SET tab = replace(tab, '@@', '@');
             UPDATE entries SET data = replace(data, '"@@', '"@');
+            ALTER TABLE markers DROP COLUMN verdict;
             PRAGMA user_version = 1;"""
         )
     play.services.ledger = Ledger(path)
