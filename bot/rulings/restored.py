@@ -6,6 +6,7 @@ or a save was delayed the first time. So a ruling may come before the timeline r
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from bot.engine.hidden import OPEN, is_hidden
 from bot.engine.ruling import Change, Ruling, folded, tracker_edits
@@ -28,6 +29,7 @@ class PassedSave:
     """A forgotten save that the timeline reached before its ruling was accepted again."""
 
     revision: int
+    time: datetime
     summary: str
     changes: list[Change]
 
@@ -42,7 +44,7 @@ def _passed_saves(poll: Poll) -> dict[str, PassedSave]:
 
 def note_passed_save(poll: Poll, ref: str, revision: Revision, edit: Edited) -> None:
     """Remember it, lest it be saved again. It shows that a move which is now refused was let through."""
-    save = PassedSave(revision.id, revision.summary, edit.changes)
+    save = PassedSave(revision.id, revision.time, revision.summary, edit.changes)
     poll.facts.put(_PASSED_SAVES, _passed_saves(poll) | {ref: save})
     entry = poll.ledger.entry(ref)
     if entry and (entry.stage in ("held", "disputed") or _is_newly_rejected(poll, entry)):
@@ -64,25 +66,33 @@ def passed_save(poll: Poll, ref: str) -> PassedSave | None:
 
 def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
     """The ref under which an Event's ending was saved. It has another now if its post was late only once."""
-    ledger = poll.ledger
-    summaries = [save.summary for save in _passed_saves(poll).values()]
-    summaries += [revision.summary for revision in poll.tracker.forgotten_saves()]
-    saved = (summary.partition(": ") for summary in summaries)
-    refs = [ref for ref, _, title in saved if title == escape_summary(timer.title) and not ledger.entry(ref)]
-    if not refs:
+    ledger, times = poll.ledger, _times_of_forgotten(poll, timer.title)
+    if not times:
         return None
     posts = [record.post.id for record in ledger.threads()]
-    told_on = {ref: post for ref in refs for post in posts if ledger.has_marker(post, marker_of(ref))}
+    told_on = {ref: post for ref in times for post in posts if ledger.has_marker(post, marker_of(ref))}
     own = ledger.ref_for(timer.key)
-    if found := next((ref for ref in refs if ref == own or told_on.get(ref) == timer.post), None):
+    if found := next((ref for ref in times if ref == own or told_on.get(ref) == timer.post), None):
         return found
     if ledger.has_marker(timer.post, marker_of(own)):  # it was held
         return None
     if any(ledger.thread(post) is None for post in poll.facts.get(ABSENT_POSTS) or ()):  # the notice may be there
         return None
-    # Its notice was never sent, so it is the first that no other Event can claim.
-    others = {ledger.ref_for(other.key) for other in poll.timers}
-    return next((ref for ref in refs if ref not in told_on and ref not in others), None)
+    # Its notice was never sent, so it is the first since its post that no other Event can claim.
+    claimed = {*told_on, *(ledger.ref_for(other.key) for other in poll.timers)}
+    posted = record.post.time if (record := ledger.thread(timer.post)) else timer.due
+    return next((ref for ref, time in times.items() if time >= posted and ref not in claimed), None)
+
+
+def _times_of_forgotten(poll: Poll, title: str) -> dict[str, datetime]:
+    """By ref, when each ruling was saved that has this title and that the ledger lacks."""
+    saves: list[PassedSave | Revision] = [*_passed_saves(poll).values(), *poll.tracker.forgotten_saves()]
+    times = {}
+    for save in saves:
+        ref, _, its_title = save.summary.partition(": ")
+        if its_title == escape_summary(title) and not poll.ledger.entry(ref):
+            times[ref] = save.time
+    return times
 
 
 def state_before(poll: Poll, save: PassedSave) -> State:
@@ -184,7 +194,11 @@ def _has_ended_before(poll: Poll, entry: Entry) -> bool:
 
 
 def doubts_about_rejecting(poll: Poll, entry: Entry) -> list[str]:
-    """A Response that is late now may have been in time the first time, though its notice was never sent."""
-    is_late = entry.item is not None and entry.item.written is not None
-    doubt = "Its result was saved before the bot's ledger was restored, and may have counted this."
-    return [doubt] if is_late and _has_ended_before(poll, entry) else []
+    """A message that is late now may have been in time at first, and have a saved result whose notice was lost."""
+    if entry.item is None or entry.item.written is None:
+        return []
+    if _has_ended_before(poll, entry):
+        return ["Its result was saved before the bot's ledger was restored, and may have counted this."]
+    if _passed_saves(poll) and poll.ledger.verdict_on_blog(entry.post, marker_of(entry.ref)) == "accepted":
+        return ["It was accepted before the bot's ledger was restored, and any result that was saved then stands."]
+    return []

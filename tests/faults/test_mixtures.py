@@ -401,3 +401,22 @@ def test_a_restored_ledger_does_not_give_one_event_the_ending_of_another_that_it
         play.do("Bob", "I auction a Gem", post="Also for sale")
         play.do(wait="5h")
     assert [play.cell(player, "Gems") for player in ("Ann", "Bob")] == ["1", "1"]
+
+
+def test_a_restored_ledger_does_not_give_an_event_an_ending_that_was_saved_before_its_post():
+    play = Play()
+    play.do("Fern", "Good morning.")
+    restore, cached = back_up(play), cache_the_blog(play)
+    first = play.fight()
+    play.blog.comment = lambda post, text: False
+    play.do(wait="25h")
+    del play.blog.comment
+    restore()
+    with cached():
+        play.do(wait="1m")
+    play.do(wait="1m")
+    assert "any result that was saved then stands" in play.said(first)
+    play.do("Birch", "I travel to Cabin.")
+    play.fight()
+    play.do(wait="25h")
+    assert [edit.summary.count("the end of the Fight") for edit in play.bot_edits()] == [1, 0, 1]

@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 
 from tests.simulation.model.pages import CHART, ROUTES, TRACKER, cells_in
 from tests.simulation.model.record import BOT
+from tests.simulation.model.rulings import RESULT_STANDS
 
 ANY = object()  # a cell may change, and the model does not say to what
 SCHEDULE = 'the rule "every day at 6am and 6pm"'
@@ -85,7 +86,8 @@ class Outcome:
     def _was_rejected_first(self, other):
         """A restored ledger may reject what it had accepted. That counts if it came before this ruling's result."""
         said = "\n".join(text for post, text in self.record.notices if post == self.ruling.post)
-        return other.last_verdict == "Rejected" and other.notices[-1] in said.partition("→")[0]
+        is_rejected = other.last_verdict == "Rejected" and not other.says(RESULT_STANDS)
+        return is_rejected and other.notices[-1] in said.partition("→")[0]
 
     def moves_on_its_post(self, pattern):
         """The groups of each accepted move that matches, in the order of the last."""
