@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from bot.audit.report import AuditedEdit, Reading, Report
+from bot.audit.report import AuditedEdit, ChartPoint, Report
 
 _STYLES = 30  # ten colours, each solid, dashed and dotted
 _MAX_TICKS = 5  # of time
@@ -20,7 +20,7 @@ class Tick(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class ChartLine:
     player: str
     style: int  # the same in every chart
     path: str
@@ -44,7 +44,7 @@ class Mark:
 @dataclass(frozen=True)
 class Chart:
     column: str
-    lines: list[Line]  # the highest at the end first
+    lines: list[ChartLine]  # the highest at the end first
     marks: list[Mark]
     values: list[Tick]
     times: list[Tick]
@@ -56,7 +56,7 @@ def charts_of(report: Report) -> Iterator[Chart]:
 
 
 def charts_until(
-    end: datetime, numbers: Mapping[str, Mapping[str, Sequence[Reading]]], flagged: Sequence[AuditedEdit] = ()
+    end: datetime, numbers: Mapping[str, Mapping[str, Sequence[ChartPoint]]], flagged: Sequence[AuditedEdit] = ()
 ) -> Iterator[Chart]:
     times = [each.time for players in numbers.values() for readings in players.values() for each in readings]
     players = sorted({player for players in numbers.values() for player in players})
@@ -67,7 +67,7 @@ def charts_until(
 
 
 class _Plot:
-    def __init__(self, readings: Mapping[str, Sequence[Reading]], start: datetime, end: datetime) -> None:
+    def __init__(self, readings: Mapping[str, Sequence[ChartPoint]], start: datetime, end: datetime) -> None:
         self._readings, self._start = readings, start
         self._span = max(end - start, timedelta(minutes=1)) * 1.02  # so that the last change shows
         numbers = [float(each.value) for series in readings.values() for each in series if each.value is not None]
@@ -78,7 +78,7 @@ class _Plot:
         for place, (player, series) in enumerate(self._readings.items()):
             last = None if series[-1].value is None else float(series[-1].value)
             nudge = round((place - (count - 1) / 2) * min(0.9, 3.6 / count), 2)
-            lines.append(Line(player, styles[player], self._path(series), last, nudge))
+            lines.append(ChartLine(player, styles[player], self._path(series), last, nudge))
         marks = [
             Mark(self._x(each.time), self._y(float(each.value)), flagged[each.revision])
             for series in self._readings.values()
@@ -96,7 +96,7 @@ class _Plot:
         low, high = self._levels[0], self._levels[-1]
         return round(100 * (high - value) / (high - low), 1)
 
-    def _path(self, series: Sequence[Reading]) -> str:
+    def _path(self, series: Sequence[ChartPoint]) -> str:
         """Steps, since a number stays as it is until an edit."""
         parts, is_drawing = [], False
         for each in series:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
 
-from bot.audit.report import Reading
+from bot.audit.report import ChartPoint
 from bot.game.cells import value_in
 from parsers.names import fold
 from parsers.tracker import Address, Tracker, Unreadable, values
@@ -14,7 +14,7 @@ from parsers.tracker.marks import unmarked
 
 class Numbers:
     def __init__(self) -> None:
-        self._readings: dict[Address, list[Reading]] = {}  # by each cell's first spelling
+        self._readings: dict[Address, list[ChartPoint]] = {}  # by each cell's first spelling
         self._spellings: dict[str, str] = {}
         self._table = ""
 
@@ -27,16 +27,16 @@ class Numbers:
             self._table = fold(players)
             for address in changed:
                 if address.column and fold(address.table) == self._table:
-                    self._note(address, Reading(time, revision, _number_in(value_in(tracker, address))))
+                    self._note(address, ChartPoint(time, revision, _number_in(value_in(tracker, address))))
 
-    def _note(self, address: Address, reading: Reading) -> None:
+    def _note(self, address: Address, reading: ChartPoint) -> None:
         row, column = (self._spellings.setdefault(fold(name), name) for name in address[1:])
         readings = self._readings.setdefault(Address("", row, column), [])
         if reading.value != (readings[-1].value if readings else None):
             readings.append(reading)
 
-    def by_column(self) -> dict[str, dict[str, list[Reading]]]:
-        columns: dict[str, dict[str, list[Reading]]] = {}
+    def by_column(self) -> dict[str, dict[str, list[ChartPoint]]]:
+        columns: dict[str, dict[str, list[ChartPoint]]] = {}
         for address, readings in self._readings.items():
             if readings:
                 columns.setdefault(address.column, {})[address.row] = readings

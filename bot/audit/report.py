@@ -37,7 +37,7 @@ class AuditedEdit:
         return self.verdict in ("illegal", "unexplained")
 
 
-class Reading(NamedTuple):
+class ChartPoint(NamedTuple):
     """A player's number from one revision on. None while they have no row, or it cannot be read."""
 
     time: datetime
@@ -52,7 +52,7 @@ class Report:
     rules: str = ""  # what it was checked against, in words
     edits: list[AuditedEdit] = field(default_factory=list)  # oldest first
     notes: list[str] = field(default_factory=list)  # what got in the way
-    numbers: dict[str, dict[str, list[Reading]]] = field(default_factory=dict)  # by column and player
+    numbers: dict[str, dict[str, list[ChartPoint]]] = field(default_factory=dict)  # by column and player
 
     @property
     def flagged(self) -> list[AuditedEdit]:

@@ -12,7 +12,7 @@ from bot.errors import Trouble, UsageError
 
 
 @dataclass(frozen=True)
-class Dynasty:
+class DynastyKeys:
     chosen: dict[str, Any]  # by key, such as "game.emperor": its value, or None where the config's is dropped
     replaced: dict[str, str]  # by key, what the config had at the time
 
@@ -79,24 +79,24 @@ class GameFiles:
                 now.replaced.update(dict.fromkeys(edited, ""))
                 self._write(self.dynasties)
 
-    def _dynasty(self, chosen: dict[str, Any]) -> Dynasty:
-        return Dynasty(chosen, {key: _value_at(self.file, key) for key in chosen if key != "bot.ledger"})
+    def _dynasty(self, chosen: dict[str, Any]) -> DynastyKeys:
+        return DynastyKeys(chosen, {key: _value_at(self.file, key) for key in chosen if key != "bot.ledger"})
 
-    def _is_edited(self, dynasty: Dynasty, key: str) -> bool:
+    def _is_edited(self, dynasty: DynastyKeys, key: str) -> bool:
         return key in dynasty.replaced and dynasty.replaced[key] != _value_at(self.file, key)
 
-    def _read(self) -> list[Dynasty]:
+    def _read(self) -> list[DynastyKeys]:
         if not os.path.exists(self._list):  # noqa: PTH110 - Path.exists raises where the folder may not be entered
             return []
         try:
-            return [Dynasty(**each) for each in json.loads(self._list.read_bytes())]
+            return [DynastyKeys(**each) for each in json.loads(self._list.read_bytes())]
         except (OSError, ValueError, TypeError) as error:
             raise UsageError(
                 f"The list of dynasties, {self._list}, cannot be read: {error}. Restore it from a backup, or give the "
                 "config the present dynasty's `emperor`, `tracker`, `packs` and `ledger`."
             ) from None
 
-    def _write(self, dynasties: list[Dynasty]) -> None:
+    def _write(self, dynasties: list[DynastyKeys]) -> None:
         draft = self._list.with_name(f"{self._list.name}-new")
         try:
             with draft.open("w", encoding="utf-8") as file:

@@ -68,7 +68,7 @@ Duration = Annotated[timedelta, BeforeValidator(read_duration)]
 Instant = Annotated[datetime, BeforeValidator(read_instant)]
 
 
-class Section(BaseModel):
+class TomlTable(BaseModel):
     """A TOML table in which an unknown key is an error."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, hide_input_in_errors=True, defer_build=True)

@@ -11,11 +11,11 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
-from bot.config.files import BadKey, Duration, Instant, Section, TomlFile, unknown_key
+from bot.config.files import BadKey, Duration, Instant, TomlFile, TomlTable, unknown_key
 from bot.dice.beacon import QUICKNET
 from bot.errors import UsageError
 from bot.sites.registry import BLOG_KINDS
-from parsers.blog.layout import Layout
+from parsers.blog.layout import BlogLayout
 from parsers.terms import Renaming
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -104,10 +104,10 @@ def _terms(terms: dict[str, str]) -> dict[str, str]:
 
 
 def _selectors(selectors: dict[str, str]) -> dict[str, str]:
-    known = [field.name for field in fields(Layout)]
+    known = [field.name for field in fields(BlogLayout)]
     for key, value in selectors.items():
         try:
-            Layout.changed({key: value})
+            BlogLayout.changed({key: value})
         except ValueError as error:
             raise BadKey(
                 key, str(error).removeprefix(f"`{key}` ") if key in known else unknown_key(key, known)
@@ -152,7 +152,7 @@ Period = Annotated[Duration, AfterValidator(_at_least_a_second)]
 Mode = Annotated[Literal["referee", "advise"], AnyCase]
 
 
-class _ConfigSection(Section):
+class _ConfigSection(TomlTable):
     @classmethod
     def _misplaced(cls, key: str) -> str:
         homes = [f"[{name}]" for name, table in SECTIONS.items() if key in table.model_fields]
@@ -262,11 +262,11 @@ class Config(_ConfigSection):
         return self
 
 
-SECTIONS: dict[str, type[Section]] = {
+SECTIONS: dict[str, type[TomlTable]] = {
     name: kind
     for name, field in Config.model_fields.items()
     for kind in (field.annotation, *get_args(field.annotation))
-    if isinstance(kind, type) and issubclass(kind, Section)
+    if isinstance(kind, type) and issubclass(kind, TomlTable)
 }
 
 

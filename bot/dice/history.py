@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.dice.log import extends, is_log
-from bot.dice.report import Report
+from bot.dice.report import DiceReport
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class LogEdit:
     text: str | None  # None if it is hidden
 
 
-def check_history(history: Iterable[LogEdit], report: Report) -> list[datetime]:
+def check_history(history: Iterable[LogEdit], report: DiceReport) -> list[datetime]:
     """Report each edit but the keeper's additions. The result is when each of the keeper's lines first appeared."""
     published: list[datetime] = []
     kept, keeper = "", None

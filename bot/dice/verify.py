@@ -9,7 +9,7 @@ from bot.dice.beacon import QUICKNET, ChainInfo, Terms
 from bot.dice.chain import CHAIN_DAYS, previous_key
 from bot.dice.history import LogEdit, check_history
 from bot.dice.log import BEACON_INTRODUCTION, INTRODUCTION, Beacon, Commitment, LoggedRoll, RevealedKey, read_entry
-from bot.dice.report import Report
+from bot.dice.report import DiceReport
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,12 @@ class _Chain:
         return (day - self.commitment.first_day).days + 1
 
 
-def verify_text(text: str) -> Report:
+def verify_text(text: str) -> DiceReport:
     """Check that one page agrees with itself. Only its history can show that it was never rewritten."""
     return verify_pages([(text, ())])
 
 
-def verify_pages(pages: Iterable[tuple[str, Iterable[LogEdit]]]) -> Report:
+def verify_pages(pages: Iterable[tuple[str, Iterable[LogEdit]]]) -> DiceReport:
     """Check a log from the text and the history of each of its pages."""
     reader = _Reader()
     report = reader.report
@@ -57,7 +57,7 @@ class _Reader:
     """Sorts the lines by chain, and checks whatever needs only the lines above."""
 
     def __init__(self) -> None:
-        self.report = Report()
+        self.report = DiceReport()
         self.chains: dict[tuple[date, bytes], _Chain] = {}
         self._beacons: dict[str, ChainInfo] = {}  # by hash
 
@@ -136,7 +136,7 @@ class _Reader:
                 yield f"has a signature that is not the beacon's for round {taken.number}"
 
 
-def _check_order(chain: _Chain, report: Report) -> None:
+def _check_order(chain: _Chain, report: DiceReport) -> None:
     """Lines are only appended, so their order is the order in which they were published."""
     rolls_on = Counter[tuple[int, date]]()  # by page and day
     revealed_through = date.min
@@ -153,7 +153,7 @@ def _check_order(chain: _Chain, report: Report) -> None:
                 report.problems.append(f"{place} adds a roll for {entry.day} after that day's key was public.")
 
 
-def _check_faces(chain: _Chain, report: Report) -> None:
+def _check_faces(chain: _Chain, report: DiceReport) -> None:
     keys = _proven_keys(chain, report)
     for place, entry in chain.entries:
         index = chain.index_of(entry.day)
@@ -170,7 +170,7 @@ def _check_faces(chain: _Chain, report: Report) -> None:
             )
 
 
-def _proven_keys(chain: _Chain, report: Report) -> list[bytes]:
+def _proven_keys(chain: _Chain, report: DiceReport) -> list[bytes]:
     """The commitment, and then each day's key as far as they are proven."""
     keys = [chain.commitment.digest]
     for place, entry in sorted(chain.entries, key=lambda placed: placed[1].day):

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from parsers.names import fold
+from parsers.names import SMALL_NUMBERS, fold
 
-_WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_VALUES = {word: str(value) for value, word in enumerate(_WORDS)} | {"once": "1", "twice": "2"}
+_VALUES = {word: str(value) for word, value in SMALL_NUMBERS.items()} | {"once": "1", "twice": "2"}
 _TOKEN = re.compile(r"\w+(?:[.,:]\d+)*%?")
 _MAX_TOKENS = 5000
 

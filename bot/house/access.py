@@ -80,7 +80,7 @@ def _naming(table: Table) -> Iterator[Access]:
 
 def _written(world: World, part: tree.Part) -> Iterator[Access]:
     match part:
-        case tree.Set(target) | tree.Change(target):
+        case tree.Set(target) | tree.Adjust(target):
             yield from _cell(world, target)
         case tree.Clear(targets):
             yield from (access for target in targets for access in _cell(world, target))

@@ -14,7 +14,7 @@ from bot.house import tree
 from bot.house.evaluate import carry_out
 from bot.house.events import events_in, read_venue
 from bot.house.limits import Allowance, read_limits
-from bot.house.phrases import Slot, range_in_words, read_phrase
+from bot.house.phrases import RuleSlot, range_in_words, read_phrase
 from bot.house.play import Play
 from bot.house.readback import ReadBack, describe
 from bot.house.resolve import Body, Context, Given, in_cell, resolve_body
@@ -201,7 +201,7 @@ class HouseRule:
         if body.asks_last_use:
             play.remember_use()
 
-    def _fill(self, play: Play, slot: Slot, given: object) -> None:
+    def _fill(self, play: Play, slot: RuleSlot, given: object) -> None:
         if given is None:
             optional = (part.name for group in self.phrase.groups for part in group.parts if isinstance(part, Hole))
             if slot.key not in optional:
@@ -217,7 +217,7 @@ class HouseRule:
                 play.draft.require(False, f"The number is {shown(value)}, and must be {range_in_words(low, high)}.")
 
 
-def _value(slot: Slot, given: object) -> Value:
+def _value(slot: RuleSlot, given: object) -> Value:
     if slot.table:
         return Ref(str(given), slot.table.name)
     item = slot.type.item if isinstance(slot.type, ListOf) else slot.type

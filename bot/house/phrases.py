@@ -35,7 +35,7 @@ _SLOT = re.compile(r"\{([^{}:]*)(?::([^{}]*))?\}")
 
 
 @dataclass(frozen=True)
-class Slot:
+class RuleSlot:
     name: str
     kind: Kind
     type: SlotType
@@ -54,7 +54,7 @@ def _key(name: str) -> str:
     return "_".join(fold(name).split())
 
 
-def read_phrase(text: str, world: World) -> tuple[Phrase, list[Slot]]:
+def read_phrase(text: str, world: World) -> tuple[Phrase, list[RuleSlot]]:
     """The engine's phrase, and its slots. Raises Mistake."""
     if not 0 < len(text) <= MAX_PHRASE:
         raise Mistake(f'A phrase, such as "I forage", has from 1 to {MAX_PHRASE} characters.')
@@ -72,7 +72,7 @@ def read_phrase(text: str, world: World) -> tuple[Phrase, list[Slot]]:
     return phrase, [_slot(name.strip(), spec.strip(), world) for name, spec in _SLOT.findall(text)]
 
 
-def _slot(name: str, spec: str, world: World) -> Slot:
+def _slot(name: str, spec: str, world: World) -> RuleSlot:
     word = re.sub(r"^(?:an?|any) ", "", fold(spec or name.rstrip("0123456789") or name))
     if (several := re.fullmatch(r"(?i)(?:an? )?list of (.+)", spec)) and not re.match("(?i)list", several[1]):
         item = _slot(name, several[1], world)
@@ -87,7 +87,7 @@ def _slot(name: str, spec: str, world: World) -> Slot:
         if table.name not in world.classes:
             raise Mistake("The tracker has no table of players.")
         says = f"any {'other ' * is_other}{'player' if table is world.players else table.name}"
-        return Slot(name, "row", world.classes[table.name], table, is_other=is_other, says=says)
+        return RuleSlot(name, "row", world.classes[table.name], table, is_other=is_other, says=says)
     if (term := world.term(word)) and (group := _group(name, term, world)):
         return group
     numeric = re.fullmatch(r"(decimal(?: number)?|(?:whole )?number)?[ ,]*(.*)", word)
@@ -100,27 +100,27 @@ def _slot(name: str, spec: str, world: World) -> Slot:
         return _number(name, bool(field.places))
     if field and (field.options or (spec and not field.hidden)):
         seen = OneOf(field.name, lambda game: field.options or _seen_in(game, world, table, field))
-        return Slot(
+        return RuleSlot(
             name, "text", seen, says=listed(list(field.options), "or") or f"any name that has been in {field.name}"
         )
     if word in ("long text", "paragraph", "sentences"):
-        return Slot(name, "text", LongText, says="text of any number of sentences")
+        return RuleSlot(name, "text", LongText, says="text of any number of sentences")
     if not spec or word in ("text", "free text", "name", "anything"):
-        return Slot(name, "text", str, says="any words")
+        return RuleSlot(name, "text", str, says="any words")
     options = read_options(re.sub(r"(?i)^(?:one of|either):? ", "", spec))
     options = tuple(filter(None, map(str.strip, options[0].split("/")))) if len(options) == 1 else options
     if len(options) < 2 and not re.match("(?i)one of", spec):
         hint = did_you_mean(spec, ["number", "decimal", "text", *world.nouns, *world.headers])
         advice = " It can be number, decimal, text, player, a table, a column, or names parted by commas."
         raise Mistake(f"{excerpt(spec)} is not a kind of slot.{hint or advice}")
-    return Slot(name, "text", OneOf(name, lambda game: options), says=listed(list(options), "or"))
+    return RuleSlot(name, "text", OneOf(name, lambda game: options), says=listed(list(options), "or"))
 
 
-def _number(name: str, has_places: bool, low: Decimal | None = None, high: Decimal | None = None) -> Slot:
+def _number(name: str, has_places: bool, low: Decimal | None = None, high: Decimal | None = None) -> RuleSlot:
     is_signed = any(end is not None and end < 0 for end in (low, high))
     kinds: tuple[type, type] = (SignedInt, SignedDecimal) if is_signed else (int, Decimal)
     says = f"a {'' if has_places else 'whole '}number, {range_in_words(low, high) or '0 or more'}"
-    return Slot(name, "number", kinds[has_places], ends=(low, high), says=says)
+    return RuleSlot(name, "number", kinds[has_places], ends=(low, high), says=says)
 
 
 def range_in_words(low: Decimal | None, high: Decimal | None) -> str:
@@ -129,14 +129,14 @@ def range_in_words(low: Decimal | None, high: Decimal | None) -> str:
     return f"at least {low}" if low is not None else f"at most {high}" if high is not None else ""
 
 
-def _group(name: str, term: Term, world: World) -> Slot | None:
+def _group(name: str, term: Term, world: World) -> RuleSlot | None:
     """A slot for any one of a term's rows or things. The rule's requirements see that it is one."""
     meaning, _ = resolve_term(term, world, Context(world.players))
     if not isinstance(meaning, tree.TermValue) or not (meaning.many or meaning.kind == "flag"):
         return None
     table = meaning.owner.table if meaning.kind == "flag" and meaning.owner else meaning.table
     if table:
-        return Slot(name, "row", world.classes[table.name], table, among=term.name, says=f"any {term.name}")
+        return RuleSlot(name, "row", world.classes[table.name], table, among=term.name, says=f"any {term.name}")
 
     def names(game: Game) -> list[str]:
         if meaning.kind != "row":
@@ -144,7 +144,7 @@ def _group(name: str, term: Term, world: World) -> Slot | None:
         tables = [part.table for part in meaning.walk() if isinstance(part, tree.Rows) and part.table]
         return [str(row) for each in tables if each.kept != "secret" for row in Play(game, world, "", "").rows(each)]
 
-    return Slot(name, "text", OneOf(term.name, names), among=term.name, says=f"any {term.name}")
+    return RuleSlot(name, "text", OneOf(term.name, names), among=term.name, says=f"any {term.name}")
 
 
 def _seen_in(game: Game, world: World, table: Table, field: Field) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
-from bot.config.files import A_HUNDRED_YEARS, Duration, Instant, Section, TomlFile, decode_text, read_text
+from bot.config.files import A_HUNDRED_YEARS, Duration, Instant, TomlFile, TomlTable, decode_text, read_text
 from bot.config.model import AnyCase, Mode, Name, OneOrMore
 from bot.config.packs import BUILT_IN, Packs, load_packs
 from bot.engine.ruling import Verdict
@@ -46,7 +46,7 @@ def page_title(title: str) -> str:
 Cells = Annotated[dict[str, Any], BeforeValidator(_cells)]
 
 
-class Step(Section):
+class Step(TomlTable):
     wait: Duration = timedelta(minutes=1)
     down: StrictBool = False
     by: Name | None = None
@@ -108,7 +108,7 @@ class Step(Section):
         return self
 
 
-class ExpectedTally(Section):
+class ExpectedTally(TomlTable):
     for_: int | None = Field(None, alias="for")
     against: int | None = None
     state: Annotated[str | None, AnyCase] = None
@@ -116,7 +116,7 @@ class ExpectedTally(Section):
     conditions: dict[str, str] | None = None
 
 
-class Case(Section):
+class Case(TomlTable):
     title: str = "Untitled"
     packs: Annotated[tuple[Name, ...], OneOrMore]
     emperor: Name

@@ -50,7 +50,7 @@ class ListedRuling:
 
 
 @dataclass(frozen=True, slots=True)
-class OpenEvent:
+class EventStatus:
     kind: str
     title: str
     url: str
@@ -77,7 +77,7 @@ class Status:
     problems: list[Note]
     flagged: list[Note]  # hand edits that are illegal or unexplained
     warnings: list[Note]
-    events: list[OpenEvent]
+    events: list[EventStatus]
     reports: list[str]
     tallies: list[Tally]
     rulings: list[ListedRuling]
@@ -204,12 +204,12 @@ def _changed_rules(view: GameView) -> list[Note]:
     return notes + [Note(_cut(text), wiki.page_url(game.house_rules)) for text in view.rulebook.house_problems()]
 
 
-def _event(view: GameView, post: str) -> OpenEvent:
+def _event(view: GameView, post: str) -> EventStatus:
     kind, cells = describe_event(view.state(), post)
     record, deadline = view.ledger.thread(post), view.deadlines[post]
     due = max(deadline, view.now)
     held = next((entry.ref for entry in view.held_entries if entry.queue == post), None)
-    return OpenEvent(
+    return EventStatus(
         kind=kind,
         title=_cut(record.post.title if record else post),
         url=record.post.url if record else "",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from bot.engine.state import when
-from bot.reports.status import ListedRuling, Note, OpenEvent, Status
+from bot.reports.status import EventStatus, ListedRuling, Note, Status
 from bot.votes import Tally
 from parsers.wiki.text import escape, tidy
 
@@ -111,7 +111,7 @@ def _ruling(ruling: ListedRuling) -> list[_Cell]:
     ]
 
 
-def _event(event: OpenEvent) -> list[_Cell]:
+def _event(event: EventStatus) -> list[_Cell]:
     waits = "the Hiatus is over" if event.waits_for == "Hiatus" else f"{event.waits_for} is released"
     return [
         _Cell(f"{event.kind}: {event.title}", event.url),

@@ -13,7 +13,7 @@ from bot.engine.watchdog import RULE_ERRORS, describe_error
 from bot.game.agenda import ALARMS, Alarm, Task, schedule_of
 from bot.polling.poll import Poll
 from bot.rulings.happenings import add_task
-from parsers.house.schedules import SHORTEST, Once
+from parsers.house.schedules import SHORTEST, OneTime
 
 _REMEMBERED = 10  # times that have passed; an undo may bring one back into a cell
 
@@ -37,11 +37,11 @@ def _alarms_of(poll: Poll, trigger: Trigger, known: dict[str, Alarm]) -> Iterato
     occasion = trigger.occasion
     assert not isinstance(occasion, Watch | Heard)
     fresh = Alarm(
-        trigger.name, "", trigger.title, schedule_of(trigger), poll.now, not isinstance(occasion, Once | Moments)
+        trigger.name, "", trigger.title, schedule_of(trigger), poll.now, not isinstance(occasion, OneTime | Moments)
     )
     if not isinstance(occasion, Moments):
         alarm = known.get("", fresh)
-        if not known and isinstance(occasion, Once):
+        if not known and isinstance(occasion, OneTime):
             _report_if_past(poll, trigger, occasion.at)
         yield replace(
             alarm, title=trigger.title, due=occasion.next_after(max([alarm.since, *alarm.passed]), alarm.since)

@@ -9,7 +9,7 @@ from bot.config.files import read_text
 from bot.config.model import api_url, wiki_title
 from bot.dice.history import LogEdit
 from bot.dice.log import log_title, page_title
-from bot.dice.report import Report
+from bot.dice.report import DiceReport
 from bot.dice.verify import verify_pages, verify_text
 from bot.errors import UsageError
 from bot.game.dice_log import follow_redirects
@@ -18,14 +18,14 @@ from bot.sites.mediawiki.adapter import MediaWiki
 from bot.sites.protocols import Revision, Wiki
 
 
-def verify_log(config: Path, api: str | None, page: str | None, file: Path | None) -> Report:
+def verify_log(config: Path, api: str | None, page: str | None, file: Path | None) -> DiceReport:
     """The log is in a `file`, or on a `page` of the wiki at `api`, or else where the config says."""
     if file:
         return verify_text(read_text(file))
     return verify_page(*(_configured_log(config, page) if api is None else _named_log(api, page)))
 
 
-def verify_page(wiki: Wiki, title: str) -> Report:
+def verify_page(wiki: Wiki, title: str) -> DiceReport:
     """Check the log that begins on that page."""
 
     def as_edit(revision: Revision) -> LogEdit:

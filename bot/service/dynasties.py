@@ -7,7 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from bot.config.dynasties import Dynasty, GameFiles
+from bot.config.dynasties import DynastyKeys, GameFiles
 from bot.errors import Trouble, UsageError, log
 from bot.game.dice_keys import DICE_KEYS
 from bot.game.dice_log import LOG_STATE
@@ -36,7 +36,7 @@ class NextDynasty:
 Check = Callable[[GameFiles, Poll, Handover], NextDynasty]
 
 
-def earlier(config: Path) -> list[Dynasty]:
+def earlier(config: Path) -> list[DynastyKeys]:
     """The closed dynasties, newest first."""
     return GameFiles(config).dynasties[-2::-1]
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from bs4.element import Tag
 
-from parsers.blog.layout import Layout
+from parsers.blog.layout import BlogLayout
 from parsers.blog.soup import words_in
 from parsers.blog.times import read_times
 
@@ -16,7 +16,7 @@ _STAMP_DEPTH = 20  # elements round a stamp, within which its note lies
 _STAMP_PIECES = 6  # of text, over which markup may spread one stamp
 
 
-def lift_admin_note(body: Tag, layout: Layout, now: datetime) -> datetime | None:
+def lift_admin_note(body: Tag, layout: BlogLayout, now: datetime) -> datetime | None:
     """Remove the note, if it can be told from the post's own words, and tell when the post was last closed."""
     stamp = re.compile(layout.admin_stamp, re.IGNORECASE)
     if note := _note_before(body, stamp) or _note_after(body, stamp):

@@ -34,7 +34,7 @@ def _setting(kind: str, default: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class BlogLayout:
     """Where things are on the site. docs/sites.md explains each."""
 
     content: str = _setting(_CSS, "#main2")

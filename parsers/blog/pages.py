@@ -17,7 +17,7 @@ from bs4.dammit import EncodingDetector
 from bs4.element import NavigableString, PageElement, Tag
 
 from parsers.blog.admin_notes import lift_admin_note
-from parsers.blog.layout import Form, Layout, ListedPost, PageError
+from parsers.blog.layout import BlogLayout, Form, ListedPost, PageError
 from parsers.blog.messages import MAX_THREAD, VOTABLE, Author, Comment, Post, Status
 from parsers.blog.soup import MAX_TAGS, parse_page, readable_length, words_in
 from parsers.blog.times import STAMP, read_times
@@ -47,7 +47,7 @@ def decode(body: bytes, charset: str | None = None) -> str:
 class BlogPage:
     """A list of posts; or with `single`, one post and its comments; or any other page, which has no entries."""
 
-    def __init__(self, html: str, url: str, now: datetime, layout: Layout, single: bool = False) -> None:
+    def __init__(self, html: str, url: str, now: datetime, layout: BlogLayout, single: bool = False) -> None:
         self._url, self._now, self._layout = url, now, layout
         before, _, after = layout.post_path.strip("/").partition("{slug}")
         self._post_link = re.compile(rf"/{re.escape(before)}([^/]+){re.escape(after)}(?:/P\d+)?/?$")

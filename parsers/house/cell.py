@@ -19,7 +19,7 @@ _ALSO_GIVEN = ("roll", "result", "voted")  # the language binds these names itse
 ASIDES = ("BOUND", "ROUNDED", "_EXCEPT", "_TIES", "_WHERE", "_OR_INSTEAD")
 
 
-class Reading(NamedTuple):
+class PartRead(NamedTuple):
     meaning: Meaning
     end: int  # the index of the piece after it
 
@@ -49,8 +49,8 @@ class RuleCell:
     def starts_sentence(self, at: int) -> bool:
         return self.word(at - 1) in ("", ";", ".", "(", ":")
 
-    def name(self, at: int, end: int, terminal: str = "NAME") -> Reading:
-        return Reading(((terminal, self.text[self.pieces[at].start : self.pieces[end - 1].end]),), end)
+    def name(self, at: int, end: int, terminal: str = "NAME") -> PartRead:
+        return PartRead(((terminal, self.text[self.pieces[at].start : self.pieces[end - 1].end]),), end)
 
     def ends(self, at: int, names: frozenset[Key] | None = None) -> list[int]:
         """Where each known name that starts here ends, longest first; or each of these `names`."""
@@ -73,10 +73,10 @@ class RuleCell:
     def begins(self, at: int, *terminals: str) -> bool:
         return any(reading.terminal in terminals for reading in self.keywords(at))
 
-    def keywords(self, at: int, previous: str = "NAME") -> Iterator[Reading]:
+    def keywords(self, at: int, previous: str = "NAME") -> Iterator[PartRead]:
         """The longest first. `previous` is the terminal before."""
         key: Key = ()
-        found: list[tuple[Key, Reading]] = []
+        found: list[tuple[Key, PartRead]] = []
         for end in range(at, len(self.words)):
             word = self.words[end]
             if key and (word in ARTICLES or (word in ADVERBS and (*key, word) not in BEGINNINGS)):
@@ -85,12 +85,12 @@ class RuleCell:
             if (key and is_header) or (*key, word) not in BEGINNINGS:
                 break
             key += (word,)
-            found[:0] = [(key, Reading(meaning, end + 1)) for meaning in KEYWORDS.get(key, ())]
+            found[:0] = [(key, PartRead(meaning, end + 1)) for meaning in KEYWORDS.get(key, ())]
         for spelling, reading in found:
             if self._fits(reading, at, previous) and not self._is_meant_as_a_name(spelling, reading, at):
-                yield Reading((), reading.end) if reading.terminal == "FILLER" else reading
+                yield PartRead((), reading.end) if reading.terminal == "FILLER" else reading
 
-    def _fits(self, keyword: Reading, at: int, previous: str) -> bool:
+    def _fits(self, keyword: PartRead, at: int, previous: str) -> bool:
         """Some of the language's words count only in certain company."""
         match keyword.terminal, self.words[at]:
             case "_OF", _:
@@ -114,7 +114,7 @@ class RuleCell:
                 return ("result",) in self.bound
         return True
 
-    def _is_meant_as_a_name(self, spelling: Key, keyword: Reading, at: int) -> bool:
+    def _is_meant_as_a_name(self, spelling: Key, keyword: PartRead, at: int) -> bool:
         """A capital shows it in "Two Handed Sword", "Lower Deck", "Mine" and "Open Sea"."""
         typed = self.pieces[at].typed
         if len(spelling) > 1 and spelling not in RESERVED:  # "the Value of", where Value is a column

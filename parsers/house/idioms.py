@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from parsers.house.cell import ASIDES, Reading, RuleCell
+from parsers.house.cell import ASIDES, PartRead, RuleCell
 from parsers.house.keywords import ARTICLES, KEYWORDS, NUMBER_WORDS, Meaning
 
 GIVING = ("give", "gives", "pay", "pays")
@@ -34,58 +34,58 @@ _COUNT = re.compile(
 _HOLDER = ("PRONOUN", "holder")
 
 
-def idioms(cell: RuleCell, at: int, previous: str, keywords: list[Reading]) -> Iterator[Reading]:
+def idioms(cell: RuleCell, at: int, previous: str, keywords: list[PartRead]) -> Iterator[PartRead]:
     """Readings that take a look further on, and come before all others."""
     word, vocabulary = cell.words[at], cell.vocabulary
     if at in cell.asides and word == "(":  # it goes only with the keyword, as "(Max HP - HP)" is no aside
         yield from (keyword for keyword in cell.keywords(at + 1) if keyword.terminal in ASIDES)
     elif at in cell.asides or _is_idle_adjective(cell, at):
-        yield Reading((), at + 1)
+        yield PartRead((), at + 1)
     for end in cell.ends(at + 1, vocabulary.nouns):
         if word == "target" and (word,) in cell.bound and not cell.word(end).istitle():  # "the target player"
-            yield Reading(cell.name(at, at + 1).meaning, end)
+            yield PartRead(cell.name(at, at + 1).meaning, end)
         elif word in ("acting", "active", "performing") and not cell.ends(at):
-            yield Reading((("PRONOUN", "me"),), end)
+            yield PartRead((("PRONOUN", "me"),), end)
         elif word in ("another", "that") and previous == "VERB" and cell.word(at - 1) in GIVING:
             yield cell.name(at, end, "RECIPIENT")  # "give another player 2 Gold"
         elif word == "that" and cell.starts_sentence(at):
-            yield Reading((), at + 1)
+            yield PartRead((), at + 1)
     if word in ("+", "-") and previous in _BEFORE_AN_EFFECT and cell.text[cell.pieces[at].end :][:1].strip():
-        yield Reading((("VERB", "gain"), ("PLUS", word)), at + 1)  # "+1 Gold"
+        yield PartRead((("VERB", "gain"), ("PLUS", word)), at + 1)  # "+1 Gold"
     if word == "+" and previous == "NUMBER" and cell.pieces[at - 1].end == cell.pieces[at].start:  # "12+ Gold"
-        yield Reading((("OR_MORE", ">="),), at + 1)
+        yield PartRead((("OR_MORE", ">="),), at + 1)
     if (times := re.fullmatch(r"(\d{1,9})([a-z])", word)) and (times[2],) in cell.bound:  # "2X"
         product = (("NUMBER", times[1]), ("TIMES", "*"), ("NAME", cell.pieces[at].typed[-1]))
-        yield Reading((("_LP", ""), *product, ("_RP", "")), at + 1)
+        yield PartRead((("_LP", ""), *product, ("_RP", "")), at + 1)
     if word == "in" and previous == "NAME" and _is_all_an_amount(cell, at + 1):  # "its Price in Gold"
-        yield Reading((), at + 1)
+        yield PartRead((), at + 1)
     is_amount_of = word in ("amount", "number", "quantity") and cell.word(at + 1) == "of"
     if (
         is_amount_of
         and any(cell.begins(end, "_EQUAL_TO") for end in cell.ends(at + 2))
         and previous in ("VERB", "_ALSO")
     ):
-        yield Reading((), at + 2)  # "an amount of Gold equal to"
+        yield PartRead((), at + 2)  # "an amount of Gold equal to"
     if word == "to" and cell.word(at + 1) == "roll" and _begins_dice(cell, at + 2):  # "spend 1 Gold to roll DICE6"
-        yield Reading((("_THEN", ""),), at + 1)
+        yield PartRead((("_THEN", ""),), at + 1)
     if previous == "_THEN":  # ", gaining 1 Gem"
-        yield from (Reading(meaning, at + 1) for meaning in _verbs_of(word))
+        yield from (PartRead(meaning, at + 1) for meaning in _verbs_of(word))
     if word == "by" and _verbs_of(cell.word(at + 1)) and not cell.begins(at, "_BY_SPENDING"):
-        yield Reading((("_THEN", ""),), at + 1)
+        yield PartRead((("_THEN", ""),), at + 1)
     for keyword in keywords:
         if keyword.terminal == "_BECOMES" and previous in _BEFORE_AN_EFFECT and word.isalpha():  # "to become Cursed"
-            yield Reading((("PRONOUN", "same-doer" if word.endswith("s") else "doer"), *keyword.meaning), keyword.end)
+            yield PartRead((("PRONOUN", "same-doer" if word.endswith("s") else "doer"), *keyword.meaning), keyword.end)
         yield from _having_a_value(cell, at, keyword, previous)
         yield from counting_rows(cell, keyword, previous)
         if keyword.terminal == "_PER" and cell.word(at - 2) in ("plus", "minus"):  # "5 plus 2 for each Farm"
             yield keyword
         if previous == "NOUN" and keyword.terminal in _PREDICATES and _is_counted(cell, at):
             for verb in (*_having_a_value(cell, at, keyword, previous), keyword):
-                yield Reading((("_COUNTED", ""), ("PRONOUN", "it"), *verb.meaning), verb.end)
+                yield PartRead((("_COUNTED", ""), ("PRONOUN", "it"), *verb.meaning), verb.end)
         if previous == "NOUN" and keyword.terminal == "IS" and word == "not":  # "every player not in Forest"
-            yield Reading((("_WHOSE", ""), ("PRONOUN", "it"), *keyword.meaning), keyword.end)
+            yield PartRead((("_WHOSE", ""), ("PRONOUN", "it"), *keyword.meaning), keyword.end)
         if keyword.terminal == "PRONOUN" and _follows_a_condition(cell, at):
-            yield Reading((("_THEN", ""), *keyword.meaning), keyword.end)
+            yield PartRead((("_THEN", ""), *keyword.meaning), keyword.end)
         if word in ("me", "you", "them") and previous == "VERB" and cell.word(at - 1) in GIVING:
             yield cell.name(at, at + 1, "RECIPIENT")
 
@@ -100,13 +100,13 @@ def _follows_a_condition(cell: RuleCell, at: int) -> bool:
     return cell.words[at] in ("i", "you", "they") and not {"if", "on"}.isdisjoint(cell.words[:at]) and is_a_deed
 
 
-def counting_rows(cell: RuleCell, lead: Reading, previous: str) -> Iterator[Reading]:
+def counting_rows(cell: RuleCell, lead: PartRead, previous: str) -> Iterator[PartRead]:
     """Reads "at least 2 players are in Forest" as "there are at least 2 players who are in Forest"."""
     if previous in _BEFORE_A_CONDITION and lead.terminal in ("COMPARE", "NUMBER", "FRACTION"):
         starts = takewhile(lambda at: cell.word(at) not in ("and", ",", ";", "."), range(lead.end, lead.end + 7))
         ends = [end for start in starts for end in cell.ends(start, cell.vocabulary.nouns)]
         if any(cell.begins(end, *_PREDICATES) and _is_counted(cell, end) for end in ends):
-            yield Reading((("_THERE_IS", ""), *lead.meaning), lead.end)
+            yield PartRead((("_THERE_IS", ""), *lead.meaning), lead.end)
 
 
 def _is_counted(cell: RuleCell, end: int) -> bool:
@@ -132,7 +132,7 @@ def _is_all_an_amount(cell: RuleCell, at: int) -> bool:
     return any(end == cell.ends(at)[0] for end in cell.ends(at, cell.vocabulary.amounts))
 
 
-def _having_a_value(cell: RuleCell, at: int, lead: Reading, previous: str) -> Iterator[Reading]:
+def _having_a_value(cell: RuleCell, at: int, lead: PartRead, previous: str) -> Iterator[PartRead]:
     """Reads "has a Level of 3" and "with a Level above 3" as "'s Level is" and "whose Level is"."""
     is_with = lead.meaning == (("_WHOSE", ""),) and cell.words[at] == "with"
     is_and = lead.meaning == (("_AND", ""),) and any(word in ("with", "has", "have") for word in cell.words[:at])
@@ -150,17 +150,17 @@ def _having_a_value(cell: RuleCell, at: int, lead: Reading, previous: str) -> It
         )
         if lead.terminal == "HAS" and previous in _BEFORE_A_CONDITION:
             openings.append((_HOLDER, ("_S", "")))
-        yield from (Reading((*opening, *rest), end + is_of) for opening in openings)
+        yield from (PartRead((*opening, *rest), end + is_of) for opening in openings)
 
 
-def with_subject(readings: list[Reading], previous: str) -> Iterator[Reading]:
+def with_subject(readings: list[PartRead], previous: str) -> Iterator[PartRead]:
     """A condition may leave out its subject: "at least 3 Gold", "target is Cursed and has a Sword"."""
     verbs = {"HAS": (), "_IN": (("IS", "is"),), "COMPARE": (("HAS", "has"),), "NUMBER": (("HAS", "has"),)}
     for reading in readings if previous in _BEFORE_A_CONDITION else ():
         if reading.terminal == "IS" or (reading.terminal == "COMPARE" and previous in ("_AND", "_OR")):
-            yield Reading((("PRONOUN", "again"), *reading.meaning), reading.end)
+            yield PartRead((("PRONOUN", "again"), *reading.meaning), reading.end)
         if reading.terminal in verbs:
-            yield Reading((_HOLDER, *verbs[reading.terminal], *reading.meaning), reading.end)
+            yield PartRead((_HOLDER, *verbs[reading.terminal], *reading.meaning), reading.end)
 
 
 def _ends_a_gift_to_all(cell: RuleCell, at: int) -> bool:
@@ -171,7 +171,7 @@ def _ends_a_gift_to_all(cell: RuleCell, at: int) -> bool:
 
 def is_idle(cell: RuleCell, at: int, previous: str) -> bool:
     """Whether a word or mark may be passed over, if no other reading of it will do."""
-    following = next(cell.keywords(at + 1, ""), Reading((), 0)).terminal
+    following = next(cell.keywords(at + 1, ""), PartRead((), 0)).terminal
     is_last = all(each in (";", ".") for each in cell.words[at + 1 :])
     match cell.words[at]:
         case ";" | ".":

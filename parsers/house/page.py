@@ -10,7 +10,7 @@ from parsers.house import slips
 from parsers.names import excerpt, fold, nearest, straighten
 from parsers.tracker.frames import Frame, frame_of
 from parsers.tracker.values import is_blank
-from parsers.wiki.tables import Row, ScannedPage, scan
+from parsers.wiki.tables import ScannedPage, WikiRow, scan
 from parsers.wiki.text import visible
 
 Kind = Literal["action", "when", "term", "declaration"]
@@ -169,7 +169,7 @@ def _rows(page: ScannedPage, frame: Frame, kind: Kind, headers: list[str | None]
             yield found
 
 
-def _flaw(page: ScannedPage, row: Row, width: int) -> str:
+def _flaw(page: ScannedPage, row: WikiRow, width: int) -> str:
     if len(row.slots) > width:
         return "it has more cells than the table has headers"
     before_pipes = (page.text[cell.opens : cell.start] for cell in row.cells)

@@ -33,7 +33,7 @@ _PIECE = re.compile(
 Key = tuple[str, ...]  # a name's folded pieces
 
 
-class Piece(NamedTuple):
+class RulePiece(NamedTuple):
     kind: str
     typed: str
     folded: str
@@ -48,9 +48,10 @@ def split_unquoted(separator: str, text: str) -> list[str]:
     return [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
 
-def pieces_of(text: str) -> list[Piece]:
+def pieces_of(text: str) -> list[RulePiece]:
     return [
-        Piece(found.lastgroup or "", found[0], fold(found[0]) or ";", *found.span()) for found in _PIECE.finditer(text)
+        RulePiece(found.lastgroup or "", found[0], fold(found[0]) or ";", *found.span())
+        for found in _PIECE.finditer(text)
     ]
 
 

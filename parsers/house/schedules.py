@@ -31,7 +31,7 @@ _TOO_OFTEN = "A schedule cannot run more often than every 10 minutes."
 
 
 @dataclass(frozen=True)
-class Once:
+class OneTime:
     at: datetime
 
     def next_after(self, after: datetime, since: datetime) -> datetime | None:
@@ -83,7 +83,7 @@ class OnDays:
         return f"{which} at {' and '.join(f'{each:%H:%M}' for each in self.times)} UTC"
 
 
-Schedule = Once | Every | OnDays
+Schedule = OneTime | Every | OnDays
 
 
 def read_span(text: str) -> timedelta:
@@ -178,7 +178,7 @@ def _monthly(ordinal: str, day: str, times: tuple[time, ...]) -> OnDays | None:
     return OnDays(times, () if day == "day" else (_WEEKDAYS.index(day),), nth)
 
 
-def _once(words: str, times: tuple[time, ...]) -> Once | None:
+def _once(words: str, times: tuple[time, ...]) -> OneTime | None:
     weekday, _, rest = words.partition(" ")
     weekday, words = (weekday.rstrip(","), rest) if weekday.rstrip(",") in _WEEKDAYS else ("", words)
     found = next(filter(None, (re.fullmatch(pattern, words) for pattern in _DATES)), None)
@@ -193,4 +193,4 @@ def _once(words: str, times: tuple[time, ...]) -> Once | None:
         raise ValueError(f'There is no such date as "{words}".') from None
     if weekday and weekday != _WEEKDAYS[day.weekday()]:
         raise ValueError(f"{day} is a {day:%A}, not a {weekday.title()}.")
-    return Once(datetime.combine(day, times[0], UTC))
+    return OneTime(datetime.combine(day, times[0], UTC))

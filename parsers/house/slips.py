@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from parsers.names import excerpt
-from parsers.wiki.tables import Row, ScannedPage, Table
+from parsers.wiki.tables import ScannedPage, WikiRow, WikiTable
 from parsers.wiki.text import visible
 
 LINE_WITHOUT_PIPE = re.compile(r"^(?![ \t]*[|!]).*\|\|.*", re.M)
@@ -29,7 +29,7 @@ def outside_tables(page: ScannedPage) -> Iterator[str]:
         start = max(start, resume)
 
 
-def within(page: ScannedPage, table: Table, head: Row) -> Iterator[str]:
+def within(page: ScannedPage, table: WikiTable, head: WikiRow) -> Iterator[str]:
     for line in LINE_WITHOUT_PIPE.finditer(page.masked, table.start, table.end):
         if not line[0].lstrip(": ").startswith("{|"):
             yield f"The row {_first_cell(page.text[line.start() : line.end()])} is not read: it must begin with |."
@@ -40,7 +40,7 @@ def within(page: ScannedPage, table: Table, head: Row) -> Iterator[str]:
             break
 
 
-def run_together(row: Row, width: int) -> list[Row]:
+def run_together(row: WikiRow, width: int) -> list[WikiRow]:
     """The rows that were meant, where a |- between them is missing. Only the later ones are at fault."""
     cells = row.cells
     starts = [at for at, cell in enumerate(cells) if cell.starts_line]
@@ -50,6 +50,6 @@ def run_together(row: Row, width: int) -> list[Row]:
         return [row]
     problem = "a line with |- must come before it"
     return [
-        Row(row.start, row.body, row.end, "", row.masked, problem if start else row.problem, None, cells[start:end])
+        WikiRow(row.start, row.body, row.end, "", row.masked, problem if start else row.problem, None, cells[start:end])
         for start, end in zip(starts, [*starts[1:], len(cells)], strict=True)
     ]

@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Literal
 
 from parsers.house.pieces import split_unquoted
-from parsers.house.schedules import SPAN, Once, Schedule, read_schedule, read_span
+from parsers.house.schedules import SPAN, OneTime, Schedule, read_schedule, read_span
 from parsers.house.syntax import Mistake
 from parsers.names import excerpt, fold
 
@@ -121,10 +121,10 @@ def _match(pattern: str, text: str) -> re.Match[str] | None:
     return re.fullmatch(pattern, text, re.IGNORECASE)
 
 
-def _from_date(text: str) -> Once | None:
+def _from_date(text: str) -> OneTime | None:
     found = _match(r"(?:(?:on or )?after|from|(?:when )?it is) (.+)", text)
     schedule = read_schedule(found[1]) if found else None
-    return schedule if isinstance(schedule, Once) else None
+    return schedule if isinstance(schedule, OneTime) else None
 
 
 def _at_time(text: str) -> AtTime | None:

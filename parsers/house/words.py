@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from parsers.house.cell import MAX_NAME_WORDS, Reading, RuleCell
+from parsers.house.cell import MAX_NAME_WORDS, PartRead, RuleCell
 from parsers.house.idioms import GIVING, counting_rows, idioms, is_idle, with_subject
 from parsers.house.keywords import ARTICLES, KEYWORDS, RESERVED
 from parsers.house.pieces import without_articles
@@ -13,19 +13,19 @@ _BEFORE_ROWS = ("QUANTIFIER", "OTHER", "_FOR_EACH", "_RANDOM", "FUNCTION", "_THE
 _NEVER_IN_A_NAME = ("FILLER", "_MAY", "_INSTEAD", "_FOR_A_PRICE", "IF")
 
 
-def readings(cell: RuleCell, at: int, previous: str) -> list[Reading]:
+def readings(cell: RuleCell, at: int, previous: str) -> list[PartRead]:
     """The likeliest first. `previous` is the terminal before."""
     piece, deeds = cell.pieces[at], list(_deeds(cell, at))
     if deeds and previous == "_ALSO":  # in "gain 1 Gold and Blow Up", it is no thing to be gained
         return []
     if share := re.fullmatch(r"([0-9]{1,9}) / ([0-9]{1,9}) of", " ".join(cell.words[at : at + 4])):
-        return [Reading((("FRACTION", f"{share[1]}/{share[2]}"),), at + 4)]
+        return [PartRead((("FRACTION", f"{share[1]}/{share[2]}"),), at + 4)]
     is_own_name = previous == "_TO" and any(_own_name(cell, at, "_THEN")) and cell.is_unknown(at)
     if is_own_name:  # in "spend 1 Gold to Forage", Forage is nobody to pay
         return []
     names = list(_names(cell, at, previous))
     if piece.kind not in ("word", "mark"):
-        own = Reading(((piece.kind, piece.typed[1:-1] if piece.kind in ("STRING", "SLOT") else piece.typed),), at + 1)
+        own = PartRead(((piece.kind, piece.typed[1:-1] if piece.kind in ("STRING", "SLOT") else piece.typed),), at + 1)
         longer = [name for name in names if name.end > at + 1]
         return [*longer, *counting_rows(cell, own, previous), own, *with_subject([own], previous)]
     keywords = list(cell.keywords(at, previous))
@@ -41,11 +41,11 @@ def readings(cell: RuleCell, at: int, previous: str) -> list[Reading]:
         *ordered,
         *with_subject(keywords, previous),
         *_last_resorts(cell, at, names),
-        *([Reading((), at + 1)] if is_idle(cell, at, previous) else []),
+        *([PartRead((), at + 1)] if is_idle(cell, at, previous) else []),
     ]
 
 
-def _is_plainly_a_name(cell: RuleCell, at: int, keywords: list[Reading]) -> bool:
+def _is_plainly_a_name(cell: RuleCell, at: int, keywords: list[PartRead]) -> bool:
     """If so, it comes before a word of the language that is as long."""
     typed, key = cell.pieces[at].typed, (cell.words[at],)
     if key in cell.vocabulary.headers and any(each.terminal == "UNIT" for each in keywords):
@@ -55,20 +55,20 @@ def _is_plainly_a_name(cell: RuleCell, at: int, keywords: list[Reading]) -> bool
     )
 
 
-def _own_name(cell: RuleCell, at: int, previous: str) -> Iterator[Reading]:
+def _own_name(cell: RuleCell, at: int, previous: str) -> Iterator[PartRead]:
     """The move's own name adds nothing in "may spend 1 Energy to Forage" or "may Raid another player by ..."."""
     for end in range(min(at + MAX_NAME_WORDS, len(cell.words)), at, -1) if previous in ("_MAY", "_THEN") else ():
         if without_articles(cell.words[at:end]) in cell.own_names and "may" in cell.words[:at]:
-            yield from (Reading(((terminal, ""),), end) for terminal in ("STOP", "_CHOOSE"))
+            yield from (PartRead(((terminal, ""),), end) for terminal in ("STOP", "_CHOOSE"))
 
 
-def _deeds(cell: RuleCell, at: int) -> Iterator[Reading]:
+def _deeds(cell: RuleCell, at: int) -> Iterator[PartRead]:
     for end in range(min(at + MAX_NAME_WORDS + 2, len(cell.words)), at, -1) if cell.vocabulary.deeds else ():
         if deed := cell.vocabulary.deeds.get(without_articles(cell.words[at:end])):
-            yield Reading((("DEED", deed),), end)
+            yield PartRead((("DEED", deed),), end)
 
 
-def _names(cell: RuleCell, at: int, previous: str) -> Iterator[Reading]:
+def _names(cell: RuleCell, at: int, previous: str) -> Iterator[PartRead]:
     known, run = cell.ends(at), _run_end(cell, at)
     # In "Gold Coin" an unknown word makes one name with the known one beside it.
     # But not so in a new row's "Cargo one of Tea, Silk, Flag Red".
@@ -115,7 +115,7 @@ def _is_hyphen(cell: RuleCell, at: int) -> bool:
     return cell.words[at] == "-" and bool(cell.word(at + 1)) and " " not in cell.text[start - 1 : start + 2]
 
 
-def _last_resorts(cell: RuleCell, at: int, tried: list[Reading]) -> Iterator[Reading]:
+def _last_resorts(cell: RuleCell, at: int, tried: list[PartRead]) -> Iterator[PartRead]:
     """Capitalised words can be a name even if some are the language's own, and so can its unreserved words."""
     is_an_opening = cell.words[at] in (*ARTICLES, "then", "also", "otherwise", "else") and cell.starts_sentence(at)
     if cell.word(at - 1) in ("", ";") or is_an_opening:

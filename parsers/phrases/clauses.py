@@ -24,7 +24,7 @@ _TALLY = re.compile(r"\([\w :]*[0-9] ?(?:->|→) ?[0-9][\w ]*\)")  # "(Gold 10 -
 REACH = 2000  # characters: further than any sentence that a person writes
 
 
-class Context(NamedTuple):
+class Surroundings(NamedTuple):
     """With neither field set, every word is accounted for."""
 
     talk: bool = False
@@ -35,7 +35,7 @@ class Context(NamedTuple):
         return not self.talk and not self.unread
 
 
-PLAIN, TALK = Context(), Context(talk=True)
+PLAIN, TALK = Surroundings(), Surroundings(talk=True)
 
 
 @cached_if_short
@@ -49,8 +49,8 @@ def _clauses(typed: str) -> list[str]:
     return [words_of(clause) for clause in _CLAUSE_BREAK.split(without_smileys(typed))]
 
 
-def _unread(typed: str) -> Context:
-    return Context(unread=_BLANKED.sub("...", typed).strip(" \n,;:.-()") or typed)
+def _unread(typed: str) -> Surroundings:
+    return Surroundings(unread=_BLANKED.sub("...", typed).strip(" \n,;:.-()") or typed)
 
 
 def joins(between: str) -> bool:
@@ -60,7 +60,7 @@ def joins(between: str) -> bool:
 
 
 @lru_cache(maxsize=4)  # each phrase that has the verb asks about the same place
-def read_before(text: str, start: int) -> Context:
+def read_before(text: str, start: int) -> Surroundings:
     """What the words before a phrase make of it."""
     earlier = text[max(start - REACH, 0) : start]
     begins = sentence_start(earlier + text[start : start + 1])
@@ -84,7 +84,7 @@ def _may_read_on(lines: str) -> bool:
     return is_cut_short or known.SUPPOSITIONS.begin(known.BEFORE.skip(words))
 
 
-def _read_lead(typed: str) -> Context:
+def _read_lead(typed: str) -> Surroundings:
     """The words from the start of the sentence."""
     heading, colon, rest = without_smileys(typed).rpartition(": ")
     if colon:
@@ -139,14 +139,14 @@ def _embeds(words: str) -> bool:
     return not known.REASONS.begin(words) and bool(known.FRAMES.find(words) or known.DENIALS.find(words))
 
 
-def _read_heading(typed: str) -> Context:
+def _read_heading(typed: str) -> Surroundings:
     """The words before a colon."""
     if known.FRAMES.find(words_of(typed)):
         return TALK
     return PLAIN if all(map(_may_come_before, _clauses(typed))) else _unread(typed)
 
 
-def _read_setting(earlier: str, lead: str) -> Context:
+def _read_setting(earlier: str, lead: str) -> Surroundings:
     """What the lines and sentences before its own make of a phrase."""
     for line in reversed(earlier.split("\n")[:-1]):
         if line.rstrip().endswith(":") and MOVE not in line:
@@ -166,7 +166,7 @@ def _read_setting(earlier: str, lead: str) -> Context:
 
 
 @lru_cache(maxsize=4)
-def read_after(text: str, end: int, *, takes_no_object: bool = False) -> Context:
+def read_after(text: str, end: int, *, takes_no_object: bool = False) -> Surroundings:
     """What the rest of its sentence makes of a phrase. An object gives a lone verb another sense: "I rest my case"."""
     stop = sentence_end(text, end, REACH)
     typed, line_break, next_lines = text[end : stop.start()].partition("\n")
@@ -200,11 +200,11 @@ def _may_come_after(clause: str) -> bool:
     return known.GREETINGS.begin(clause.removeprefix("and ")) or (is_aside and not known.FRAMES.find(rest))
 
 
-def read_afterthoughts(text: str, end: int) -> Context:
+def read_afterthoughts(text: str, end: int) -> Surroundings:
     """Whether anything later in the message takes a phrase back, or adds to it."""
     later = text[end:]
     if retraction := known.RETRACTIONS.find(words_of(later)):
-        return Context(unread=retraction)
+        return Surroundings(unread=retraction)
     stop = sentence_end(text, end)
     begins = min(stop.end(), end + len(later.partition("\n")[0]))
     following = _BULLET.sub("", text[begins : begins + REACH]).lstrip()

@@ -10,15 +10,15 @@ from parsers.names import excerpt, fold
 from parsers.phrases.clauses import (
     PLAIN,
     TALK,
-    Context,
+    Surroundings,
     joins,
     read_after,
     read_afterthoughts,
     read_before,
     words_of,
 )
-from parsers.phrases.matches import Match, Search
-from parsers.phrases.openings import Form, has_clue
+from parsers.phrases.matches import Match, PhraseSearch
+from parsers.phrases.openings import OpeningForm, has_clue
 from parsers.phrases.rewording import further_values
 from parsers.phrases.sentences import Passage, ends_sentence, is_quoted, sentence_start
 from parsers.phrases.slots import Slot, TextSlot
@@ -72,7 +72,7 @@ def find_moves(
             slots[index, name] = slot_for(index, name)
         return slots[index, name]
 
-    search = Search(Passage(own_words(text)), phrases, slot_once)
+    search = PhraseSearch(Passage(own_words(text)), phrases, slot_once)
     matches = list(islice(search.matches(), MAX_MOVES + 1))
     blanked = _without_addressees(_blanked(search.passage.typed, matches), players)
     found = [_found(search, blanked, match, context) for match, context in _in_context(search, blanked, matches)]
@@ -139,7 +139,7 @@ def _runs(blanked: str, matches: list[Match]) -> list[list[Match]]:
     return runs
 
 
-def _in_context(search: Search, blanked: str, matches: list[Match]) -> Iterator[tuple[Match, Context]]:
+def _in_context(search: PhraseSearch, blanked: str, matches: list[Match]) -> Iterator[tuple[Match, Surroundings]]:
     """The words before and after a run bear on each of its moves."""
     before, previous_end = PLAIN, 0
     for run in _runs(blanked, matches):
@@ -148,9 +148,9 @@ def _in_context(search: Search, blanked: str, matches: list[Match]) -> Iterator[
         is_carried_on = not before.is_plain and _carries_on(between)
         before = TALK if is_quoted(blanked, first.start) else read_before(blanked, first.start)
         if before.is_plain and is_carried_on:
-            before = Context(unread=search.passage.typed[sentence_start(blanked[:previous_end]) : previous_end])
-        elif before.is_plain and first.is_whole and first.opening.form is Form.BARE:  # its "I" is further back
-            before = Context(unread=between)
+            before = Surroundings(unread=search.passage.typed[sentence_start(blanked[:previous_end]) : previous_end])
+        elif before.is_plain and first.is_whole and first.opening.form is OpeningForm.BARE:  # its "I" is further back
+            before = Surroundings(unread=between)
         is_lone_verb = len(run) == 1 and last.reading.words <= 2 and not last.reading.values
         parts = [before, read_after(blanked, end, takes_no_object=is_lone_verb), read_afterthoughts(blanked, end)]
         parts.append(_unclear_count(search.passage.typed, run))
@@ -159,12 +159,12 @@ def _in_context(search: Search, blanked: str, matches: list[Match]) -> Iterator[
         previous_end = end
 
 
-def _unclear_count(typed: str, run: list[Match]) -> Context:
+def _unclear_count(typed: str, run: list[Match]) -> Surroundings:
     """The "twice" of "I crawl and rest twice" may be of one move or of both."""
     for first, second in pairwise(run):
-        shares_subject = second.opening.form is Form.BARE and "then" not in typed[first.end : second.start]
+        shares_subject = second.opening.form is OpeningForm.BARE and "then" not in typed[first.end : second.start]
         if shares_subject and first.times == 1 < second.times:
-            return Context(unread=typed[second.reading.end : second.end])
+            return Surroundings(unread=typed[second.reading.end : second.end])
     return PLAIN
 
 
@@ -173,10 +173,10 @@ def _carries_on(between: str) -> bool:
     return BEFORE.fill(words_of(between)) and not any(mark in between for mark in ("?", '"', "\n\n"))
 
 
-def _found(search: Search, blanked: str, match: Match, context: Context) -> Found:
+def _found(search: PhraseSearch, blanked: str, match: Match, context: Surroundings) -> Found:
     reading, typed = match.reading, search.passage.typed
     phrase = search.phrases[match.opening.phrase_index]
-    subject = "I " if match.opening.form is Form.BARE and not match.is_reworded else ""
+    subject = "I " if match.opening.form is OpeningForm.BARE and not match.is_reworded else ""
     text = subject + " ".join(typed[match.start : reading.end].split())
     problem, doubt = match.problem, None
     if match.is_reworded:
@@ -199,7 +199,7 @@ def _found(search: Search, blanked: str, match: Match, context: Context) -> Foun
     )
 
 
-def _goes_on(typed: str, match: Match, context: Context) -> bool:
+def _goes_on(typed: str, match: Match, context: Surroundings) -> bool:
     return bool(context.unread) and typed.startswith(context.unread, match.end + 1)
 
 
@@ -210,7 +210,7 @@ def _corrected(text: str, match: Match) -> str:
     return " ".join(corrected[match.start :].split())
 
 
-def _loose_texts(search: Search, match: Match) -> dict[str, str]:
+def _loose_texts(search: PhraseSearch, match: Match) -> dict[str, str]:
     """The free texts that may have swallowed the rest of their sentence."""
     slot_for = search.matcher(match.opening).slot_for
     typed = " ".join(search.passage.typed[match.start : match.end].split())
@@ -223,7 +223,7 @@ def _loose_texts(search: Search, match: Match) -> dict[str, str]:
     }
 
 
-def _question(search: Search, match: Match, unread: str) -> str:
+def _question(search: PhraseSearch, match: Match, unread: str) -> str:
     """The reply that names the words which were not read, and gives the phrases to copy."""
     phrase, matcher = search.phrases[match.opening.phrase_index], search.matcher(match.opening)
     quoted = dict.fromkeys(_loose_texts(search, match), "(the text, in quotation marks)")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from parsers.names import excerpt, nearest
-from parsers.phrases.matching import Edit, Matcher, Reading
+from parsers.phrases.matching import Correction, Matcher, Reading
 from parsers.phrases.sentences import ends_sentence
 from parsers.phrases.slots import CONNECTIVE, NEAR, NumberSlot, Slot, TextSlot
-from parsers.phrases.templates import TELLING_WORDS, Group, Hole, Part, Phrase, Word
+from parsers.phrases.templates import TELLING_WORDS, Group, Hole, Part, Phrase, PhraseWord
 from parsers.phrases.vocabulary import OBJECTS
 
 MAX_UNREAD_SLOTS = 3
@@ -33,7 +33,7 @@ class _Attempt(NamedTuple):
     reading: Reading
     unread: tuple[_Unread, ...] = ()
     in_group: bool = False  # the author began an optional group
-    missing: Word | Hole | None = None  # the part at which the phrase broke off
+    missing: PhraseWord | Hole | None = None  # the part at which the phrase broke off
 
     @property
     def has_gaps(self) -> bool:
@@ -66,7 +66,7 @@ class _Diagnosis:
         if not (meant := next(filter(self._is_meant, faulty), None)):
             return None
         edits = tuple(
-            Edit(begins, begins + len(typed), mended)
+            Correction(begins, begins + len(typed), mended)
             for slot, begins, typed, _ in meant.unread
             if typed and (mended := slot.correction(typed))
         )
@@ -130,7 +130,7 @@ class _Diagnosis:
             groups = tuple(group for part in rest if isinstance(part, tuple) for group in part)
             clause_ends = [end for end in ends if self._ends_clause(end, groups)]
             return self._likeliest(slot, start, ends) or clause_ends[:1] or ends[-1:]
-        if not isinstance(following := rest[0], Word):
+        if not isinstance(following := rest[0], PhraseWord):
             return ends
         counted = isinstance(slot, NumberSlot)
         return [
@@ -183,7 +183,7 @@ class _Diagnosis:
     def _misspells(self, attempt: _Attempt) -> bool:
         """Whether the phrase broke off at a slip for its next literal word."""
         start = self.passage.skip_space(attempt.reading.end)
-        return isinstance(attempt.missing, Word) and any(
+        return isinstance(attempt.missing, PhraseWord) and any(
             nearest(self.passage.typed[start:end], [attempt.missing.text], NEAR)
             for end in self.passage.word_ends(start, 1)
         )

@@ -11,7 +11,7 @@ from parsers.phrases import vocabulary as known
 from parsers.phrases.clauses import REACH, words_of
 from parsers.phrases.malformed import diagnose
 from parsers.phrases.matching import Matcher, Reading
-from parsers.phrases.openings import Form, Opening, openings
+from parsers.phrases.openings import Opening, OpeningForm, openings
 from parsers.phrases.rewording import reworded
 from parsers.phrases.sentences import Passage, sentence_end
 from parsers.phrases.slots import NumberSlot, Slot
@@ -46,7 +46,7 @@ class Match(NamedTuple):
         return not self.problem and not self.is_reworded
 
 
-class Search:
+class PhraseSearch:
     def __init__(self, passage: Passage, phrases: Sequence[Phrase], slot_for: Callable[[int, str], Slot]) -> None:
         self.passage, self.phrases, self._slot_for = passage, phrases, slot_for
 
@@ -62,7 +62,11 @@ class Search:
             if previous and start < previous.end:
                 continue
             here = list(group)
-            own = [opening for opening in here if opening.form is Form.OWN or self._shares_subject(opening, previous)]
+            own = [
+                opening
+                for opening in here
+                if opening.form is OpeningForm.OWN or self._shares_subject(opening, previous)
+            ]
             found = list(self._whole(own))
             if not found and false_starts < MAX_FALSE_STARTS:
                 found = list(self._varied(own)) or self._faulty(own, here)
@@ -74,7 +78,7 @@ class Search:
 
     def _shares_subject(self, opening: Opening, previous: Match | None) -> bool:
         """Whether a bare verb takes its "I" from an earlier move of the sentence."""
-        if opening.form is not Form.BARE or not previous or previous.opening.verb_end is None:
+        if opening.form is not OpeningForm.BARE or not previous or previous.opening.verb_end is None:
             return False
         if opening.start - previous.end > REACH:
             return False

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from parsers.phrases.reported_rolls import read_faces
 from parsers.phrases.sentences import Passage, ends_sentence
 from parsers.phrases.slots import NameSlot, NumberSlot, Slot, TextSlot
-from parsers.phrases.templates import Group, Hole, Part, Phrase, Word
+from parsers.phrases.templates import Group, Hole, Part, Phrase, PhraseWord
 
 # Far more than any real move needs. It keeps the work at one place constant, however the text was contrived.
 MAX_STEPS = 500
@@ -20,7 +20,7 @@ _ROLLING = re.compile(
 _NEW_SENTENCE = re.compile(r"[ ,;()-]{0,6}+\n(?:\n|[A-Z])")
 
 
-class Edit(NamedTuple):
+class Correction(NamedTuple):
     """What should stand in place of a slip."""
 
     start: int
@@ -37,7 +37,7 @@ class Reading(NamedTuple):
     faces: tuple[str, ...] = ()
     last_slot: tuple[Slot, int] | None = None  # with its start, if nothing was read after it
     counted: bool = False  # the next word is what a number counts
-    edits: tuple[Edit, ...] = ()  # that would put its slips right
+    edits: tuple[Correction, ...] = ()  # that would put its slips right
 
 
 # A way into an optional group: all that would remain to be read, and the reading at the group's start.
@@ -88,7 +88,7 @@ class Matcher:
         self._steps += 1
         return self._steps <= MAX_STEPS
 
-    def start_of(self, part: Word | Hole, reading: Reading) -> int:
+    def start_of(self, part: PhraseWord | Hole, reading: Reading) -> int:
         """Where the next part would begin: past spaces, and past a comma or "the" that the template has."""
         passage = self.passage
         start = passage.skip_space(reading.end)
@@ -99,7 +99,7 @@ class Matcher:
             return start if isinstance(self.slot_for(part.name), NameSlot) else passage.skip_space(start + len("the"))
         return start
 
-    def advance(self, part: Word | Hole, reading: Reading) -> Iterator[Reading]:
+    def advance(self, part: PhraseWord | Hole, reading: Reading) -> Iterator[Reading]:
         """Each way of reading one more part."""
         start = self.start_of(part, reading)
         if isinstance(part, Hole):
@@ -130,7 +130,7 @@ class Matcher:
         return [
             (parts, entered)
             for parts, entered in self._entrances(groups, rest, reading)
-            if isinstance(parts[0], Word) and parts[0].end(self.passage, entered.end)
+            if isinstance(parts[0], PhraseWord) and parts[0].end(self.passage, entered.end)
         ]
 
     def display(self, phrase: Phrase) -> str:

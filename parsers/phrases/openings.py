@@ -22,7 +22,7 @@ _CLAUSE_START = re.compile(r"(?i)[^\w' ]|\b(?:and|then)\b")
 _ASIDE = re.compile(r",[^,]*,")
 
 
-class Form(Enum):
+class OpeningForm(Enum):
     OWN = auto()  # "I rest", "I hereby rest"
     OTHER = auto()  # "I'm resting", "I slowly rest"
     BARE = auto()  # "Resting", "...and rest"
@@ -32,7 +32,7 @@ class Opening(NamedTuple):
     start: int
     inserted: int  # characters between the subject and the verb; of two at one place, the fewer comes first
     phrase_index: int
-    form: Form
+    form: OpeningForm
     begun: Reading  # where the phrase's own words take up
     verb_end: int | None  # None unless the phrase is "I" and a verb
     is_synonym: bool = False
@@ -50,7 +50,7 @@ def openings(passage: Passage, phrases: Sequence[Phrase]) -> Iterator[Opening]:
         verb = _verb_of(phrase)
         for found in phrase.beginning.finditer(passage.folded):
             verb_end = phrase.lead[1].end(passage, passage.skip_space(found.start() + 1)) if verb else None
-            yield Opening(found.start(), 0, index, Form.OWN, Reading(found.start(), {}), verb_end)
+            yield Opening(found.start(), 0, index, OpeningForm.OWN, Reading(found.start(), {}), verb_end)
         if verb:
             yield from _by_verb(passage, index, verb)
 
@@ -69,12 +69,12 @@ def _by_verb(passage: Passage, index: int, verb: str) -> Iterator[Opening]:
                 continue  # the phrase's own beginning
             is_own = has_own_words and known.INSIDE.fill(words_of(between))
             if is_own or _only_helps(words_of(_ASIDE.sub(" ", between))):
-                form, inserted = Form.OWN if is_own else Form.OTHER, len(between.strip())
+                form, inserted = OpeningForm.OWN if is_own else OpeningForm.OTHER, len(between.strip())
                 yield Opening(subject.start("subject"), inserted, index, form, begun, found.end(), is_synonym)
         helper = _NO_SUBJECT.search(passage.folded, reach, at)
         start = helper.start() if helper else at
         if _begins_clause(passage.typed[reach:start]):
-            yield Opening(start, at - start, index, Form.BARE, begun, found.end(), is_synonym)
+            yield Opening(start, at - start, index, OpeningForm.BARE, begun, found.end(), is_synonym)
 
 
 def _only_helps(between: str) -> bool:

@@ -9,9 +9,9 @@ from parsers.phrases import vocabulary as known
 from parsers.phrases.clauses import read_after, read_before, words_of
 from parsers.phrases.malformed import diagnose
 from parsers.phrases.matching import Matcher, Reading
-from parsers.phrases.openings import Form, Opening
+from parsers.phrases.openings import Opening, OpeningForm
 from parsers.phrases.slots import NumberSlot, TextSlot
-from parsers.phrases.templates import Phrase, Word
+from parsers.phrases.templates import Phrase, PhraseWord
 
 _MOST_WORDS = 14  # after the verb
 _SMALL_WORDS = ("a", "an", "any", "as", "at", "by", "for", "from", "in", "my", "of", "on", "the", "to", "with")
@@ -33,7 +33,7 @@ def reworded(phrase: Phrase, matcher: Matcher, opening: Opening) -> Reading | No
         return None
     text = matcher.passage.typed
     before = read_before(text, opening.start)
-    if before.talk or (opening.form is Form.BARE and before.unread and not _follows_and(text, opening.start)):
+    if before.talk or (opening.form is OpeningForm.BARE and before.unread and not _follows_and(text, opening.start)):
         return None
     pieces = _in_order(phrase, matcher, opening.verb_end) or _in_any_order(phrase, matcher, opening.verb_end)
     sought = _size(phrase)
@@ -43,7 +43,7 @@ def reworded(phrase: Phrase, matcher: Matcher, opening: Opening) -> Reading | No
         return None
     # Half of a phrase will do, unless it is all in lower case: "I give up" is no gift to a player called Up.
     needed = max(sought, 1) if opening.is_synonym or typed.islower() else sought / 2
-    is_verb_alone = not typed and after.is_plain and opening.form is Form.OTHER and not opening.is_synonym
+    is_verb_alone = not typed and after.is_plain and opening.form is OpeningForm.OTHER and not opening.is_synonym
     if pieces.number < needed and not is_verb_alone:
         return None
     if after.unread and not _may_go_on(opening, pieces, words_of(after.unread), is_lone_verb=not sought):
@@ -62,14 +62,14 @@ def _follows_and(text: str, start: int) -> bool:
 
 def _may_go_on(opening: Opening, pieces: Pieces, rest: str, *, is_lone_verb: bool) -> bool:
     """Whether there is enough of a move to outweigh the unknown words after it."""
-    if opening.form is Form.BARE:  # "Attacking Bob with a stick", but not "Attacking Bob is rude"
+    if opening.form is OpeningForm.BARE:  # "Attacking Bob with a stick", but not "Attacking Bob is rude"
         is_detail = known.PREPOSITIONS.begin(rest) or known.SECOND_THOUGHTS.fill(rest)
         return is_detail and not known.FINITE_VERBS.find(rest) and (pieces.has_name or is_lone_verb)
     return pieces.has_name or is_lone_verb or pieces.number > 1 or len(rest.split()) == 1
 
 
-def _weighty_words(phrase: Phrase) -> list[Word]:
-    return [part for part in phrase.parts[2:] if isinstance(part, Word) and part.text not in _SMALL_WORDS]
+def _weighty_words(phrase: Phrase) -> list[PhraseWord]:
+    return [part for part in phrase.parts[2:] if isinstance(part, PhraseWord) and part.text not in _SMALL_WORDS]
 
 
 def _in_order(phrase: Phrase, matcher: Matcher, verb_end: int) -> Pieces | None:

@@ -20,7 +20,7 @@ _HOLE_WITH_ARTICLE = re.compile(rf"(\b(?:an?|the) )?{_HOLE.pattern}")
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class PhraseWord:
     text: str  # folded
     after_comma: bool
     is_capitalised: bool
@@ -56,11 +56,11 @@ class Hole:
 @dataclass(frozen=True, slots=True)
 class Group:
     flag: str | None
-    parts: tuple[Word | Hole, ...]
+    parts: tuple[PhraseWord | Hole, ...]
 
 
 # Neighbouring groups are one part, since they may come in any order.
-Part = Word | Hole | tuple[Group, ...]
+Part = PhraseWord | Hole | tuple[Group, ...]
 
 
 class Phrase:
@@ -144,11 +144,11 @@ class Phrase:
             position = found.end()
         return (*parts, *self._tokens(self._source[position:]))
 
-    def _tokens(self, text: str) -> tuple[Word | Hole, ...]:
+    def _tokens(self, text: str) -> tuple[PhraseWord | Hole, ...]:
         if stray := re.search(r"[\[\]{}]", _HOLE.sub("", text)):
             raise self._error(f'has a "{stray[0]}" that is unmatched or nested')
         return tuple(
-            Word(fold(word), bool(comma), word[0].isupper()) if word else Hole(name, bool(comma), bool(the))
+            PhraseWord(fold(word), bool(comma), word[0].isupper()) if word else Hole(name, bool(comma), bool(the))
             for comma, the, name, word in _TOKEN.findall(text)
         )
 
@@ -163,10 +163,10 @@ class Phrase:
                 raise self._error(f'uses the name "{name}" twice')
 
 
-def _leading_words(parts: tuple[Part, ...]) -> tuple[Word, ...]:
+def _leading_words(parts: tuple[Part, ...]) -> tuple[PhraseWord, ...]:
     words = []
     for part in parts:
-        if not isinstance(part, Word):
+        if not isinstance(part, PhraseWord):
             break
         words.append(part)
     return tuple(words)
@@ -184,7 +184,7 @@ def _misspellings(word: str) -> frozenset[str]:
     return frozenset(slips - {word})
 
 
-def _pattern(words: tuple[Word, ...], last_forms: tuple[str, ...] = ()) -> re.Pattern[str]:
+def _pattern(words: tuple[PhraseWord, ...], last_forms: tuple[str, ...] = ()) -> re.Pattern[str]:
     """Matches, with no width, where the words begin. The last may be spelt as any of `last_forms`."""
     pattern = ""
     for place, word in enumerate(words, 1):

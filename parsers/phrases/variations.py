@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 
 from parsers.names import excerpt
-from parsers.phrases.matching import Edit, Matcher, Reading
+from parsers.phrases.matching import Correction, Matcher, Reading
 from parsers.phrases.sentences import ends_sentence
-from parsers.phrases.templates import TELLING_WORDS, Hole, Phrase, Word
+from parsers.phrases.templates import TELLING_WORDS, Hole, Phrase, PhraseWord
 
 _IN_PLACE_OF = {"a": ("the",), "an": ("the",), "the": ("this",)}
 _TYPED_WORD = re.compile(r"\w+")
@@ -34,18 +34,18 @@ class LenientMatcher(Matcher):
             return None
         return reading, f'{cause} It should read "{self.display(phrase)}".'
 
-    def advance(self, part: Word | Hole, reading: Reading) -> Iterator[Reading]:
+    def advance(self, part: PhraseWord | Hole, reading: Reading) -> Iterator[Reading]:
         yield from super().advance(part, reading)
         if self.passage.typed.startswith(":", reading.end) and isinstance(part, Hole):
             yield from super().advance(part, reading._replace(end=reading.end + 1))
-        if isinstance(part, Word) and reading.words:
+        if isinstance(part, PhraseWord) and reading.words:
             start = self.start_of(part, reading)
             if typed := _TYPED_WORD.match(self.passage.folded, start):
                 yield from self._with_other_article(part, reading, typed)
                 if not reading.edits:
                     yield from self._with_slip(part, reading, typed)
 
-    def _with_other_article(self, word: Word, reading: Reading, typed: re.Match[str]) -> Iterator[Reading]:
+    def _with_other_article(self, word: PhraseWord, reading: Reading, typed: re.Match[str]) -> Iterator[Reading]:
         if typed[0] in _IN_PLACE_OF.get(word.text, ()):
             yield reading._replace(end=typed.end(), words=reading.words + 1, last_slot=None)
         elif typed[0] in _DETERMINERS and word.text in _DETERMINERS:
@@ -56,13 +56,13 @@ class LenientMatcher(Matcher):
         elif word.text == "the" or (word.text in _IN_PLACE_OF and self.passage.typed[typed.start()].isupper()):
             yield reading
 
-    def _with_slip(self, word: Word, reading: Reading, typed: re.Match[str]) -> Iterator[Reading]:
+    def _with_slip(self, word: PhraseWord, reading: Reading, typed: re.Match[str]) -> Iterator[Reading]:
         start, end = typed.span()
         meant = word.text.capitalize() if word.is_capitalised else word.text
         if typed[0] in (_DETERMINERS if word.text in _DETERMINERS else word.misspellings):
-            yield reading._replace(end=end, last_slot=None, edits=(Edit(start, end, meant),))
+            yield reading._replace(end=end, last_slot=None, edits=(Correction(start, end, meant),))
         if typed[0] not in _DENIALS and not self.runs_on(reading):  # the "Jnr" of "Birch Jnr" is a slip in a name
-            extra = Edit(start, self.passage.skip_space(end), "")
+            extra = Correction(start, self.passage.skip_space(end), "")
             yield from super().advance(word, reading._replace(end=end, edits=(extra,)))
         if reading.counted or not word.is_capitalised:
-            yield reading._replace(edits=(Edit(start, start, f"{meant} "),))
+            yield reading._replace(edits=(Correction(start, start, f"{meant} "),))

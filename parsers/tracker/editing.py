@@ -14,7 +14,7 @@ from parsers.tracker.sheets import Place, Sheet, row_key
 from parsers.tracker.sort_keys import key_in, with_key_for
 from parsers.tracker.splices import Splice
 from parsers.tracker.symbols import bare
-from parsers.wiki.tables import Cell, Unreadable
+from parsers.wiki.tables import Unreadable, WikiCell
 from parsers.wiki.text import tidy
 
 
@@ -74,7 +74,7 @@ def _with_cells(page: ParsedPage, changes: Mapping[Address, str | None]) -> Pars
     return edited
 
 
-def _splice_for(page: ParsedPage, address: Address, cell: Cell, value: str) -> Splice:
+def _splice_for(page: ParsedPage, address: Address, cell: WikiCell, value: str) -> Splice:
     """The edit of one cell, and of its sort key."""
     text = page.text
     sources = (text[each.start : each.end].strip(" ").rstrip() for _, each in page.typed_column(address))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from parsers.names import fold
 from parsers.tracker.cells import cell_name, is_heading
-from parsers.wiki.tables import MAX_CELLS, Cell, Row, ScannedPage, Table, check_limit
+from parsers.wiki.tables import MAX_CELLS, ScannedPage, WikiCell, WikiRow, WikiTable, check_limit
 from parsers.wiki.text import UNSEEN_STYLE, visible
 
 _SMALL_PRINT = re.compile(r"<(sup|small)>[^<]*+</\1>", re.I)
@@ -35,10 +35,10 @@ class Frame:
     """A table cut into header rows and body. Its lines run across, or down if it is `transposed`."""
 
     page: ScannedPage
-    table: Table
+    table: WikiTable
     titles: list[str]
-    head: list[Row]
-    body: list[Row]
+    head: list[WikiRow]
+    body: list[WikiRow]
     transposed: bool = False
 
     @cached_property
@@ -46,7 +46,7 @@ class Frame:
         return max(len(row.slots) for row in self.head)
 
     @cached_property
-    def lines(self) -> list[Row]:
+    def lines(self) -> list[WikiRow]:
         """In a transposed table, the rows that are its columns."""
         return [self.head[-1], *self.body]
 
@@ -86,7 +86,7 @@ class Frame:
         return Frame(self.page, self.table, self.titles, self.head, self.body, transposed=True)
 
 
-def frame_of(page: ScannedPage, table: Table, headings: list[str]) -> Frame | None:
+def frame_of(page: ScannedPage, table: WikiTable, headings: list[str]) -> Frame | None:
     """None for a table that has no cells, only serves to arrange other tables, or is of idle players."""
     titles = [visible(caption, inline=True) for caption in table.captions]
     rows = [row for row in table.rows if not (row.attributes and _is_left_out(row))]
@@ -107,7 +107,7 @@ def frame_of(page: ScannedPage, table: Table, headings: list[str]) -> Frame | No
     return frame
 
 
-def _rows_in_play(page: ScannedPage, rows: list[Row]) -> Iterator[Row]:
+def _rows_in_play(page: ScannedPage, rows: list[WikiRow]) -> Iterator[WikiRow]:
     """Without dividers, and without the rows from one that says "idle" to the next."""
     is_idle = False
     for row in rows:
@@ -123,25 +123,25 @@ def _says_idle(title: str) -> bool:
     return bool(_IDLE.search(title)) and not _ACTIVE.search(title)
 
 
-def _is_left_out(row: Row) -> bool:
+def _is_left_out(row: WikiRow) -> bool:
     return "sortbottom" in row.attributes or bool(UNSEEN_STYLE.search(row.attributes))
 
 
-def _is_divider(row: Row) -> bool:
+def _is_divider(row: WikiRow) -> bool:
     return len(row.cells) == 1 and row.cells[0].colspan == len(row.slots) > 1
 
 
-def _is_empty(page: ScannedPage, row: Row) -> bool:
+def _is_empty(page: ScannedPage, row: WikiRow) -> bool:
     return not any(page.masked[cell.start : cell.end].strip() for cell in row.cells)
 
 
-def _is_header_row(page: ScannedPage, row: Row) -> bool:
+def _is_header_row(page: ScannedPage, row: WikiRow) -> bool:
     """Whether every cell is a header, but for a blank corner."""
     corner, *others = row.cells
     return all(is_heading(page, cell) for cell in others) and (is_heading(page, corner) or not cell_name(page, corner))
 
 
-def _continues_header(page: ScannedPage, upper: Row, lower: Row) -> bool:
+def _continues_header(page: ScannedPage, upper: WikiRow, lower: WikiRow) -> bool:
     if not upper.spread or not _is_header_row(page, upper):
         return False
     if any(cell.rowspan > 1 for cell in upper.cells):
@@ -149,7 +149,7 @@ def _continues_header(page: ScannedPage, upper: Row, lower: Row) -> bool:
     return any(cell.colspan > 1 for cell in upper.cells) and _is_header_row(page, lower) and not _is_divider(lower)
 
 
-def _name_columns(page: ScannedPage, stacks: list[list[Cell | None]]) -> list[Header]:
+def _name_columns(page: ScannedPage, stacks: list[list[WikiCell | None]]) -> list[Header]:
     """Give each column the shortest of its names that no other column has."""
     choices = [_names(page, stack) for stack in stacks]
     uses = Counter(spelling for names in choices for spelling in names)
@@ -161,7 +161,7 @@ def _name_columns(page: ScannedPage, stacks: list[list[Cell | None]]) -> list[He
     return headers
 
 
-def _names(page: ScannedPage, stack: list[Cell | None]) -> dict[str, str]:
+def _names(page: ScannedPage, stack: list[WikiCell | None]) -> dict[str, str]:
     """The names of a column by their folded form: without units, as typed, and with its upper headers."""
     named = {name: cell for cell in stack if cell and (name := cell_name(page, cell))}
     if not named:

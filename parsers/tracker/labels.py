@@ -11,7 +11,7 @@ from parsers.tracker.hints import Hints
 from parsers.tracker.sheets import Place
 from parsers.tracker.templates import labelled_value
 from parsers.wiki.mask import NESTED, TEMPLATE, Hidden, cover, hidden_parts, mask, mask_inline
-from parsers.wiki.tables import Cell, ScannedPage
+from parsers.wiki.tables import ScannedPage, WikiCell
 from parsers.wiki.text import struck_parts, visible
 
 MAX_LABEL_CHARACTERS = 200
@@ -40,7 +40,7 @@ class Label(NamedTuple):
     """`is_marked` is false for a bare `Word: more words`, which may be mere prose."""
 
     name: str
-    where: Cell | Place
+    where: WikiCell | Place
     is_marked: bool = True
 
 
@@ -68,7 +68,7 @@ def template_labels(page: ScannedPage, hints: Hints) -> Iterator[Label]:
     prose = _outside_tables(page) if TEMPLATE in page.masked else ""
     for start, end in _templates(page, cover(prose, struck_parts(prose))):
         if found := labelled_value(page.text[start:end], hints):
-            yield Label(_name(found[0]), Cell(start + found[1].start, start + found[1].start, start + found[1].end))
+            yield Label(_name(found[0]), WikiCell(start + found[1].start, start + found[1].start, start + found[1].end))
 
 
 def _outside_tables(page: ScannedPage) -> str:
@@ -130,7 +130,7 @@ def _parameters(page: ScannedPage, start: int, end: int) -> Iterator[Label]:
 
 
 def _label(source: str, start: int, end: int, is_marked: bool = True) -> Label:
-    return Label(_name(visible(source, inline=True)), Cell(start, start, end), is_marked)
+    return Label(_name(visible(source, inline=True)), WikiCell(start, start, end), is_marked)
 
 
 def _name(text: str) -> str:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from parsers.names import did_you_mean, fold
 from parsers.tracker.addresses import Address, refusal
 from parsers.tracker.sheets import NamedRow, Place, Sheet, row_key
-from parsers.tracker.survey import Survey
-from parsers.wiki.tables import Cell, Unreadable
+from parsers.tracker.survey import PageSurvey
+from parsers.wiki.tables import Unreadable, WikiCell
 
 
 class Locator:
-    def __init__(self, survey: Survey, past_limit: str = "") -> None:
+    def __init__(self, survey: PageSurvey, past_limit: str = "") -> None:
         """A page that is `past_limit` has an empty survey, and that sentence as the reason for everything."""
         self.survey, self._past_limit = survey, past_limit
         self._sound_sheets: dict[str, list[Sheet]] = {}
@@ -89,7 +89,7 @@ class Locator:
                 if re.search(rf"(?<!\w){re.escape(fold(row))}(?!\w)", text[broken.body : broken.end].lower()):
                     raise Unreadable(f"{row}'s row in the {sheet.name} table cannot be read: {cause}.")
 
-    def locate(self, address: Address) -> Cell | Place | None:
+    def locate(self, address: Address) -> WikiCell | Place | None:
         """None if the row is absent."""
         if not address.table:
             return self._locate_label(address)
@@ -113,7 +113,7 @@ class Locator:
             raise refusal(address, "read", cause)
         return place
 
-    def _locate_label(self, address: Address) -> Cell | Place:
+    def _locate_label(self, address: Address) -> WikiCell | Place:
         same = self.survey.labels.get(fold(address.column))
         if not same:
             hint = did_you_mean(address.column, self.labels())
@@ -135,5 +135,5 @@ class Locator:
         return True
 
 
-def cell_at(where: Cell | Place | None) -> Cell | None:
+def cell_at(where: WikiCell | Place | None) -> WikiCell | None:
     return where.row.at(where.column) if isinstance(where, Place) else where

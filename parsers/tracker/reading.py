@@ -13,17 +13,17 @@ from parsers.tracker.pieces import Reader
 from parsers.tracker.retyping import PlainCells
 from parsers.tracker.shapes import Shape
 from parsers.tracker.sheets import Place
-from parsers.tracker.survey import Survey
-from parsers.wiki.tables import Cell, Unreadable, scan
+from parsers.tracker.survey import PageSurvey
+from parsers.wiki.tables import Unreadable, WikiCell, scan
 
 
 class ParsedPage:
     def __init__(self, text: str, shapes: tuple[Shape, ...], hints: Hints) -> None:
         self.text, self.shapes, self.hints = text, shapes, hints
         try:
-            self.locator = Locator(Survey(scan(text), shapes, hints))
+            self.locator = Locator(PageSurvey(scan(text), shapes, hints))
         except Unreadable as error:
-            self.locator = Locator(Survey(scan(""), (), hints), str(error))
+            self.locator = Locator(PageSurvey(scan(""), (), hints), str(error))
         self.survey = self.locator.survey
         self.plain_cells = PlainCells(self.locator)
         self._values: dict[Address, str | None] = {}  # those read so far
@@ -40,7 +40,7 @@ class ParsedPage:
         where = self.locator.locate(address)
         return None if where is None else self.read(address, cell_at(where))
 
-    def read(self, address: Address, cell: Cell | None) -> str:
+    def read(self, address: Address, cell: WikiCell | None) -> str:
         text, cause = cell_value(self.survey.page, cell, Reader(self.hints, address.column)) if cell else ("", "")
         if cause:
             raise refusal(address, "read", cause)
@@ -60,7 +60,7 @@ class ParsedPage:
             return [Address(address.table, row, address.column) for row in self.locator.rows(address.table)]
         return [] if address.table else [address]
 
-    def typed_column(self, address: Address) -> Iterator[tuple[str, Cell]]:
+    def typed_column(self, address: Address) -> Iterator[tuple[str, WikiCell]]:
         """The cells of the address's column that can be read, each with its text."""
         for each in self.column_of(address):
             with suppress(Unreadable):

@@ -20,7 +20,7 @@ class Shape:
     grid: bool = False
 
 
-class Match(NamedTuple):
+class ShapeMatch(NamedTuple):
     shape: Shape
     frame: Frame
     key: int
@@ -55,10 +55,10 @@ def is_titled(frame: Frame, name: str) -> bool:
     return any(f" {words} " in f" {' '.join(map(stem, title.split()))} " for title in frame.titles)
 
 
-def match_shapes(frames: list[Frame], shapes: list[Shape]) -> dict[int, Match]:
+def match_shapes(frames: list[Frame], shapes: list[Shape]) -> dict[int, ShapeMatch]:
     """The best shape for each table that has one, by the table's offset."""
     matches = [match for frame in frames for match in _candidates(frame, shapes)]
-    taken: dict[int, Match] = {}
+    taken: dict[int, ShapeMatch] = {}
     for match in sorted(matches, key=lambda match: -match.score):
         earlier = [other for other in taken.values() if other.shape.name == match.shape.name]
         if match.frame.table.start not in taken and (not earlier or _continues(match, earlier)):
@@ -66,7 +66,7 @@ def match_shapes(frames: list[Frame], shapes: list[Shape]) -> dict[int, Match]:
     return taken
 
 
-def _candidates(frame: Frame, shapes: list[Shape]) -> list[Match]:
+def _candidates(frame: Frame, shapes: list[Shape]) -> list[ShapeMatch]:
     found = [match for shape in shapes if (match := _match(frame, shape))]
     if frame.is_sideways:
         found = [match for match in found if match.is_named and match.columns]
@@ -84,24 +84,26 @@ def _candidates(frame: Frame, shapes: list[Shape]) -> list[Match]:
     return found
 
 
-def _match(frame: Frame, shape: Shape) -> Match | None:
+def _match(frame: Frame, shape: Shape) -> ShapeMatch | None:
     wanted = frozenset(map(fold, shape.columns))
     present = wanted & frame.spellings
     stems = [stem(header.name) for header in frame.headers]
     if stem(shape.name) in stems:
         key = stems.index(stem(shape.name))
         if present or key == frame.first_column:
-            return Match(shape, frame, key, present, is_named=True)
+            return ShapeMatch(shape, frame, key, present, is_named=True)
     others = [column for column, header in enumerate(frame.headers) if not header.spellings & wanted]
     name_stems = (*NAME_HEADERS, "player name", stem(f"{shape.name} name"))
     names = [column for column in others if stems[column] in name_stems]
     if names and ((present and 2 * len(present) >= len(wanted)) or is_titled(frame, shape.name)):
-        return Match(shape, frame, names[0], present, is_named=False)
+        return ShapeMatch(shape, frame, names[0], present, is_named=False)
     key = next((column for column in others if column >= frame.first_column), -1)
-    return Match(shape, frame, key, present, is_named=False) if key >= 0 and 2 * len(present) > len(wanted) else None
+    return (
+        ShapeMatch(shape, frame, key, present, is_named=False) if key >= 0 and 2 * len(present) > len(wanted) else None
+    )
 
 
-def _continues(match: Match, earlier: list[Match]) -> bool:
+def _continues(match: ShapeMatch, earlier: list[ShapeMatch]) -> bool:
     """Whether a further table belongs with those that a shape has: it adds columns, or repeats their headers."""
     if match.is_plain or any(other.frame.spellings == match.frame.spellings for other in earlier):
         return True

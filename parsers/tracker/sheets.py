@@ -14,7 +14,7 @@ from parsers.tracker.symbols import bare, split_marks
 from parsers.tracker.totals import is_totals, may_be_totals, stands_out
 from parsers.tracker.values import is_blank
 from parsers.wiki.mask import COMMENT, TEMPLATE
-from parsers.wiki.tables import Cell, Row, is_mistaken_break
+from parsers.wiki.tables import WikiCell, WikiRow, is_mistaken_break
 
 _LETTERS = re.compile(r"[A-Za-z]{1,2}")
 _DIGITS = re.compile(r"[0-9]{1,4}")
@@ -25,19 +25,19 @@ class NamedRow(NamedTuple):
     """A named row of a sheet. `column` is where it lies in `row` if the sheet is transposed or a grid."""
 
     name: str
-    row: Row
+    row: WikiRow
     column: int
     has_key_cell: bool = True  # a grid's square has none
 
     @property
-    def key_cell(self) -> Cell | None:
+    def key_cell(self) -> WikiCell | None:
         return self.row.at(self.column) if self.has_key_cell else None
 
 
 class Place(NamedTuple):
     """Where a value belongs. A short row may have no cell there."""
 
-    row: Row
+    row: WikiRow
     column: int
     width: int
 
@@ -105,7 +105,7 @@ class Sheet:
         return Place(entry.row, column, self.frame.width)
 
     @cached_property
-    def doubtful_rows(self) -> list[tuple[Row, str]]:
+    def doubtful_rows(self) -> list[tuple[WikiRow, str]]:
         """Rows in which a name may be hiding, with the cause."""
         page, doubts = self.frame.page, []
         for row in self.frame.body:
@@ -116,7 +116,7 @@ class Sheet:
                 doubts.append((row, cause))
         return doubts
 
-    def flaw(self, row: Row) -> str:
+    def flaw(self, row: WikiRow) -> str:
         """Why the row's cells may not be under their own headers; or nothing."""
         page, width = self.frame.page, self.frame.width
         if len(row.slots) > width and any(not is_blank(cell_name(page, cell)) for cell in row.slots[width:]):

@@ -14,7 +14,7 @@ from parsers.tracker.rewriting import restyle_name
 from parsers.tracker.sheets import Place, Sheet
 from parsers.tracker.values import is_blank
 from parsers.wiki.mask import COMMENT, mask
-from parsers.wiki.tables import BLANKS, Cell, Row, ScannedPage
+from parsers.wiki.tables import BLANKS, ScannedPage, WikiCell, WikiRow
 from parsers.wiki.text import escape, tidy
 
 _COMMENTS = re.compile(f"{COMMENT}+")
@@ -36,7 +36,7 @@ def apply(text: str, splices: Iterable[Splice]) -> str:
     return "".join((*pieces, text[at:]))
 
 
-def set_cell(page: ScannedPage, cell: Cell, value: str, writer: Writer) -> Splice | None:
+def set_cell(page: ScannedPage, cell: WikiCell, value: str, writer: Writer) -> Splice | None:
     """None if the change would lose some of the cell's markup."""
     masked = cell_mask(page, cell)
     # Comments on the lines below, such as a row commented out, are no part of the value.
@@ -73,7 +73,7 @@ def lengthen_row(page: ScannedPage, place: Place) -> Splice:
     return Splice(end, end, (_newline(page) + "| " if needs_own_line else " ||") * missing)
 
 
-def remove_row(page: ScannedPage, row: Row) -> Splice:
+def remove_row(page: ScannedPage, row: WikiRow) -> Splice:
     """Comments within the row's lines go with it. Those on lines of their own, or holding other rows, stay."""
     kept = []
     for run in _COMMENTS.finditer(page.masked, row.start, row.end):
@@ -118,11 +118,11 @@ def _usual_blank(sheet: Sheet) -> str:
     return escape(blanks.most_common(1)[0][0]) if blanks else "-"
 
 
-def _is_regular(row: Row, width: int) -> bool:
+def _is_regular(row: WikiRow, width: int) -> bool:
     return len(row.cells) == len(row.slots) == width and not row.problem
 
 
-def _cell_like(page: ScannedPage, models: list[Row], column: int, source: str) -> str:
+def _cell_like(page: ScannedPage, models: list[WikiRow], column: int, source: str) -> str:
     """A cell with the marks and padding of its column, and with the attributes that the whole column has."""
     cells = [row.cells[column] for row in models]
     cell = cells[-1]

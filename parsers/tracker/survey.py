@@ -10,15 +10,15 @@ from parsers.tracker.cells import cell_name
 from parsers.tracker.frames import Frame, frame_of
 from parsers.tracker.hints import NO_HINTS, Hints
 from parsers.tracker.labels import Label, prose_labels, row_labels, table_labels, template_labels
-from parsers.tracker.shapes import NAME_HEADERS, Match, Shape, is_titled, match_shapes, stem
+from parsers.tracker.shapes import NAME_HEADERS, Shape, ShapeMatch, is_titled, match_shapes, stem
 from parsers.tracker.sheets import Grid, Sheet, is_grid
-from parsers.wiki.tables import Cell, ScannedPage
+from parsers.wiki.tables import ScannedPage, WikiCell
 from parsers.wiki.text import headings, visible
 
 _TITLE_LINE = re.compile(r"'''[^']++''':?|;[^:]++:?")
 
 
-class Survey:
+class PageSurvey:
     """`sheets` holds the tables that are joined under each folded name."""
 
     def __init__(self, page: ScannedPage, shapes: tuple[Shape, ...], hints: Hints) -> None:
@@ -44,7 +44,7 @@ class Survey:
         for label in sorted((*prose_labels(self.page), *self._table_labels), key=_offset):
             if label.name:
                 found.setdefault(fold(label.name), []).append(label)
-        cells = (label.where for same in found.values() for label in same if isinstance(label.where, Cell))
+        cells = (label.where for same in found.values() for label in same if isinstance(label.where, WikiCell))
         taken = bytearray(len(self.page.text) + 1)  # 1 at each place that is part of a value
         for cell in cells:
             taken[cell.start : cell.end] = b"\1" * (cell.end - cell.start)
@@ -72,7 +72,7 @@ class Survey:
                         )
         return typed
 
-    def _unexpected(self, frame: Frame, matches: list[Match]) -> Sheet | None:
+    def _unexpected(self, frame: Frame, matches: list[ShapeMatch]) -> Sheet | None:
         """Read a table that no shape asked for."""
         if labels := [] if frame.table.problem else table_labels(frame):
             self._table_labels += labels

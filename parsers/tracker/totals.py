@@ -8,7 +8,7 @@ from parsers.tracker.cells import cell_name, is_heading
 from parsers.tracker.symbols import bare
 from parsers.tracker.values import is_blank
 from parsers.wiki.caching import cached_if_short
-from parsers.wiki.tables import Cell, ScannedPage
+from parsers.wiki.tables import ScannedPage, WikiCell
 
 _TOTAL = r"(?:(?:grand|sub|running|overall|combined|sum)[ -]?)?(?:totals?|sums?)|[σ∑]"
 _SURELY = re.compile(rf"{_TOTAL}")
@@ -26,7 +26,7 @@ def may_be_totals(name: str) -> bool:
     return bool(_SURELY.fullmatch(_word(name)) or _PERHAPS.fullmatch(_word(name)))
 
 
-def is_totals(page: ScannedPage, key: Cell, cells: Sequence[Cell | None], others_stand_out: bool) -> bool:
+def is_totals(page: ScannedPage, key: WikiCell, cells: Sequence[WikiCell | None], others_stand_out: bool) -> bool:
     """`key` holds a name that may be that of totals, and `cells` are the rest of its row."""
     name = cell_name(page, key)
     is_unlike_others = stands_out(page, key) and not others_stand_out
@@ -42,6 +42,6 @@ def _word(name: str) -> str:
     return fold(_REMARK.sub("", bare(name)))
 
 
-def stands_out(page: ScannedPage, cell: Cell) -> bool:
+def stands_out(page: ScannedPage, cell: WikiCell) -> bool:
     is_styled = "bold" in page.masked[cell.opens : cell.start]
     return is_styled or is_heading(page, cell) or bool(_EMPHASIS.match(page.masked, cell.start, cell.end))

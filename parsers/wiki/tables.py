@@ -34,7 +34,7 @@ class Unreadable(Exception):
 
 
 @dataclass(slots=True)
-class Cell:
+class WikiCell:
     """`opens:start` holds the attributes and their pipe, if any; `start:end` is the content with its padding."""
 
     opens: int
@@ -47,7 +47,7 @@ class Cell:
 
 
 @dataclass(slots=True, eq=False)
-class Row:
+class WikiRow:
     """`start:end` is whole lines from the row's `|-` on. `masked` is the part after that line, from `body`."""
 
     start: int
@@ -57,28 +57,28 @@ class Row:
     masked: str
     problem: str = ""
     # One cell a column, where spans are involved; None marks a hole.
-    spread: list[Cell | None] | None = None
-    _cells: list[Cell] | None = None
+    spread: list[WikiCell | None] | None = None
+    _cells: list[WikiCell] | None = None
 
     @property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[WikiCell]:
         """The cells typed in this row."""
         if self._cells is None:
             self._cells = list(self._split())
         return self._cells
 
     @property
-    def slots(self) -> list[Cell] | list[Cell | None]:
+    def slots(self) -> list[WikiCell] | list[WikiCell | None]:
         """The cell that shows in each column."""
         return self.spread or self.cells
 
-    def at(self, column: int) -> Cell | None:
+    def at(self, column: int) -> WikiCell | None:
         if self._cells is None:
             return next(islice(self._split(), column, None), None)
         slots = self.slots
         return slots[column] if column < len(slots) else None
 
-    def _split(self) -> Iterator[Cell]:
+    def _split(self) -> Iterator[WikiCell]:
         for line in _CELL_LINE.finditer(self.masked):
             is_header = line[1] == "!"
             first = opens = self.body + line.start(2)
@@ -86,18 +86,19 @@ class Row:
             for piece in (line[2].replace("!!", "||") if is_header else line[2]).split("||"):
                 end = opens + len(piece)
                 start = opens + _attributes_length(piece) if "|" in piece else opens
-                yield Cell(opens, start, self.body + line.end() if end == line_end else end, is_header, opens == first)
+                cell_end = self.body + line.end() if end == line_end else end
+                yield WikiCell(opens, start, cell_end, is_header, opens == first)
                 opens = end + 2
 
 
 @dataclass(slots=True, eq=False)
-class Table:
+class WikiTable:
     """A table with a `problem` cannot be trusted at all; a row with one spoils only itself."""
 
     start: int
     end: int = 0
     captions: list[str] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
+    rows: list[WikiRow] = field(default_factory=list)
     problem: str = ""
 
 
@@ -105,14 +106,14 @@ class Table:
 class ScannedPage:
     text: str
     masked: str
-    tables: list[Table]
+    tables: list[WikiTable]
 
 
 @dataclass(slots=True)
 class _OpenTable:
     """A table being scanned, and the row that it has reached."""
 
-    table: Table
+    table: WikiTable
     start: int
     body: int
     attributes: str = ""
@@ -125,7 +126,7 @@ class _OpenTable:
             body = cover(body, self.nested)
             self.nested = []
         if body[:2] == "| " or _CELL_LINE.search(body):
-            self.table.rows.append(Row(self.start, self.body, end, self.attributes, body, self.problem))
+            self.table.rows.append(WikiRow(self.start, self.body, end, self.attributes, body, self.problem))
         elif TEMPLATE in body:
             self.table.problem = _MADE_BY_TEMPLATE
         self.problem = ""
@@ -154,14 +155,14 @@ def scan(text: str) -> ScannedPage:
     return page
 
 
-def _find_tables(text: str, masked: str) -> list[Table]:
-    tables: list[Table] = []
+def _find_tables(text: str, masked: str) -> list[WikiTable]:
+    tables: list[WikiTable] = []
     stack: list[_OpenTable] = []
     # With a line break in front, a match starts at its line's offset and ends at the next line's.
     for line in _STRUCTURE.finditer("\n" + masked):
         (start, end), (mark, rest) = line.span(), line.groups()
         if mark is None:
-            tables.append(Table(start))
+            tables.append(WikiTable(start))
             stack.append(_OpenTable(tables[-1], end, end))
             check_limit(len(tables), MAX_TABLES, "tables")
             check_limit(len(stack), MAX_NESTING, "tables within one another")
@@ -203,7 +204,7 @@ def _attributes_length(piece: str) -> int:
     return len(before) + 1 if pipe and "[[" not in before and "-{" not in before else 0
 
 
-def _check_hidden_markup(text: str, table: Table, row: Row) -> None:
+def _check_hidden_markup(text: str, table: WikiTable, row: WikiRow) -> None:
     if COMMENT in row.masked and _SPLIT_MARK.search(row.masked):
         row.problem = "a comment splits the marks between its cells"
     if TEMPLATE not in row.masked:
@@ -220,9 +221,9 @@ def _check_hidden_markup(text: str, table: Table, row: Row) -> None:
             row.problem = "a template makes some of its pipes"
 
 
-def _spread_spans(table: Table, places: int) -> int:
+def _spread_spans(table: WikiTable, places: int) -> int:
     """Put each spanning cell in every column and row that it covers. Returns the page's new count of places."""
-    hanging: dict[int, tuple[Cell, int]] = {}
+    hanging: dict[int, tuple[WikiCell, int]] = {}
     for number, row in enumerate(table.rows):
         if not hanging and "span" not in row.masked.lower():
             continue

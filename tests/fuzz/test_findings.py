@@ -6,7 +6,7 @@ import pytest
 
 from bot.dice.log import read_entry
 from bot.dice.verify import verify_text
-from parsers.blog.layout import Layout
+from parsers.blog.layout import BlogLayout
 from parsers.blog.pages import BlogPage
 from parsers.blog.speech import read_speech
 from parsers.house.nodes import Mistake
@@ -100,7 +100,7 @@ def test_thousands_of_rows_of_totals_are_no_players():
 
 def test_a_post_is_found_within_thousands_of_empty_boxes():
     html = BLOG_PAGES[-1].replace("<p>I ", "<div>" * 3000 + "<p>I ", 1)
-    (entry,) = BlogPage(html, "https://blog.invalid/archive/post_2", NOW, Layout(), single=True).entries
+    (entry,) = BlogPage(html, "https://blog.invalid/archive/post_2", NOW, BlogLayout(), single=True).entries
     assert read_speech(entry.post.html.replace("<div>", "")).text.startswith("I pick a fight")
 
 

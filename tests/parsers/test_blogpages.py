@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parsers.blog.layout import Form, Layout, PageError
+from parsers.blog.layout import BlogLayout, Form, PageError
 from parsers.blog.messages import Author
 from parsers.blog.pages import BlogPage, decode
 from parsers.blog.speech import read_speech
@@ -26,7 +26,7 @@ def at(*parts: int) -> datetime:
 
 
 def read(html: str, single: bool = True, now: datetime | None = None, **changes: str) -> BlogPage:
-    return BlogPage(html, URL, now or at(12, 31), Layout.changed(changes), single)
+    return BlogPage(html, URL, now or at(12, 31), BlogLayout.changed(changes), single)
 
 
 def test_the_front_page():

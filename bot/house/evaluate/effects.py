@@ -140,7 +140,7 @@ def _set(effect: tree.Set, play: Play) -> None:
 
 
 @perform.register
-def _change(effect: tree.Change, play: Play) -> None:
+def _change(effect: tree.Adjust, play: Play) -> None:
     for cell in cells_of(effect.target, play):
         had = cell.amount()
         by = value_of(effect.by, play) * (had if effect.is_share else 1) * play.named.get(TIMES, 1)

@@ -219,7 +219,7 @@ def _random(expr: tree.Random, play: Play) -> Value:
 
 
 @value_of.register
-def _choice(expr: tree.Choice, play: Play) -> Value:
+def _choice(expr: tree.IfElse, play: Play) -> Value:
     return value_of(expr.then if is_met(expr.condition, play) else expr.otherwise, play)
 
 

@@ -80,7 +80,7 @@ def _sentence(effect: tree.Effect, words: Phrasing) -> str:
             return f"Refuse, saying {say(text)}"
         case tree.Set(target, value):
             return f"Set {say(target)} to {say(value)}."
-        case tree.Change(target, sign, by, bound, is_share):
+        case tree.Adjust(target, sign, by, bound, is_share):
             verb = {"+": "Increase", "-": "Decrease", "*": "Multiply", "/": "Divide"}[sign]
             ends = _STRICTLY if effect.is_strict else _bound(bound, words) or _floor(target) * (sign == "-")
             return f"{verb} {say(target)} by {say(by)}{' of itself' * is_share}{ends}."

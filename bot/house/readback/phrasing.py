@@ -128,7 +128,7 @@ class Phrasing:
                 return f"the count of {say(inner)}" if inner.many or inner.kind in ("list", "counts") else say(inner)
             case tree.TermValue(name, owner):
                 return possessive(say(owner), name) if owner else name
-            case tree.Choice(condition, then, otherwise):
+            case tree.IfElse(condition, then, otherwise):
                 return f"({say(then)} if {self.condition(condition)}, otherwise {say(otherwise)})"
             case tree.Truth(condition):
                 return f"(whether {self.condition(condition)})"

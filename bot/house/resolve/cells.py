@@ -200,9 +200,9 @@ def _scale(scope: Scope, verb: Node, cell: Node, rounding: Node, bound: Node) ->
     return _change(scope, target, verb.value, two, bound)
 
 
-def _change(scope: Scope, target: Expr, sign: str, by: Expr, bound: Node) -> tree.Change:
+def _change(scope: Scope, target: Expr, sign: str, by: Expr, bound: Node) -> tree.Adjust:
     as_amount(scope, replace(target, many=False))  # only to refuse a cell that is no number
-    return tree.Change(target, sign, by, read_bound(scope, bound, sign if sign in "+-" else "", by))
+    return tree.Adjust(target, sign, by, read_bound(scope, bound, sign if sign in "+-" else "", by))
 
 
 @reads(EFFECTS, "clear")

@@ -351,7 +351,7 @@ def _choice(scope: Scope, first: Node, condition: Node, second: Node) -> Expr:
     test, one, other = scope.whole_condition(condition), scope.value(first), scope.value(second)
     if "number" in (one.kind, other.kind):
         one, other = as_amount(scope, one), as_amount(scope, other)
-    return tree.Choice(
+    return tree.IfElse(
         test, one, other, kind=one.kind if one.kind == other.kind else "any", many=one.many and other.many
     )
 

@@ -73,7 +73,7 @@ class Set(Effect):
     value: Expr
 
 
-class Change(Effect):
+class Adjust(Effect):
     target: Expr
     sign: str
     by: Expr

@@ -117,7 +117,7 @@ class Random(Expr):
     is_secret: bool
 
 
-class Choice(Expr):
+class IfElse(Expr):
     condition: Condition
     then: Expr
     otherwise: Expr

@@ -19,7 +19,7 @@ from bot.sites.blognomic.listing import Listing, version_of
 from bot.sites.http import FIREWALL_STATUSES, Session, Sleep, site_root
 from bot.sites.plaintext import for_expressionengine
 from bot.sites.protocols import TRY_LATER, Memory, Missing, Moderated, Refused, SiteError, Survey, Thread, Unchanged
-from parsers.blog.layout import Form, Layout, PageError
+from parsers.blog.layout import BlogLayout, Form, PageError
 from parsers.blog.messages import MAX_THREAD, Author, Comment, Post
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class BlogNomic:
         sleep: Sleep = time.sleep,
     ) -> None:
         try:
-            self._layout = Layout.changed(selectors)
+            self._layout = BlogLayout.changed(selectors)
         except ValueError as error:
             raise UsageError(f"In the blog's selectors, {error}.") from None
         self._root = site_root("blog", url)

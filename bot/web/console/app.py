@@ -12,7 +12,7 @@ from bot.ledger.sign_ins import FORM_LASTS, SIGN_IN_LASTS
 from bot.service.private_orders import MAX_ORDER
 from bot.web.console import desk, player, public, sign_in
 from bot.web.console.guards import Door, Rate, form_of, new_stamp
-from bot.web.console.visit import Console, Visit, visit
+from bot.web.console.visit import Console, ConsoleVisit, visit
 from bot.web.shared.site import new_app
 
 MAX_FORM_BYTES = 32_000
@@ -31,7 +31,7 @@ def create_app(config: Path, address: str) -> Flask:
 
     @app.before_request
     def begin() -> None:
-        g.visit = Visit(console, door.token)
+        g.visit = ConsoleVisit(console, door.token)
         if request.endpoint in ("static", "shared.static"):  # even a refusal has the look
             return
         door.admit()

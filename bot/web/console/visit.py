@@ -29,7 +29,7 @@ class Console:
 
 
 @dataclass
-class Visit:
+class ConsoleVisit:
     console: Console
     token: str  # the browser's. A page that sets another has it sent.
     form: str = ""  # the id of the form that was sent, once its stamp is checked
@@ -51,8 +51,8 @@ class Visit:
         return self.console.pasts.setdefault(view.origin, Past())
 
 
-def visit() -> Visit:
-    current: Visit = g.visit
+def visit() -> ConsoleVisit:
+    current: ConsoleVisit = g.visit
     return current
 
 

@@ -20,7 +20,7 @@ def fingerprint(text: str) -> str:
 
 
 @dataclass
-class Edit:
+class UnsavedText:
     """Of a page or a cell."""
 
     text: str
@@ -39,7 +39,7 @@ class Edit:
 @dataclass
 class Drafts:
     boxes: dict[str, str] = field(default_factory=dict)  # by the field's name
-    edits: dict[str, Edit] = field(default_factory=dict)  # only those with a change
+    edits: dict[str, UnsavedText] = field(default_factory=dict)  # only those with a change
 
     @property
     def page_titles(self) -> list[str]:
@@ -51,13 +51,15 @@ class Drafts:
         written = [self.boxes.get(name, "") for name in ("title", "text", "order")]
         return [text for text in (*written, *(edit.text for edit in self.edits.values())) if text.strip()]
 
-    def edit_of(self, key: str, current: str, by: str) -> Edit:
+    def edit_of(self, key: str, current: str, by: str) -> UnsavedText:
         """The one in progress, or else a fresh one."""
-        return self.edits.get(key) or Edit(current, fingerprint(current), by)
+        return self.edits.get(key) or UnsavedText(current, fingerprint(current), by)
 
 
 def drafts_in(form: Form) -> Drafts:
     keys = [name.removeprefix("typed:") for name in form if name.startswith("typed:")]
-    edits = {key: Edit(form[f"typed:{key}"], form.get(f"base:{key}", ""), form.get(f"by:{key}", "")) for key in keys}
+    edits = {
+        key: UnsavedText(form[f"typed:{key}"], form.get(f"base:{key}", ""), form.get(f"by:{key}", "")) for key in keys
+    }
     boxes = {name: form[name] for name in _BOXES if name in form}
     return Drafts(boxes, {key: edit for key, edit in edits.items() if edit.is_changed})

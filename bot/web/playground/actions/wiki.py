@@ -3,7 +3,7 @@
 from bot.errors import UsageError
 from bot.replay.case import TRACKER
 from bot.reports.tables import ShownCell
-from bot.web.playground.drafts import PAGE, Edit, Form, fingerprint
+from bot.web.playground.drafts import PAGE, Form, UnsavedText, fingerprint
 from bot.web.playground.edits import cell_edit, page_edit
 from bot.web.playground.new_games import is_another_game, own_game
 from bot.web.playground.visit import Visit
@@ -77,7 +77,7 @@ def _focus_on_page(visit: Visit, title: str) -> str:
     return title
 
 
-def _warn_once_if_behind(edit: Edit, current: str, warning: str) -> None:
+def _warn_once_if_behind(edit: UnsavedText, current: str, warning: str) -> None:
     if edit.is_behind(current):
         edit.base = fingerprint(current)
         raise UsageError(f"{warning} Save again to put your text in its place.")
