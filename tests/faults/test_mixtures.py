@@ -1,7 +1,9 @@
 """Two kinds of trouble at once: the short forms of what the simulation has found."""
 
+import re
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -420,3 +422,17 @@ def test_a_restored_ledger_does_not_give_an_event_an_ending_that_was_saved_befor
     play.fight()
     play.do(wait="25h")
     assert [edit.summary.count("the end of the Fight") for edit in play.bot_edits()] == [1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_the_move"),
+    [("%d %B %Y %H:00", True), ("this morning", True), ("28/02/20 12:00", False), ("2020-02-28", False)],
+)
+def test_a_time_that_is_put_back_by_hand_is_not_the_move_that_sets_it(typed, is_the_move):
+    play = Play("raids")
+    play.do("Fern", "I produce Resources")
+    tracker = play.wiki.text("Gamestate")
+    play.clock.advance(timedelta(hours=1))
+    play.wiki.edit("Gamestate", re.sub(r"\d\d/\d\d/\d\d \d\d:\d\d", play.clock.now.strftime(typed), tracker), "Fern")
+    step = play.do("Fern", "I produce Resources")
+    assert ("Already done by hand" in play.said(step)) == is_the_move

@@ -17,6 +17,7 @@ from bot.engine.state import Message, State
 from bot.engine.triggers import Happening
 from bot.game.cells import value_in
 from bot.game.view import GameView
+from bot.house.values import read_time
 from bot.rulings.decide import Happened, Posted, try_out
 from bot.rulings.explaining.amounts import ONE, Amount, Shift, shift_of
 from bot.rulings.explaining.edit import Difference, Edit
@@ -203,11 +204,17 @@ class Trials:
         shift: dict[Amount, int] = {}
         for change in ruling.visible:
             cell, after = folded(change.address), change.after
-            # Nobody types the very minute of their edit, or in the bot's style.
+            # Nobody types the very minute of their edit, or in the bot's style. But a revert is no new time.
             if after and self._clock_time in after and cell in self.difference.cells:
-                after = self.difference.texts(cell)[1]
+                before, typed = self.difference.texts(cell)
+                after = typed if _goes_back(before, typed) == _goes_back(before, after) else after
             shift |= shift_of(cell, change.before, after)
         return shift
+
+
+def _goes_back(before: str, after: str) -> bool:
+    old, new = read_time(before), read_time(after)
+    return old is not None and new is not None and new < old
 
 
 def _plain(number: Decimal) -> Decimal:
