@@ -20,7 +20,7 @@ from bot.reports import wording
 from bot.reports.diffs import text_diff
 from bot.reports.ruling_view import RulingView, shown_to
 from bot.rulings.account.ownership import Edited, carries_out, cells_of, note_revision
-from bot.rulings.restored import adopt_notice, adopt_passed_save, adopt_save, correct_the_blog, passed_save
+from bot.rulings.restored import adopt_notice, adopt_passed_save, adopt_save, correcting_the_blog, passed_save
 from bot.rulings.telling import answer, deliver
 from bot.sites.protocols import Conflict, Revision, SaveRefused, SiteError, UnknownOutcome
 from parsers.tracker import Tracker, Unreadable
@@ -145,8 +145,8 @@ def _hold_refused(poll: Poll, entry: Entry, head: Tracker, refusal: str) -> None
     poll.record(entry)
     ruling = shown_to(PUBLIC, entry, poll)
     log.warning("%s held: %s (%s)", ruling.ref, ruling.label, refusal)
-    correct_the_blog(poll, entry)
-    poll.notify(entry.ref, entry.post, wording.held(ruling, poll.bot_name), entry.item, verdict="held")
+    text = correcting_the_blog(poll, entry, wording.held(ruling, poll.bot_name))
+    poll.notify(entry.ref, entry.post, text, entry.item, verdict="held")
 
 
 def conclude(
@@ -220,9 +220,8 @@ def _announce(poll: Poll, entry: Entry, notice_of: Callable[[RulingView], str]) 
     log.info("%s %s: %s", ruling.ref, "held" if ruling.stage == "disputed" else "accepted", ruling.label)
     gives_verdict = ruling.stage == "disputed" or (is_first and entry.kind in ("move", "deadline"))
     if is_needed:
-        correct_the_blog(poll, entry)
-        verdict = ruling.verdict if gives_verdict else ""
-        poll.notify(entry.ref, entry.post, notice_of(ruling), entry.item, verdict=verdict)
+        notice = correcting_the_blog(poll, entry, notice_of(ruling))
+        poll.notify(entry.ref, entry.post, notice, entry.item, verdict=ruling.verdict if gives_verdict else "")
     for post, text in ruling.announcements if is_first else ():
         poll.notify(entry.ref, post, text, entry.item)
 

@@ -23,7 +23,7 @@ from bot.rulings.decide import Cause, Posted, TimerDue, Wait, decide
 from bot.rulings.dice import dice_for
 from bot.rulings.messages import message_of
 from bot.rulings.restored import (
-    correct_the_blog,
+    correcting_the_blog,
     doubts_about_rejecting,
     forgotten_ending,
     passed_save,
@@ -175,8 +175,7 @@ def refuse(poll: Poll, entry: Entry, ruling: Ruling) -> None:
     elif is_news:
         shown = shown_to(PUBLIC, entry, poll)
         log.info("%s %s: %s (%s)", shown.ref, shown.verdict, shown.label, " ".join(shown.lines))
-        correct_the_blog(poll, entry)
-        text = words_for(shown)
+        text = correcting_the_blog(poll, entry, words_for(shown))
         poll.notify(entry.ref, entry.post, text, entry.item, verdict=shown.verdict, rationed=entry.kind == "move")
 
 

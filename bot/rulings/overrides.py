@@ -18,7 +18,7 @@ from bot.reports.ruling_view import shown_to
 from bot.rulings.account.reverts import Aftermath
 from bot.rulings.apply import apply_hidden
 from bot.rulings.decide import Posted, Undo, try_out
-from bot.rulings.restored import adopt_notice, correct_the_blog, may_have_been_told_otherwise
+from bot.rulings.restored import adopt_notice, correcting_the_blog, may_have_been_told_otherwise
 from bot.rulings.resuming import own_move
 from bot.rulings.telling import answer
 
@@ -71,8 +71,7 @@ def dismiss(poll: Poll, ref: str) -> str:
     entry.dismiss()
     poll.record(entry)
     text = f"{entry.ref} is dismissed: {outcome}.{rest}"
-    correct_the_blog(poll, entry)
-    poll.notify(entry.ref, entry.post, text, entry.item)
+    poll.notify(entry.ref, entry.post, correcting_the_blog(poll, entry, text), entry.item)
     answer(poll, entry, lambda ruling: f"Dismissed: {ruling.label}. {text}")
     poll.retry_holds()
     return text

@@ -34,6 +34,7 @@ class PassedSave:
     changes: list[Change]
 
 
+_CORRECTION = "It was ruled on otherwise before the bot's ledger was restored. Any result that was saved then stands."
 _PASSED_SAVES = Fact("passed saves", dict[str, PassedSave])  # by ref
 _ENDED_BEFORE = Fact("ended before a restore", list[str])  # the posts of Events whose results were saved already
 
@@ -168,16 +169,18 @@ def adopt_notice(poll: Poll, entry: Entry) -> bool:
     return True
 
 
-def correct_the_blog(poll: Poll, entry: Entry) -> None:
-    """Call this before giving a verdict. If the blog has another in that notice's place, the new one must follow it."""
+def correcting_the_blog(poll: Poll, entry: Entry, notice: str) -> str:
+    """The text to send for a verdict. If the blog has another in that notice's place, this one follows it."""
     ledger, is_corrected = poll.ledger, False
     verdict = "dismissed" if entry.stage == "dismissed" else entry.verdict
     while told := ledger.verdict_on_blog(entry.post, marker_of(entry.ref, ledger.count_notices(entry.ref) + 1)):
         if told == verdict or _first_ruling_stands(poll, entry) or not adopt_notice(poll, entry):
-            return
+            return notice
         is_corrected = is_corrected or told != "held"
-    if is_corrected:
-        poll.report(f"{entry.ref} is now {verdict}. It was ruled on otherwise before the ledger was restored.")
+    if not is_corrected:
+        return notice
+    poll.report(f"{entry.ref} is now {verdict}. It was ruled on otherwise before the ledger was restored.")
+    return f"{notice}\n{_CORRECTION}"
 
 
 def _first_ruling_stands(poll: Poll, entry: Entry) -> bool:
@@ -194,11 +197,7 @@ def _has_ended_before(poll: Poll, entry: Entry) -> bool:
 
 
 def doubts_about_rejecting(poll: Poll, entry: Entry) -> list[str]:
-    """A message that is late now may have been in time at first, and have a saved result whose notice was lost."""
-    if entry.item is None or entry.item.written is None:
-        return []
-    if _has_ended_before(poll, entry):
-        return ["Its result was saved before the bot's ledger was restored, and may have counted this."]
-    if _passed_saves(poll) and poll.ledger.verdict_on_blog(entry.post, marker_of(entry.ref)) == "accepted":
-        return ["It was accepted before the bot's ledger was restored, and any result that was saved then stands."]
-    return []
+    """A Response that is late now may have been in time the first time, though its notice was never sent."""
+    is_late = entry.item is not None and entry.item.written is not None
+    doubt = "Its result was saved before the bot's ledger was restored, and may have counted this."
+    return [doubt] if is_late and _has_ended_before(poll, entry) else []

@@ -417,7 +417,7 @@ def test_a_restored_ledger_does_not_give_an_event_an_ending_that_was_saved_befor
     with cached():
         play.do(wait="1m")
     play.do(wait="1m")
-    assert "any result that was saved then stands" in play.said(first)
+    assert "Any result that was saved then stands" in play.said(first)
     play.do("Birch", "I travel to Cabin.")
     play.fight()
     play.do(wait="25h")

@@ -109,6 +109,8 @@ def _each_ruling_is_carried_out(record, rulings):
 
 
 def _fault_of_saved(ruling, deed, record):
+    if ruling.label.startswith("Rename "):  # it is saved again if someone has put the old word back
+        return None
     if len(ruling.saves) > 1 or (deed.is_by_hand and not ruling.is_forced):
         return "a move is written twice"
     if ruling.notices:
@@ -179,6 +181,7 @@ def _each_event_ends_once(record, rulings):
 
 def _each_undo_is_written(record, rulings):
     labels = {ruling.label for ruling in rulings.values()} | {hold["move"] for held in record.holds for hold in held}
+    labels |= {heading_of(text)[1] for _, text in record.told}  # the undoing of a private order is private
     said = [text for _, text, *_ in [*notices_in(record), *record.told]]
     for ref, ruling in rulings.items():
         is_by_hand = any(re.search(rf"(?s){ref} .* by hand", text) for text in said)

@@ -84,10 +84,12 @@ class Outcome:
         return self.ruling.says("its working is lost") and any(each.says("may have counted this") for each in there)
 
     def _was_rejected_first(self, other):
-        """A restored ledger may reject what it had accepted. That counts if it came before this ruling's result."""
+        """A restored ledger may change a verdict. That counts if it came before this ruling's result."""
         said = "\n".join(text for post, text in self.record.notices if post == self.ruling.post)
-        is_rejected = other.last_verdict == "Rejected" and not other.says(RESULT_STANDS)
-        return is_rejected and other.notices[-1] in said.partition("→")[0]
+        is_in_time = other.notices[-1] in said.partition("→")[0] and self.ruling.notices != [RESULT_STANDS]
+        if other.last_verdict == "Rejected":
+            return is_in_time
+        return other.says(RESULT_STANDS) and other is not self.ruling and not is_in_time
 
     def moves_on_its_post(self, pattern):
         """The groups of each accepted move that matches, in the order of the last."""

@@ -8,7 +8,7 @@ from itertools import pairwise
 from tests.simulation.model.pages import TRACKER, in_old_names
 from tests.simulation.model.record import BOT, Edit
 
-RESULT_STANDS = "any result that was saved then stands"
+RESULT_STANDS = "Any result that was saved then stands"
 _NOTICE = re.compile(r"(?s)\s*(.*?) (\[ref (\w{6})[/\d]*\])")
 _HEADING = re.compile(r'(Accepted|Rejected|Held|No longer held): (\w+, "[^"]*"|[^.]*)\.')
 _FAME_BY_HAND = re.compile(r'The rule "a player gains Gems" applies to (\w+)\.\s+Already done by hand')
@@ -95,8 +95,8 @@ def rulings_in(record):
 
 def _place_unannounced_endings(rulings):
     """A restored ledger may reject an Event whose ending it had saved and not announced. That notice stands for it."""
-    openings = [each for each in rulings.values() if each.says(RESULT_STANDS)]
-    openings = [each for each in openings if re.search("I (auction|pick)", each.label)]
+    corrected = [each for each in rulings.values() if each.says(RESULT_STANDS) and each.last_verdict == "Rejected"]
+    openings = [each for each in corrected if re.search("I (auction|pick)", each.label)]
     endings = [each for each in rulings.values() if each.label.startswith("the end of") and not each.notices]
     for opening, ending in zip(openings, endings, strict=False):
-        ending.post, ending.notices = opening.post, ["Its result stands."]
+        ending.post, ending.notices = opening.post, [RESULT_STANDS]
