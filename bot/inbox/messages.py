@@ -33,7 +33,7 @@ def store_messages(
     # A comment with an id may be stored under any time, since its own can be changed.
     since = min((AT_ONCE if each.id else each.time for each in rest), default=FOREVER) if start else AT_ONCE
     known = ledger.digests(post.id, since)
-    intake = _Intake(poll, seen, is_followed)
+    intake = _Intake(poll, seen, is_followed, poll.deadlines.get(post.id) if old and not old.complete else None)
     for position, item in _messages(poll, thread, start, {key: digest for key, (digest, _) in known.items()}, seen):
         if item.key in known:
             digest, is_pending = known.pop(item.key)
@@ -51,8 +51,9 @@ def store_messages(
 class _Intake:
     """Stores the messages of one reading of a thread, the post first."""
 
-    def __init__(self, poll: Poll, seen: datetime, is_followed: bool) -> None:
-        self._poll, self._seen, self._is_followed = poll, seen, is_followed
+    def __init__(self, poll: Poll, seen: datetime, is_followed: bool, deadline: datetime | None) -> None:
+        """`deadline` is that of the thread's Event, if the blog has been keeping comments from the bot."""
+        self._poll, self._seen, self._is_followed, self._deadline = poll, seen, is_followed, deadline
         self._post_due = poll.now  # no comment comes before its post
         self.authors: dict[Author, None] = {}  # of the new messages
 
@@ -67,9 +68,12 @@ class _Intake:
         due = max(self._seen if is_late else written, self._post_due)
         if item.kind == "post":
             self._post_due = due
+        elif self._deadline and written <= self._deadline:
+            due = min(due, self._deadline)
         if due != written:
             item = replace(item, time=due, written=written)
-        poll.ledger.put_item(item, due, written, position, digest)
+        # A deadline that has passed is held for such a comment, which must come before the hold is looked at again.
+        poll.ledger.put_item(item, due if due >= poll.now else AT_ONCE, written, position, digest)
 
     def update(self, item: Item, position: int, old_digest: str, *, is_pending: bool) -> None:
         """Take in a message that is stored already, and may have been edited."""

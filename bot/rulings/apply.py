@@ -243,4 +243,4 @@ def continue_message(poll: Poll, entry: Entry) -> None:
         # A move such as "I crawl twice" keeps its message at the same offset until its last time.
         repeats = entry.item.repeats + 1 if entry.end == entry.item.offset else 0
         rest = replace(entry.item, offset=entry.end, index=entry.item.index + 1, repeats=repeats)
-        poll.ledger.put_item(rest, AT_ONCE, entry.time)
+        poll.ledger.put_item(rest, AT_ONCE, entry.item.written or entry.time)

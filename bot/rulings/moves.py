@@ -149,7 +149,13 @@ def _reason_to_hold(poll: Poll, entry: Entry) -> str | None:
     """Why something in an Event's queue cannot be judged yet."""
     if not entry.queue:
         return None
-    first = next((held for held in poll.held_entries if held.queue == entry.queue), entry)
+    queue = [*(held for held in poll.held_entries if held.queue == entry.queue), entry]
+    deadline = poll.deadlines.get(entry.queue)
+
+    def was_in_time(each: Entry) -> bool:
+        return each.kind == "move" and each.item is not None and deadline is not None and each.item.time <= deadline
+
+    first = next(filter(was_in_time, queue), queue[0])  # a Response may be seen only once the deadline is held
     if first.ref != entry.ref:
         return f"It waits its turn behind {first.ref}, which is held."
     record = poll.ledger.thread(entry.post) if entry.kind == "deadline" and not entry.approved else None

@@ -436,3 +436,45 @@ def test_a_time_that_is_put_back_by_hand_is_not_the_move_that_sets_it(typed, is_
     play.wiki.edit("Gamestate", re.sub(r"\d\d/\d\d/\d\d \d\d:\d\d", play.clock.now.strftime(typed), tracker), "Fern")
     step = play.do("Fern", "I produce Resources")
     assert ("Already done by hand" in play.said(step)) == is_the_move
+
+
+@contextmanager
+def cutting(play, cut):
+    """The thread shows none of its comments, and is known to have more."""
+    play.blog.thread = lambda post: replace(
+        MemoryBlog.thread(play.blog, post), **({"comments": (), "complete": False} if post == cut else {})
+    )
+    yield
+    del play.blog.thread
+
+
+@pytest.mark.parametrize("spoilt", [hiding, cutting])
+@pytest.mark.parametrize("is_held", [True, False])
+def test_responses_that_the_blog_kept_from_the_bot_count_if_they_were_in_time(spoilt, is_held):
+    play = Play()
+    fight = play.fight()
+    with spoilt(play, play.posts[fight]):
+        low = play.do("Birch", "I spend 5 Time fighting. I spend 10 Time fighting.", on=fight)
+        high = play.do("Birch", "I spend 25 Time fighting", on=fight)
+        play.do(wait="20m")
+        play.do(wait="1h")
+        too_late = play.do("Alder", "I spend 30 Time fighting", on=fight, wait="25h", down=not is_held)
+    play.do(wait="20m")
+    assert [entry.verdict for step in (low, high) for entry in play.entries(step)] == ["accepted"] * 3
+    assert play.verdict(too_late) == "rejected"
+    assert [play.cell(player, "Location") for player in ("Alder", "Birch")] == ["Forest", "Cabin"]
+
+
+def test_a_deadline_waits_for_a_response_that_was_kept_from_the_bot_and_then_held():
+    play = Play()
+    fight, tracker = play.fight(), play.wiki.text("Gamestate")
+    with hiding(play, play.posts[fight]):
+        bid = play.do("Birch", "I spend 25 Time fighting", on=fight)
+        play.do(wait="20m")
+        play.do(wait="25h")
+        play.do("Birch", set={"Birch": {"Time": "lots"}})
+    play.do(wait="20m")
+    assert (play.verdict(bid), play.bot_edits()) == ("held", [])
+    play.wiki.edit("Gamestate", tracker, "Fern")
+    play.do(wait="1m")
+    assert (play.verdict(bid), play.cell("Alder", "Location")) == ("accepted", "Forest")

@@ -181,10 +181,10 @@ def _each_event_ends_once(record, rulings):
 
 def _each_undo_is_written(record, rulings):
     labels = {ruling.label for ruling in rulings.values()} | {hold["move"] for held in record.holds for hold in held}
-    labels |= {heading_of(text)[1] for _, text in record.told}  # the undoing of a private order is private
     said = [text for _, text, *_ in [*notices_in(record), *record.told]]
     for ref, ruling in rulings.items():
         is_by_hand = any(re.search(rf"(?s){ref} .* by hand", text) for text in said)
+        is_by_hand |= any(f"done by hand: undoing {ref}" in text for text in record.explained.values())
         is_reported = any(f'"undo {ref}" was answered before the ledger was restored' in line for line in record.log)
         if ruling.is_undone and ruling.saves and not (f"undoing {ref}" in labels or is_by_hand or is_reported):
             yield Failure(ONCE, "an undo is not written", f"{ref}: {ruling.label}")

@@ -254,7 +254,7 @@ def sail(outcome, player):
     outcome.allowed = {cell: {ANY} for cell in CHART}
     outcome.add(player, "Madness", 0, 2, 4)
     for column in ("Doubloons", "Catches"):
-        outcome.set(player, column, outcome.old[player, column], 0)
+        outcome.set(player, column, outcome.old.get((player, column)), 0)  # they may be idle by the time of the save
 
 
 # The bot's own work
