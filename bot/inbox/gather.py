@@ -170,6 +170,7 @@ def _note_missing(poll: Poll, post: str, old: ThreadRecord | None, survey: Surve
     elif old.stale_since is None or not _is_old(old.stale_since, survey):
         # One "not found" may be a hiccup, so the timeline waits a while for a thread that matters.
         poll.ledger.put_thread(replace(old, stale_since=old.stale_since or survey.horizon))
+        poll.missing_threads.add(post)
         if post in poll.deadlines or survey.activity.get(post, 0) > old.activity:
             poll.stale_threads.add(post)
     else:

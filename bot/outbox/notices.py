@@ -73,6 +73,8 @@ def _needs_sending(poll: Poll, notice: Notice) -> bool:
         record = poll.ledger.thread(notice.post)
         preview(f"Would comment on {record.post.title if record else notice.post}:\n{notice.full_text}")
         _finish(poll, notice, "seen")
+    elif notice.post in poll.missing_threads:  # a restored ledger cannot tell whether the notice is there
+        return False
     elif notice.sends:
         if notice.post in poll.stale_threads or (notice.retry_at and poll.horizon < notice.retry_at):
             return False

@@ -33,6 +33,7 @@ class Poll(GameView):
         self.to_retry: deque[str] = deque()  # refs of holds whose cause may have cleared
         self.items_taken = 0  # from the timeline, for the progress bar
         self.stale_threads: set[str] = set()
+        self.missing_threads: set[str] = set()  # not found in this poll, though not yet taken to be gone
         self.fresh_threads: set[str] = set()  # read in this poll
         self.read_back: dict[str, Thread] = {}  # as last read to confirm a notice, by post
 

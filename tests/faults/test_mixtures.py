@@ -1,9 +1,10 @@
 """Two kinds of trouble at once: the short forms of what the simulation has found."""
 
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 
@@ -454,13 +455,15 @@ def test_responses_that_the_blog_kept_from_the_bot_count_if_they_were_in_time(sp
     play = Play()
     fight = play.fight()
     with spoilt(play, play.posts[fight]):
-        low = play.do("Birch", "I spend 5 Time fighting. I spend 10 Time fighting.", on=fight)
+        low = play.do("Birch", "I spend 10 Time fighting. I travel to Cabin.", on=fight)
         high = play.do("Birch", "I spend 25 Time fighting", on=fight)
         play.do(wait="20m")
         play.do(wait="1h")
         too_late = play.do("Alder", "I spend 30 Time fighting", on=fight, wait="25h", down=not is_held)
     play.do(wait="20m")
-    assert [entry.verdict for step in (low, high) for entry in play.entries(step)] == ["accepted"] * 3
+    in_order = [*play.entries(low), *play.entries(high)]
+    assert [entry.verdict for entry in in_order] == ["accepted", "rejected", "accepted"]
+    assert [entry for entry in play.services.ledger.recent_entries() if entry in in_order] == in_order[::-1]
     assert play.verdict(too_late) == "rejected"
     assert [play.cell(player, "Location") for player in ("Alder", "Birch")] == ["Forest", "Cabin"]
 
@@ -478,3 +481,18 @@ def test_a_deadline_waits_for_a_response_that_was_kept_from_the_bot_and_then_hel
     play.wiki.edit("Gamestate", tracker, "Fern")
     play.do(wait="1m")
     assert (play.verdict(bid), play.cell("Alder", "Location")) == ("accepted", "Forest")
+
+
+def test_a_restored_ledger_sends_no_notice_to_a_thread_that_it_cannot_read():
+    play = Play()
+    fight, comment = play.fight(), play.blog.comment
+    play.blog.comment = Mock(side_effect=SiteError("The blog is down."))
+    with suppress(SiteError):
+        play.do("Birch", "I spend 25 Time fighting", on=fight)
+    restore, play.blog.comment = back_up(play), comment
+    play.do(wait="1m")
+    restore()
+    with hiding(play, play.posts[fight]):
+        play.do(wait="1m")
+    play.do(wait="1m")
+    assert sum("Birch bids 25" in each.html for each in play.blog.thread(play.posts[fight]).comments) == 1
