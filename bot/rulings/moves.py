@@ -33,6 +33,8 @@ from bot.rulings.restored import (
 from bot.rulings.resuming import move_in_turn, own_move
 from bot.rulings.telling import answer
 
+_WAITS_IN_SILENCE = "It waits for the rulings that came first before the ledger was restored."
+
 
 def hear_move(poll: Poll, item: Item) -> Wait | None:
     move = move_in_turn(poll, item)
@@ -122,7 +124,7 @@ def _accept(poll: Poll, entry: Entry, ruling: Ruling) -> None:
     entry.ruling = ruling
     if was_overtaken(poll, entry):
         entry.note_reads(None, elsewhere=False)
-        entry.refuse(Ruling("held", ["It waits for the rulings that came first before the ledger was restored."]))
+        entry.refuse(Ruling("held", [_WAITS_IN_SILENCE]))
         poll.record(entry)
     else:
         apply(poll, entry)
@@ -168,7 +170,7 @@ def refuse(poll: Poll, entry: Entry, ruling: Ruling) -> None:
     """Record a rejection or a hold. A notice goes out only if the verdict is new."""
     known = poll.ledger.entry(entry.ref)
     was_told = known and (known.kind, known.ruling.verdict, known.retry) == (entry.kind, ruling.verdict, entry.retry)
-    is_news = not was_told or entry.awaits_answer
+    is_news = not was_told or entry.awaits_answer or (known is not None and _WAITS_IN_SILENCE in known.ruling.lines)
     if known and not is_news:
         entry.time = known.time  # that it was looked at again could show that a secret has changed
     if ruling.verdict == "rejected":

@@ -65,6 +65,11 @@ def passed_save(poll: Poll, ref: str) -> PassedSave | None:
     return _passed_saves(poll).get(ref)
 
 
+def is_passed_save(poll: Poll, revision: int) -> bool:
+    """Such a revision is its own ruling's, though another Event's ending may come to the same values."""
+    return any(save.revision == revision for save in _passed_saves(poll).values())
+
+
 def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
     """The ref under which an Event's ending was saved. It has another now if its post was late only once."""
     ledger, times = poll.ledger, _times_of_forgotten(poll, timer.title)

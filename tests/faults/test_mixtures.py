@@ -496,3 +496,31 @@ def test_a_restored_ledger_sends_no_notice_to_a_thread_that_it_cannot_read():
         play.do(wait="1m")
     play.do(wait="1m")
     assert sum("Birch bids 25" in each.html for each in play.blog.thread(play.posts[fight]).comments) == 1
+
+
+def test_a_forgotten_save_of_one_ending_is_not_taken_for_another_that_comes_to_the_same():
+    play = camp(RULES + AUCTION)
+    restore = back_up(play)
+    first = play.do("Ann", "I auction a Gem", post="For sale")
+    play.do("Ann", "I auction a Gem", post="Also for sale", wait="5m")
+    play.do(wait="237m")
+    restore()
+    with hiding(play, play.posts[first]):
+        play.do(wait="10m")
+    play.do(wait="20m")
+    play.do(wait="5h")
+    assert (play.cell("Ann", "Gems"), len(play.bot_edits())) == ("2", 2)
+
+
+def test_a_move_that_waited_in_silence_after_a_restore_is_told_of_a_later_hold():
+    play = camp()
+    restore = back_up(play)
+    play.blog.comment = lambda post, text: False
+    with refusing_saves(play):
+        waiting = play.do("Ann", "I work")
+    play.do("Ann", set={"Ann": {"Gems": "lots"}})
+    play.do("Ann", "I feast")
+    del play.blog.comment
+    restore()
+    play.do(wait="1m")
+    assert play.said(waiting).startswith("Held")

@@ -22,6 +22,7 @@ from bot.rulings.account.ownership import (
 from bot.rulings.apply import advise, apply_hidden, conclude, dispute
 from bot.rulings.decide import Cause, Posted, Undo, try_out
 from bot.rulings.happenings import note_announced
+from bot.rulings.restored import is_passed_save
 from parsers.tracker import Address, Tracker
 
 
@@ -45,7 +46,7 @@ def settle_by_hand_edit(poll: Poll, entry: Entry, cause: Cause, made: datetime) 
     stays_held = cache(lambda: poll.ledger.entry(entry.ref) is not None and try_out(cause, poll).verdict == "held")
     for edit, overtaken in recent_edits(poll, made - WINDOW, made):
         is_overruled = edit.revision == entry.revision  # the Emperor has said that this edit was not the move
-        if is_overruled or not (edit.is_by(entry) or entry.queue):
+        if is_overruled or not (edit.is_by(entry) or entry.queue) or is_passed_save(poll, edit.revision):
             continue
         if edit.time < poll.now and stays_held():
             break  # the rest are looked at when it is released: a search of each at every retry would be slow

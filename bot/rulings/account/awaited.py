@@ -8,6 +8,7 @@ from bot.ledger.entry import Entry
 from bot.polling.poll import Poll
 from bot.rulings.account.ownership import Edited, carries_out, cells_of, is_whole_moves, moves_behind, owners_of
 from bot.rulings.apply import conclude, lapse
+from bot.rulings.restored import is_passed_save
 
 ADVICE_LASTS = timedelta(days=2)  # after which the next edit that leaves it undone drops it
 
@@ -18,6 +19,8 @@ def settle_awaited(poll: Poll, edit: Edited) -> Edited:
     for entry in poll.ledger.entries("disputed", "advised"):
         if entry.stage == "advised":
             rest = _follow_advice(poll, entry, edit, rest)
+        elif entry.kind == "deadline" and is_passed_save(poll, edit.revision):
+            continue
         elif carries_out(poll, entry, rest) or _is_one_of_several(poll, entry, rest):
             conclude(poll, entry, edit.revision, by_hand=True)
             rest = rest.without([entry])
