@@ -16,7 +16,7 @@ from bot.rulings.account import ownership
 from bot.sites.embedded.memory import MemoryBlog, MemoryWiki
 from bot.sites.protocols import Missing, SaveRefused, SiteError
 from tests.play import Play
-from tests.rulings.camp import RULES, camp
+from tests.rulings.camp import RULES, camp, with_rules
 
 BONUS = '\n{| class="wikitable"\n! When !! Effects\n|-\n| a player gains Gems || they gain 1 Energy\n|}'
 AUCTION = """
@@ -513,13 +513,13 @@ def test_a_forgotten_save_of_one_ending_is_not_taken_for_another_that_comes_to_t
 
 
 def test_a_move_that_waited_in_silence_after_a_restore_is_told_of_a_later_hold():
-    play = camp()
+    play = camp(with_rules(("I toil", "Energy is at least 1", "gain 2 Gold")))
     restore = back_up(play)
     play.blog.comment = lambda post, text: False
     with refusing_saves(play):
-        waiting = play.do("Ann", "I work")
-    play.do("Ann", set={"Ann": {"Gems": "lots"}})
-    play.do("Ann", "I feast")
+        waiting = play.do("Ann", "I toil")
+    play.do("Ann", set={"Ann": {"Energy": "lots"}})
+    play.do("Ann", "I work")
     del play.blog.comment
     restore()
     play.do(wait="1m")
