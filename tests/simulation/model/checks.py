@@ -86,10 +86,12 @@ def _rewards_owed_again(rulings):
 
 
 def _is_excused(deed, record, rulings):
-    """Whether a notice says that it went with another move in its message, or that the proposal's author is idle."""
+    """Whether a notice says that it went with another move in its message, or that its player is out of the game."""
     said = "\n".join(text for _, text, _, _ in notices_in(record))
     if deed.author:
         return f"{deed.author} has no row in the tracker, so what" in said
+    if editor := re.fullmatch(r"what (\w+)'s edit sets off", deed.labels[0]):  # their row may be waiting to go
+        return any(each.label == f"{editor[1]} has joined" and each.is_undone for each in rulings.values())
     words = deed.labels[0].partition(", ")[2]
     if words and any(words in text and _WHOLE_MESSAGE in text for _, text, _, _ in notices_in(record)):
         return True
