@@ -18,7 +18,7 @@ from parsers.tracker import Address
 
 def follow_rows(poll: Poll, edit: Edited) -> None:
     before, after = edit.before, edit.after
-    rows = [change for change in edit.changes if not change.address.column]
+    rows = [edit.change_to(cell) for cell in edit.changed if not cell.column]
     added = [row.address for row in rows if has_value(before, row.address, None) and row.after is not None]
     removed = [row.address for row in rows if has_value(after, row.address, None) and row.before is not None]
     players = fold(poll.rulebook.rules.players_table or "")

@@ -63,7 +63,6 @@ def _reach_hand_edit(poll: Poll) -> None:
 
 
 def _account_for(poll: Poll, revision: Revision, edit: Edited) -> None:
-    changed = edit.before.changed(edit.after)
     if ref := poll.tracker.ref_in(revision):
         note_passed_save(poll, ref, revision, edit)
     unowned = settle_awaited(poll, edit)
@@ -71,19 +70,19 @@ def _account_for(poll: Poll, revision: Revision, edit: Edited) -> None:
     follow_rows(poll, edit)
     verdict = judge_edit(poll, revision, unowned)
     apply_hidden(poll, try_out(PageEdited(_labels_set(poll, edit, verdict)), poll))
-    check_hand_edit(poll, revision.id, edit.player, edit.before, changed)
+    check_hand_edit(poll, revision.id, edit.player, edit.before, edit.changed)
     is_void = (verdict is not None and verdict.verdict == "illegal") or is_revert(poll, revision)
     note_edit(poll, revision, edit.player, edit.before, edit.after, is_void=is_void)
-    if changed:
-        wake_holds(poll, edit.changes)
-    else:  # the layout may have been what was in the way
+    if not edit.changed:  # the layout may have been what was in the way
         poll.retry_holds()
+    elif poll.ledger.entries("held", "disputed"):
+        wake_holds(poll, edit.changes)
 
 
 def _keep_for_announcements(poll: Poll, edit: Edited) -> None:
     """Remember the edit, and forget those that can no longer answer for any move or deadline."""
     ledger = poll.ledger
-    if edit.cells:
+    if edit.changed:
         ledger.add_edit(HandEdit(edit.revision, poll.now, edit.player, edit.before.text, edit.after.text))
     held = [entry.item for entry in ledger.entries("held", "disputed") if entry.item]
     held_since = [item.written or item.time for item in held]

@@ -28,7 +28,7 @@ _LINE = re.compile(
 )
 _NEXT_ON_LINE = re.compile(rf"[ ,;.|·•–—-]*+{_LABEL}:(?P<value>[ \t]*+'''[^\n]*?''')")
 _SENTENCE = re.compile(
-    r"\bThe (?:current )?(?P<label>[A-Z][\w ]{0,60}?) (?:is|are|was)(?: currently| now)? "
+    r"The (?<!\wThe )(?:current )?(?P<label>[A-Z][\w ]{0,60}?) (?:is|are|was)(?: currently| now)? "
     r"(?P<value>'''[^\n]{1,500}?'{3,5})"
 )
 _BOLD_VALUE = re.compile(r"[ \t]*+'''[^\n]+?'{3,5}")
@@ -91,7 +91,8 @@ def prose_labels(page: ScannedPage) -> Iterator[Label]:
     if "<" in prose:
         prose = cover(prose, struck_parts(prose))
     lines = mask_inline(_BREAK.sub(lambda tag: "\a" * len(tag[0]), prose.replace(NESTED, " ")))
-    lines = _BREAK_BEFORE_LABEL.sub(lambda tag: "\n" * len(tag[0]), lines)
+    if "\a" in lines:
+        lines = _BREAK_BEFORE_LABEL.sub(lambda tag: "\n" * len(tag[0]), lines)
     in_sentences: set[int] = set()
     for sentence in _SENTENCE.finditer(lines):
         in_sentences.update(range(*sentence.span("value")))  # the colon of a time there ends no label

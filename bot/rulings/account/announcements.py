@@ -23,6 +23,7 @@ from bot.rulings.apply import advise, apply_hidden, conclude, dispute
 from bot.rulings.decide import Cause, Posted, Undo, try_out
 from bot.rulings.happenings import note_announced
 from bot.rulings.restored import is_passed_save
+from parsers.names import fold
 from parsers.tracker import Address, Tracker
 
 
@@ -42,6 +43,9 @@ def settle_by_hand_edit(poll: Poll, entry: Entry, cause: Cause, made: datetime) 
 
     One that was held or late looks back from when it was `made`, since its author may have done it by hand meanwhile.
     """
+    editors = (fold(edit.player) for edit in poll.ledger.edits(made - WINDOW))
+    if not entry.queue and fold(entry.who) not in editors:  # then no edit need be parsed
+        return None
     best, newer = None, None
     stays_held = cache(lambda: poll.ledger.entry(entry.ref) is not None and try_out(cause, poll).verdict == "held")
     for edit, overtaken in recent_edits(poll, made - WINDOW, made):

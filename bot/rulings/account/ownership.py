@@ -42,14 +42,21 @@ class Edited:
         return cls(new.id, new.time, view.accounts.wiki_player(new.user), parse(old.text), parse(new.text))
 
     @cached_property
+    def changed(self) -> list[Address]:
+        """As they are spelt."""
+        return sorted(self.before.changed(self.after))
+
+    @cached_property
     def cells(self) -> set[Address]:
         """Folded."""
-        return set(map(folded, self.before.changed(self.after)))
+        return set(map(folded, self.changed))
 
     @property
     def changes(self) -> list[Change]:
-        changed = sorted(self.before.changed(self.after))
-        return [Change(cell, value_in(self.before, cell), value_in(self.after, cell)) for cell in changed]
+        return list(map(self.change_to, self.changed))
+
+    def change_to(self, cell: Address) -> Change:
+        return Change(cell, value_in(self.before, cell), value_in(self.after, cell))
 
     def is_by(self, entry: Entry) -> bool:
         return fold(self.player) == fold(entry.who)
