@@ -20,7 +20,14 @@ from bot.reports import wording
 from bot.reports.diffs import text_diff
 from bot.reports.ruling_view import RulingView, shown_to
 from bot.rulings.account.ownership import Edited, carries_out, cells_of, note_revision
-from bot.rulings.restored import adopt_notice, adopt_passed_save, adopt_save, correcting_the_blog, passed_save
+from bot.rulings.restored import (
+    adopt_notice,
+    adopt_passed_save,
+    adopt_save,
+    correcting_the_blog,
+    note_if_reopened,
+    passed_save,
+)
 from bot.rulings.telling import answer, deliver
 from bot.sites.protocols import Conflict, Revision, SaveRefused, SiteError, UnknownOutcome
 from parsers.tracker import Tracker, Unreadable
@@ -213,6 +220,7 @@ def _announce(poll: Poll, entry: Entry, notice_of: Callable[[RulingView], str]) 
     poll.record(entry)
     answer(poll, entry, notice_of)
     if is_first and not entry.counted:
+        note_if_reopened(poll, entry)
         apply_hidden(poll, entry.ruling, entry.item)
     if not entry.is_known_to(PUBLIC):
         return

@@ -36,6 +36,7 @@ class PassedSave:
 
 _CORRECTION = "It was ruled on otherwise before the bot's ledger was restored. Any result that was saved then stands."
 _PASSED_SAVES = Fact("passed saves", dict[str, PassedSave])  # by ref
+_OPENED_AGAIN = Fact("opened after a restore", list[str])  # the posts of Events that may have had another deadline
 _ENDED_BEFORE = Fact("ended before a restore", list[str])  # the posts of Events whose results were saved already
 
 
@@ -70,6 +71,13 @@ def is_passed_save(poll: Poll, revision: int) -> bool:
     return any(save.revision == revision for save in _passed_saves(poll).values())
 
 
+def note_if_reopened(poll: Poll, entry: Entry) -> None:
+    """Call this before an accepted ruling's hidden changes are made."""
+    opens_event = entry.queue is not None and entry.queue not in poll.deadlines
+    if opens_event and (_passed_saves(poll) or poll.tracker.forgotten_saves()):
+        poll.facts.put(_OPENED_AGAIN, [*(poll.facts.get(_OPENED_AGAIN) or []), entry.post])
+
+
 def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
     """The ref under which an Event's ending was saved. It has another now if its post was late only once."""
     ledger, times = poll.ledger, _times_of_forgotten(poll, timer.title)
@@ -80,7 +88,8 @@ def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
     own = ledger.ref_for(timer.key)
     if found := next((ref for ref in times if ref == own or told_on.get(ref) == timer.post), None):
         return found
-    if ledger.has_marker(timer.post, marker_of(own)):  # it was held
+    was_held = ledger.has_marker(timer.post, marker_of(own))
+    if was_held or timer.post not in (poll.facts.get(_OPENED_AGAIN) or []):
         return None
     if any(ledger.thread(post) is None for post in poll.facts.get(ABSENT_POSTS) or ()):  # the notice may be there
         return None

@@ -524,3 +524,19 @@ def test_a_move_that_waited_in_silence_after_a_restore_is_told_of_a_later_hold()
     restore()
     play.do(wait="1m")
     assert play.said(waiting).startswith("Held")
+
+
+def test_an_event_that_is_in_the_backup_takes_no_other_events_ending():
+    play = camp(RULES + AUCTION)
+    play.do("Ann", "I auction a Gem", post="For sale")
+    restore = back_up(play)
+    play.blog.comment = lambda post, text: False
+    with refusing_saves(play):
+        play.do(wait="5h")
+    later = play.do("Bob", "I auction a Gem", post="Also for sale")
+    play.do(wait="5h")
+    del play.blog.comment
+    restore()
+    play.do(wait="1m")
+    assert [play.cell(player, "Gems") for player in ("Ann", "Bob")] == ["1", "1"]
+    assert "working is lost" not in play.said() and play.verdict(later) == "accepted"

@@ -135,7 +135,9 @@ def _fault_of_unsaved(ruling, deed, record):
         return "a legal move is rejected" if _ALWAYS_LEGAL.search(ruling.label) and not has_reason else None
     # A restored ledger may end an Event under another reference. That it ends is checked below.
     may_be_replaced = record.restores and ruling.label.startswith("the end of")
-    is_settled = ruling.says(" is dismissed") or _has_moved_on(ruling, record, "rejected")
+    is_settled = ruling.says(" is dismissed", "has no row in the tracker, so what") or _has_moved_on(
+        ruling, record, "rejected"
+    )
     return None if is_settled or may_be_replaced else "a hold has vanished"
 
 
