@@ -1,18 +1,29 @@
 """Finding the moves in a post or a comment."""
 
+from dataclasses import replace
+
 from bot.engine.moves import Move, next_move
 from bot.engine.state import Message
+from bot.game.term_renames import RENAMED
 from bot.ledger.records import Item
 from bot.polling.poll import Poll
 from parsers.blog.messages import VOTABLE
 from parsers.blog.speech import read_speech
 from parsers.phrases.finding import possible_phrases
+from parsers.terms import Renaming
 
 
 def find_move(poll: Poll, item: Item) -> Move | None:
     """The next move of a message that has not been ruled on."""
     message = message_of(poll, item)
     return next_move(poll.state(), message, item.offset, item.repeats) if message else None
+
+
+def in_todays_terms(poll: Poll, item: Item) -> Item:
+    html = item.html
+    for old, new in poll.facts.get(RENAMED) or ():
+        html = Renaming(old, new).in_wikitext(html)
+    return replace(item, html=html)
 
 
 def message_of(poll: Poll, item: Item) -> Message | None:

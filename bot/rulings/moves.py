@@ -21,7 +21,7 @@ from bot.rulings.account.announcements import settle_by_hand_edit
 from bot.rulings.apply import apply
 from bot.rulings.decide import Cause, Posted, TimerDue, Wait, decide
 from bot.rulings.dice import dice_for
-from bot.rulings.messages import message_of
+from bot.rulings.messages import in_todays_terms, message_of
 from bot.rulings.restored import (
     correcting_the_blog,
     doubts_about_rejecting,
@@ -38,6 +38,10 @@ _WAITS_IN_SILENCE = "It waits for the rulings that came first before the ledger 
 
 def hear_move(poll: Poll, item: Item) -> Wait | None:
     move = move_in_turn(poll, item)
+    is_unclear = move is None or move.found.problem or move.found.doubt
+    if is_unclear and item.written and not item.index:  # it is late, and a term may have been renamed meanwhile
+        item = in_todays_terms(poll, item)
+        move = move_in_turn(poll, item)
     # The later moves of a message count if its first did.
     if move is None or not (item.index or is_watched(poll, item.post, item.time)):
         return None

@@ -17,6 +17,7 @@ from bot.sites.embedded.memory import MemoryBlog, MemoryWiki
 from bot.sites.protocols import Missing, SaveRefused, SiteError
 from tests.play import Play
 from tests.rulings.camp import RULES, camp, with_rules
+from tests.rulings.test_rename import rename
 
 BONUS = '\n{| class="wikitable"\n! When !! Effects\n|-\n| a player gains Gems || they gain 1 Energy\n|}'
 AUCTION = """
@@ -540,3 +541,13 @@ def test_an_event_that_is_in_the_backup_takes_no_other_events_ending():
     play.do(wait="1m")
     assert [play.cell(player, "Gems") for player in ("Ann", "Bob")] == ["1", "1"]
     assert "working is lost" not in play.said() and play.verdict(later) == "accepted"
+
+
+def test_a_move_that_is_hidden_until_after_a_rename_is_read_in_the_new_words():
+    play = camp()
+    with hiding(play, play.standing_post):
+        step = play.do("Ann", "I give 4 Gold to Bob")
+        play.do(wait="20m")
+        rename(play, "Gold", "Silk")
+    play.do(wait="20m")
+    assert (play.verdict(step), play.cell("Bob", "Silk")) == ("accepted", "4")

@@ -48,7 +48,7 @@ def failures_in(record):
 
 def _each_deed_has_one_ruling(record, rulings):
     alike = defaultdict(list)
-    for deed in [*record.deeds, *_paydays(record), *_rewards_owed_again(rulings)]:
+    for deed in [*record.deeds, *_paydays(record), *_rewards_owed_again(record, rulings)]:
         if not deed.is_private:
             alike[tuple(deed.labels)].append(deed)
     for labels, deeds in alike.items():
@@ -76,13 +76,15 @@ def _paydays(record):
         time += timedelta(hours=12)
 
 
-def _rewards_owed_again(rulings):
+def _rewards_owed_again(record, rulings):
     """Fame in a hand edit may be taken for that of a ruling that is not yet written. Then the edit earns its own."""
     for ruling in rulings.values():
         if ruling.is_shown_by_hand:
             yield Deed([ruling.label], None, is_optional=True)
-        for player in set(re.findall(r"(\w+)'s Fame should be", " ".join(ruling.notices))):
-            yield Deed([f"what {player}'s edit sets off"], None, is_optional=True)
+        for player, fame in set(re.findall(r"(\w+)'s Fame should be (\d+)", " ".join(ruling.notices))):
+            edits = (changes_between(*pair) for pair in pairwise(record.pages[TRACKER]) if pair[1].user == player)
+            times = sum(changes[player, "Fame"][1] == int(fame) for changes in edits if (player, "Fame") in changes)
+            yield from [Deed([f"what {player}'s edit sets off"], None, is_optional=True)] * max(times, 1)
 
 
 def _is_excused(deed, record, rulings):
