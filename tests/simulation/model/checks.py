@@ -19,7 +19,6 @@ _UNBIDDEN = re.compile(r"the end of the \w+|undoing \w+|\w+ (has joined|is (no l
 _WRITES_NOTHING = re.compile(r"I (auction|bid|pick|spend|roll)")
 _ALWAYS_LEGAL = re.compile(r"I (work|mine|dig|pray)")
 _WHOLE_MESSAGE = "No move in the message is played"
-_OLD_WORD = 'Gems". If you mean the move'  # of one that is seen late, after a rename
 
 
 class Failure(NamedTuple):
@@ -133,7 +132,7 @@ def _fault_of_unsaved(ruling, deed, record):
         is_moot = ruling.is_set_off_by_hand and ruling.says("It changes nothing")  # its player is idle by then
         return None if is_moot or _WRITES_NOTHING.search(ruling.label) else "an accepted move is not written"
     if ruling.says("Rejected: "):
-        has_reason = deed.is_slip or ruling.says("is not a player", _WHOLE_MESSAGE, _OLD_WORD)
+        has_reason = deed.is_slip or ruling.says("is not a player", _WHOLE_MESSAGE)
         return "a legal move is rejected" if _ALWAYS_LEGAL.search(ruling.label) and not has_reason else None
     # A restored ledger may end an Event under another reference. That it ends is checked below.
     may_be_replaced = record.restores and ruling.label.startswith("the end of")

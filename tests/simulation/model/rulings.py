@@ -67,7 +67,7 @@ def heading_of(notice):
     """Its verdict and its label, or two blanks."""
     if found := _FAME_BY_HAND.match(notice):
         return "Accepted", f"what {found[1]}'s edit sets off"
-    found = _HEADING.match(re.sub(r'(I mine \d+)"', r'\1 Gems"', notice))  # as when it is seen late, after a rename
+    found = _HEADING.match(notice)
     return found.groups() if found else ("", "")
 
 
