@@ -190,8 +190,7 @@ def _each_undo_is_written(record, rulings):
     for ref, ruling in rulings.items():
         is_by_hand = any(re.search(rf"(?s){ref} .* by hand", text) for text in said)
         is_by_hand |= any(f"done by hand: undoing {ref}" in text for text in record.explained.values())
-        is_reported = any(f'"undo {ref}" was answered before the ledger was restored' in line for line in record.log)
-        if ruling.is_undone and ruling.saves and not (f"undoing {ref}" in labels or is_by_hand or is_reported):
+        if ruling.is_undone and ruling.saves and not (f"undoing {ref}" in labels or is_by_hand):
             yield Failure(ONCE, "an undo is not written", f"{ref}: {ruling.label}")
 
 

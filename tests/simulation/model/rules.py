@@ -87,6 +87,7 @@ class Outcome:
         """A restored ledger may change a verdict. That counts if it came before this ruling's result."""
         said = "\n".join(text for post, text in self.record.notices if post == self.ruling.post)
         is_in_time = other.notices[-1] in said.partition("→")[0] and self.ruling.notices != [RESULT_STANDS]
+        is_in_time |= other.says(RESULT_STANDS) and self.save.time > self.record.restores[-1]
         if other.last_verdict == "Rejected":
             return is_in_time
         return other.says(RESULT_STANDS) and other is not self.ruling and not is_in_time

@@ -86,10 +86,13 @@ def rulings_in(record):
             rulings[ref].saves.append((before, after))
     _place_unannounced_endings(rulings)
     said = "\n".join(text for _, text, _, _ in notices)
+    labels = {ruling.label for ruling in rulings.values()}
     for ref, ruling in rulings.items():
         ruling.ref, ruling.is_approved = ref, ("approve", ref) in record.commands
         ruling.wrote_over = bool(re.search(rf"{ref} is approved .* It writes over", said))
         ruling.is_undone = ("undo", ref) in record.commands and bool(re.search(rf"{ref} is undone|undoing {ref}", said))
+        is_declined = any(f'"undo {ref}" was answered before the ledger was restored' in line for line in record.log)
+        ruling.is_undone &= not is_declined or f"undoing {ref}" in labels
     return {ref: ruling for ref, ruling in rulings.items() if ruling.label}
 
 
