@@ -157,7 +157,7 @@ def blog_pages(text):
     html = decode(_chosen(BLOG_FRAMES, text).replace(HERE, text[1:]).encode(errors="surrogatepass"))
     for single in (False, True):
         with suppress(blog.PageError):
-            page = BlogPage(html, "https://blog.invalid/archive/post_2", NOW, blog.Layout(), single)
+            page = BlogPage(html, "https://blog.invalid/archive/post_2", NOW, blog.BlogLayout(), single)
             assert page.entries or not page.comments
             _ = page.text, page.is_empty_list, page.lacks_its_post, page.roster(), page.link_to_page(10)
             _ = page.login_form(), page.comment_form()
