@@ -73,6 +73,7 @@ class Camp:
                 page.goto(self.url + path)
                 page.wait_for_timeout(500)
                 return words in page.locator("body").inner_text()
+            page.wait_for_timeout(500)  # or each interrupted visit, as it lands, interrupts the next
             return False
 
         assert any(is_shown() for _ in range(90)), page.locator("body").inner_text()
