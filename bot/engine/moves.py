@@ -54,15 +54,17 @@ class Move:
         return self.message.post if self.action.on or starts_event else None
 
 
-def next_move(state: State, message: Message, offset: int = 0, repeats: int = 0) -> Move | None:
+def next_move(
+    state: State, message: Message, offset: int = 0, repeats: int = 0, *, in_order: bool = False
+) -> Move | None:
     """The first move at or after `offset` in the author's own words, which has been played `repeats` times so far.
 
-    A malformed one has `found.problem`. It comes first, so that no part of its message is played.
+    A malformed one has `found.problem`. Unless `in_order`, it comes first, so that no part of its message is played.
     """
     moves = [move for move in _moves(state, message, offset, in_summary=False) if move.found.start >= offset]
     if not moves:
         return None
-    if unreadable := _first_unreadable(moves):
+    if not in_order and (unreadable := _first_unreadable(moves, is_begun=bool(offset or repeats))):
         return unreadable
     first = moves[0]
     if repeats >= first.found.times:
@@ -131,7 +133,7 @@ def _unless_in_doubt(move: Move) -> Move:
     return replace(move, found=replace(found, problem=found.doubt)) if found.doubt else move
 
 
-def _first_unreadable(moves: list[Move]) -> Move | None:
+def _first_unreadable(moves: list[Move], *, is_begun: bool) -> Move | None:
     """The first malformed move, with word of the others that fall with it."""
     new_names: list[str] = []
     for move in moves:
@@ -140,7 +142,8 @@ def _first_unreadable(moves: list[Move]) -> Move | None:
         may_mend = move.obstacle or (not found.doubt and any(name in fold(found.text) for name in new_names))
         if found.problem and not may_mend:
             others = [excerpt(other.found.text) for other in moves if other is not move]
-            rest = f" No move in the message is played, so write the rest again too: {listed(others, most=5)}."
+            which = "No further move" if is_begun else "No move"
+            rest = f" {which} in the message is played, so write the rest again too: {listed(others, most=5)}."
             return replace(move, found=replace(found, problem=found.problem + (rest if others else "")))
         new_names += [fold(str(value)) for name, value in found.values.items() if move.action.slots.get(name) is str]
     return None

@@ -40,3 +40,8 @@ class Item:
     values: dict[str, str] = field(default_factory=dict)  # "private": by column; else the "status" or "player"
     not_before: datetime | None = None  # the earliest that it can really have been written, whatever its date says
     written: datetime | None = None  # if it was seen late, and so counts from then
+
+    @property
+    def move_key(self) -> str:
+        """The identity of its next move or command."""
+        return f"{self.key}#{self.index}"

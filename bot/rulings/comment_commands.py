@@ -81,7 +81,7 @@ def obey_comment(poll: Poll, item: Item) -> bool:
         return bool(commands)
     # The next one is due now but not at once, so that it finds the tracker as this one leaves it.
     poll.ledger.put_item(replace(item, index=item.index + 1), poll.now, item.time)
-    ref = poll.ledger.ref_for(f"{item.key}#{item.index}")
+    ref = poll.ledger.ref_for(item.move_key)
     if reply := _reply_to(poll, commands[item.index], ref):
         poll.notify(ref, item.post, reply, item, rationed=True)
     return True

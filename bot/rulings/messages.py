@@ -7,6 +7,7 @@ from bot.engine.state import Message
 from bot.game.term_renames import RENAMED
 from bot.ledger.records import Item
 from bot.polling.poll import Poll
+from bot.rulings.restored import was_saved
 from parsers.blog.messages import VOTABLE
 from parsers.blog.speech import read_speech
 from parsers.phrases.finding import possible_phrases
@@ -15,8 +16,13 @@ from parsers.terms import Renaming
 
 def find_move(poll: Poll, item: Item) -> Move | None:
     """The next move of a message that has not been ruled on."""
-    message = message_of(poll, item)
-    return next_move(poll.state(), message, item.offset, item.repeats) if message else None
+    if (message := message_of(poll, item)) is None:
+        return None
+    move = next_move(poll.state(), message, item.offset, item.repeats)
+    if move and move.found.problem and was_saved(poll, poll.ledger.ref_for(item.move_key)):
+        # It is too late to refuse the whole message: this move was played before the ledger was restored.
+        return next_move(poll.state(), message, item.offset, item.repeats, in_order=True)
+    return move
 
 
 def in_todays_terms(poll: Poll, item: Item) -> Item:

@@ -45,7 +45,7 @@ def hear_move(poll: Poll, item: Item) -> Wait | None:
     # The later moves of a message count if its first did.
     if move is None or not (item.index or is_watched(poll, item.post, item.time)):
         return None
-    key = f"{item.key}#{item.index}"
+    key = item.move_key
     entry = Entry(poll.ledger.ref_for(key), key, "move", poll.now, "", post=item.post, item=item)
     return rule_on_move(poll, entry, move)
 

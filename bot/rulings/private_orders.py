@@ -21,7 +21,7 @@ def hear_order(poll: Poll, item: Item) -> Wait | None:
         if not item.index:
             tell(poll, player, _no_order(poll, item), item)
         return None
-    key = f"{item.key}#{item.index}"
+    key = item.move_key
     order = PrivateOrder(player, move.found.text)
     entry = Entry(poll.ledger.ref_for(key), key, "order", poll.now, _PUBLIC_TITLE, item=item, order=order)
     return rule_on_move(poll, entry, move)

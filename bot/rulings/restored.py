@@ -66,6 +66,10 @@ def passed_save(poll: Poll, ref: str) -> PassedSave | None:
     return _passed_saves(poll).get(ref)
 
 
+def was_saved(poll: Poll, ref: str) -> bool:
+    return bool(passed_save(poll, ref) or poll.tracker.saved_as(ref))
+
+
 def is_passed_save(poll: Poll, revision: int) -> bool:
     """Such a revision is its own ruling's, though another Event's ending may come to the same values."""
     return any(save.revision == revision for save in _passed_saves(poll).values())

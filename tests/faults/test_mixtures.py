@@ -1,5 +1,6 @@
 """Two kinds of trouble at once: the short forms of what the simulation has found."""
 
+import html
 import re
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -551,3 +552,39 @@ def test_a_move_that_is_hidden_until_after_a_rename_is_read_in_the_new_words():
         rename(play, "Gold", "Silk")
     play.do(wait="20m")
     assert (play.verdict(step), play.cell("Bob", "Silk")) == ("accepted", "4")
+
+
+@pytest.mark.parametrize(
+    ("moves", "gold", "verdicts"),
+    [
+        (["I work", "I give 4 Gold to Bob"], "12", ["Accepted", "Accepted"]),
+        (["I give 4 Gold to Bob", "I work"], "12", ["Accepted", "Accepted"]),
+        (["I work", "I give 400 Gold to Bob"], "16", ["Accepted", "Rejected"]),
+        (["I give 1 Gold to Bob", "I work", "I give 2 Gold to Bob"], "13", ["Accepted"] * 3),
+        (["I give 1 Gold to Bob", "I give 400 Gold to Bob"], "9", ["Accepted", "Rejected"]),
+    ],
+)
+def test_a_restored_ledger_goes_on_with_a_message_that_it_had_begun_and_cannot_now_read(moves, gold, verdicts):
+    play = camp()
+    restore = back_up(play)
+    play.blog.comment = lambda post, text: False
+    play.do("Ann", ". ".join(moves))
+    del play.blog.comment
+    restore()
+    with hiding(play, play.standing_post):
+        play.wiki.edit("Gamestate", play.wiki.text("Gamestate").replace("Bob", "Rob"), "Bob", "My new name")
+        play.do(wait="20m")
+    play.do(wait="20m")
+    assert play.cell("Ann", "Gold") == gold
+    assert re.findall(r'(\w+): Ann, "(.*?)"', html.unescape(play.said())) == list(zip(verdicts, moves, strict=True))
+
+
+def test_a_message_that_was_begun_is_not_told_that_none_of_it_is_played():
+    play = camp()
+    play.do("Bob", set={"Bob": {"Gold": "lots"}})
+    play.do("Ann", "I work. I give 1 Gold to Bob. I give 2 Gold to Bob.")
+    mended = play.wiki.text("Gamestate").replace("lots", "0").replace("Bob", "Rob")
+    play.wiki.edit("Gamestate", mended, "Bob", "My new name")
+    play.do(wait="1m")
+    assert play.cell("Ann", "Gold") == "16"
+    assert "No further move in the message is played" in play.said()

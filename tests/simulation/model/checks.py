@@ -18,7 +18,7 @@ ONCE, HAND_EDITS, SECRETS, DICE, STUCK = CHECKS = ("once", "hand edits", "secret
 _UNBIDDEN = re.compile(r"the end of the \w+|undoing \w+|\w+ (has joined|is (no longer )?idle)|Rename .*|" + PRIVATE)
 _WRITES_NOTHING = re.compile(r"I (auction|bid|pick|spend|roll)")
 _ALWAYS_LEGAL = re.compile(r"I (work|mine|dig|pray)")
-_WHOLE_MESSAGE = "No move in the message is played"
+_WHOLE_MESSAGE = "move in the message is played"  # "No ..." or "No further ..."
 
 
 class Failure(NamedTuple):
