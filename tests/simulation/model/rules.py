@@ -63,7 +63,8 @@ class Outcome:
         """As much as there is. It gives what it took."""
         old = self.old.get((row, column))
         taken = min(amount, old) if is_number(old) else amount
-        self.add(row, column, -taken)
+        if taken:  # to take none leaves even a garbled cell as it is
+            self.add(row, column, -taken)
         return taken
 
     @property
