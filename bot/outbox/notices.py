@@ -75,7 +75,7 @@ def _needs_sending(poll: Poll, notice: Notice) -> bool:
         _finish(poll, notice, "seen")
     elif notice.post in poll.missing_threads:  # a restored ledger cannot tell whether the notice is there
         return False
-    elif notice.sends:
+    elif notice.sends or _is_gone(poll, notice.post):
         if notice.post in poll.stale_threads or (notice.retry_at and poll.horizon < notice.retry_at):
             return False
         was_read = _look_for(poll, notice)
@@ -85,6 +85,11 @@ def _needs_sending(poll: Poll, notice: Notice) -> bool:
             poll.ledger.update_notice(notice)
         return was_read and notice.stage == "waiting"
     return notice.stage == "waiting"
+
+
+def _is_gone(poll: Poll, post: str) -> bool:
+    record = poll.ledger.thread(post)
+    return record is not None and record.gone
 
 
 def _deliver(poll: Poll, notice: Notice) -> None:
