@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from bot.engine.dice import low_dice
 from bot.engine.draft import Draft
-from bot.engine.hidden import LAST_DONE, OPEN, POST_COLUMN, is_hidden, is_own_table
+from bot.engine.hidden import IDLE, LAST_DONE, OPEN, POST_COLUMN, is_hidden, is_own_table
 from bot.engine.rows import Event
 from bot.engine.ruling import Change, Ruling, cell_name, folded
 from bot.engine.specs import TableSpec
@@ -30,6 +30,8 @@ def reverse(changes: Sequence[Change], state: State) -> Ruling:
     for change in _with_events_as_set(changes, state):
         if change.address.table == OPEN and change.after is None:
             continue  # an Event whose ending is undone is cancelled, not opened again
+        if change.address.table == IDLE and change.before is None:
+            continue  # the row stays kept, since the save that puts it back may be held or dropped
         try:
             current = draft.read(change.address)
             restored = None if folded(change.address)[:2] in opened else undone_value(change, current)

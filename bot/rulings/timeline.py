@@ -14,6 +14,7 @@ from bot.ledger.records import Item
 from bot.polling.poll import Poll
 from bot.rulings import alarms, happenings, moves, tasks
 from bot.rulings.accepting import note_amendment
+from bot.rulings.account.awaited import settle_undos
 from bot.rulings.apply import apply
 from bot.rulings.comment_commands import calling_word, obey_comment
 from bot.rulings.decide import RosterChanged, Wait, try_out
@@ -151,7 +152,9 @@ def _keep_row(poll: Poll, item: Item, player: str) -> None:
         poll.report(f"{player} has {item.kind} the roster, but the bot could not see to their row. {text}")
     elif ruling.changes:
         ref, title = poll.ledger.ref_for(item.key), text.removesuffix(".")
-        apply(poll, Entry(ref, item.key, "upkeep", poll.now, title, player, ruling=ruling))
+        upkeep = Entry(ref, item.key, "upkeep", poll.now, title, player, ruling=ruling)
+        apply(poll, upkeep)
+        settle_undos(poll, upkeep)
 
 
 def _is_ascension(poll: Poll, item: Item) -> bool:

@@ -485,7 +485,8 @@ def test_a_deadline_waits_for_a_response_that_was_kept_from_the_bot_and_then_hel
     assert (play.verdict(bid), play.cell("Alder", "Location")) == ("accepted", "Forest")
 
 
-def test_a_restored_ledger_sends_no_notice_to_a_thread_that_it_cannot_read():
+@pytest.mark.parametrize("waits", [["1m"], ["1m", "20m"], ["1m", "20m", "20m"]])
+def test_a_restored_ledger_sends_no_notice_to_a_thread_that_it_cannot_read(waits):
     play = Play()
     fight, comment = play.fight(), play.blog.comment
     play.blog.comment = Mock(side_effect=SiteError("The blog is down."))
@@ -495,8 +496,9 @@ def test_a_restored_ledger_sends_no_notice_to_a_thread_that_it_cannot_read():
     play.do(wait="1m")
     restore()
     with hiding(play, play.posts[fight]):
-        play.do(wait="1m")
-    play.do(wait="1m")
+        for wait in waits:
+            play.do(wait=wait)
+    play.do(wait="20m")
     assert sum("Birch bids 25" in each.html for each in play.blog.thread(play.posts[fight]).comments) == 1
 
 
@@ -588,3 +590,36 @@ def test_a_message_that_was_begun_is_not_told_that_none_of_it_is_played():
     play.do(wait="1m")
     assert play.cell("Ann", "Gold") == "16"
     assert "No further move in the message is played" in play.said()
+
+
+@pytest.mark.parametrize("is_dismissed", [False, True])
+@pytest.mark.parametrize("way_back", ["roster", "RefBot: unidle Cy", "RefBot: enrol Cy"])
+def test_an_idle_row_is_kept_though_the_undo_of_its_removal_is_refused(way_back, is_dismissed):
+    play = camp()
+    play.blog.players.remove("Cy")
+    play.do(wait="1m")
+    with refusing_saves(play):
+        play.do("Fern", f"RefBot: undo {play.bot_edits()[-1].summary[:6]}")
+    (held,) = play.services.ledger.entries("disputed")
+    if is_dismissed:
+        play.do("Fern", f"RefBot: dismiss {held.ref}")
+    if way_back == "roster":
+        play.blog.players.append("Cy")
+    else:
+        play.do("Fern", way_back)
+    play.do(wait="1m")
+    assert (play.cell("Cy", "Gold"), play.cell("Cy", "Items")) == ("25", "Rope, Pick")
+    assert play.services.ledger.entries("disputed") == []
+
+
+def test_a_held_undo_of_an_arrival_is_settled_when_the_player_leaves():
+    play = camp()
+    play.blog.players.append("Dee")
+    play.do(wait="1m")
+    with refusing_saves(play):
+        play.do("Fern", f"RefBot: undo {play.bot_edits()[-1].summary[:6]}")
+    assert "Held: undoing" in play.said()
+    play.blog.players.remove("Dee")
+    play.do(wait="1m")
+    assert "Dee" not in play.tracker.rows("Player")
+    assert "No longer held: undoing" in play.said() and play.services.ledger.entries("disputed") == []

@@ -1,9 +1,9 @@
-"""What a hand edit means for the rulings that were left for someone to write: advice, and writes in dispute."""
+"""What an edit means for the rulings that were left for someone to write: advice, and writes in dispute."""
 
 from datetime import timedelta
 
 from bot.engine.ruling import folded
-from bot.game.cells import has_result, has_value
+from bot.game.cells import has_result, has_value, shows
 from bot.ledger.entry import Entry
 from bot.polling.poll import Poll
 from bot.rulings.account.ownership import Edited, carries_out, cells_of, is_whole_moves, moves_behind, owners_of
@@ -25,6 +25,13 @@ def settle_awaited(poll: Poll, edit: Edited) -> Edited:
             conclude(poll, entry, edit.revision, by_hand=True)
             rest = rest.without([entry])
     return rest
+
+
+def settle_undos(poll: Poll, upkeep: Entry) -> None:
+    """Finish with a held undo of a coming or going, if the player has now gone or come back anyway."""
+    for entry in poll.ledger.entries("disputed"):
+        if entry.kind == "undo" and upkeep.revision and shows(poll.tracker.current, entry.ruling.visible):
+            conclude(poll, entry, upkeep.revision, by_hand=True)
 
 
 def _is_one_of_several(poll: Poll, entry: Entry, edit: Edited) -> bool:
