@@ -56,10 +56,11 @@ def note_passed_save(poll: Poll, ref: str, revision: Revision, edit: Edited) -> 
 
 
 def _is_newly_rejected(poll: Poll, entry: Entry) -> bool:
-    """Not if the blog has the first answer in that notice's place, since nobody will then hear of the rejection."""
+    """Not if the blog has an acceptance in that notice's place, and no later move in the message falls with it."""
     if entry.item is None or entry.ruling.verdict != "rejected":
         return False
-    return not any(poll.ledger.has_marker(each.post, each.marker) for each in poll.ledger.notices_of(entry.ref)[-1:])
+    told = [poll.ledger.verdict_on_blog(each.post, each.marker) for each in poll.ledger.notices_of(entry.ref)[-1:]]
+    return told != ["accepted"] or bool(entry.followers)
 
 
 def passed_save(poll: Poll, ref: str) -> PassedSave | None:

@@ -623,3 +623,31 @@ def test_a_held_undo_of_an_arrival_is_settled_when_the_player_leaves():
     play.do(wait="1m")
     assert "Dee" not in play.tracker.rows("Player")
     assert "No longer held: undoing" in play.said() and play.services.ledger.entries("disputed") == []
+
+
+def test_a_held_move_that_was_then_saved_stands_though_a_restored_ledger_rejects_it():
+    play = camp()
+    restore = back_up(play)
+    with refusing_saves(play):
+        step = play.do("Ann", "I give 4 Gold to Bob")
+    play.blog.comment = lambda post, text: False
+    play.do("Fern", f"RefBot: approve {play.ref(step)}")
+    del play.blog.comment
+    play.blog.edit_comment(play.standing_post, 0, "I give 400 Gold to Bob")
+    play.blog.delete_comment(play.standing_post, 2)
+    restore()
+    play.do(wait="1m")
+    assert (play.cell("Bob", "Gold"), play.verdict(step)) == ("4", "accepted")
+    assert comments_of_the_bot(play)[-1].startswith("<p>Accepted")
+
+
+def test_the_rest_of_a_message_is_played_though_a_restored_ledger_rejects_its_saved_first_move():
+    play = camp()
+    restore = back_up(play)
+    play.do("Bob", set={"Bob": {"Gold": "lots"}})
+    play.do("Ann", "I give 4 Gold to Cy. I give 1 Gold to Bob.", down=True)
+    play.do(wait="1m")
+    play.blog.edit_comment(play.standing_post, 0, "I give 400 Gold to Cy. I give 1 Gold to Bob.")
+    restore()
+    play.do("Bob", set={"Bob": {"Gold": "0"}})
+    assert [play.cell(player, "Gold") for player in ("Ann", "Bob", "Cy")] == ["5", "1", "29"]
