@@ -136,10 +136,9 @@ def _fault_of_unsaved(ruling, deed, record):
         return "a legal move is rejected" if _ALWAYS_LEGAL.search(ruling.label) and not has_reason else None
     # A restored ledger may end an Event under another reference. That it ends is checked below.
     may_be_replaced = record.restores and ruling.label.startswith("the end of")
-    is_settled = ruling.says(" is dismissed", "has no row in the tracker, so what") or _has_moved_on(
-        ruling, record, "rejected"
-    )
-    return None if is_settled or may_be_replaced else "a hold has vanished"
+    is_settled = ruling.says(" is dismissed", "has no row in the tracker, so what")
+    has_moved_on = any(_has_moved_on(ruling, record, each) for each in ("rejected", "accepted, and done by hand"))
+    return None if is_settled or has_moved_on or may_be_replaced else "a hold has vanished"
 
 
 def _has_moved_on(ruling, record, verdict):

@@ -92,7 +92,8 @@ def rulings_in(record):
         ruling.wrote_over = bool(re.search(rf"{ref} is approved .* It writes over", said))
         ruling.is_undone = ("undo", ref) in record.commands and bool(re.search(rf"{ref} is undone|undoing {ref}", said))
         is_declined = any(f'"undo {ref}" was answered before the ledger was restored' in line for line in record.log)
-        ruling.is_undone &= not is_declined or f"undoing {ref}" in labels
+        is_repeated = "later undone" in record.explained.get(ref, "")
+        ruling.is_undone &= not is_declined or is_repeated or f"undoing {ref}" in labels
     return {ref: ruling for ref, ruling in rulings.items() if ruling.label}
 
 
