@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tests.simulation.model.pages import TRACKER, cells_in, in_old_names
 from tests.simulation.model.record import BOT, Deed
 from tests.simulation.model.rules import ANY, PRIVATE, SCHEDULE, Outcome, changes_between, values_in
-from tests.simulation.model.rulings import heading_of, notices_in, rulings_in
+from tests.simulation.model.rulings import heading_of, notices_in, rulings_in, undo_was_declined
 
 ONCE, HAND_EDITS, SECRETS, DICE, STUCK = CHECKS = ("once", "hand edits", "secrets", "dice", "stuck")
 _UNBIDDEN = re.compile(r"the end of the \w+|undoing \w+|\w+ (has joined|is (no longer )?idle)|Rename .*|" + PRIVATE)
@@ -138,7 +138,8 @@ def _fault_of_unsaved(ruling, deed, record):
     may_be_replaced = record.restores and ruling.label.startswith("the end of")
     is_settled = ruling.says(" is dismissed", "has no row in the tracker, so what")
     has_moved_on = any(_has_moved_on(ruling, record, each) for each in ("rejected", "accepted, and done by hand"))
-    return None if is_settled or has_moved_on or may_be_replaced else "a hold has vanished"
+    is_declined = undo_was_declined(record, ruling.label.removeprefix("undoing "))
+    return None if is_settled or has_moved_on or is_declined or may_be_replaced else "a hold has vanished"
 
 
 def _has_moved_on(ruling, record, verdict):

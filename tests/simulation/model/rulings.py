@@ -91,10 +91,13 @@ def rulings_in(record):
         ruling.ref, ruling.is_approved = ref, ("approve", ref) in record.commands
         ruling.wrote_over = bool(re.search(rf"{ref} is approved .* It writes over", said))
         ruling.is_undone = ("undo", ref) in record.commands and bool(re.search(rf"{ref} is undone|undoing {ref}", said))
-        is_declined = any(f'"undo {ref}" was answered before the ledger was restored' in line for line in record.log)
         is_repeated = "later undone" in record.explained.get(ref, "")
-        ruling.is_undone &= not is_declined or is_repeated or f"undoing {ref}" in labels
+        ruling.is_undone &= not undo_was_declined(record, ref) or is_repeated or f"undoing {ref}" in labels
     return {ref: ruling for ref, ruling in rulings.items() if ruling.label}
+
+
+def undo_was_declined(record, ref):
+    return any(f'"undo {ref}" was answered before the ledger was restored' in line for line in record.log)
 
 
 def _place_unannounced_endings(rulings):
