@@ -20,7 +20,7 @@ from bot.ledger.notice import Notice, marker_of
 from bot.polling.poll import Poll
 from bot.rulings.account.ownership import Edited
 from bot.sites.protocols import Revision
-from parsers.tracker import Unreadable
+from parsers.tracker import Address, Unreadable
 from parsers.wiki.text import escape_summary
 
 
@@ -36,7 +36,7 @@ class PassedSave:
 
 _CORRECTION = "It was ruled on otherwise before the bot's ledger was restored. Any result that was saved then stands."
 _PASSED_SAVES = Fact("passed saves", dict[str, PassedSave])  # by ref
-_OPENED_AGAIN = Fact("opened after a restore", list[str])  # the posts of Events that may have had another deadline
+_OPENED_AGAIN = Fact("opened after a restore", dict[str, datetime])  # by post, the earliest deadline it can have had
 _ENDED_BEFORE = Fact("ended before a restore", list[str])  # the posts of Events whose results were saved already
 
 
@@ -77,10 +77,13 @@ def is_passed_save(poll: Poll, revision: int) -> bool:
 
 
 def note_if_reopened(poll: Poll, entry: Entry) -> None:
-    """Call this before an accepted ruling's hidden changes are made."""
-    opens_event = entry.queue is not None and entry.queue not in poll.deadlines
-    if opens_event and (_passed_saves(poll) or poll.tracker.forgotten_saves()):
-        poll.facts.put(_OPENED_AGAIN, [*(poll.facts.get(_OPENED_AGAIN) or []), entry.post])
+    """An Event's time runs from when its post is judged, which may have been sooner before the restore."""
+    cell = Address(OPEN, entry.post, "deadline")
+    deadline = next((each.after for each in entry.ruling.changes if each.address == cell and not each.before), None)
+    record = poll.ledger.thread(entry.post) if deadline else None
+    if deadline and record and (_passed_saves(poll) or poll.tracker.forgotten_saves()):
+        earliest = record.post.time + (datetime.fromisoformat(deadline) - entry.time)
+        poll.facts.put(_OPENED_AGAIN, (poll.facts.get(_OPENED_AGAIN) or {}) | {entry.post: earliest})
 
 
 def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
@@ -94,14 +97,14 @@ def forgotten_ending(poll: Poll, timer: Timer) -> str | None:
     if found := next((ref for ref in times if ref == own or told_on.get(ref) == timer.post), None):
         return found
     was_held = ledger.has_marker(timer.post, marker_of(own))
-    if was_held or timer.post not in (poll.facts.get(_OPENED_AGAIN) or []):
+    earliest = (poll.facts.get(_OPENED_AGAIN) or {}).get(timer.post)
+    if was_held or earliest is None:
         return None
     if any(ledger.thread(post) is None for post in poll.facts.get(ABSENT_POSTS) or ()):  # the notice may be there
         return None
-    # Its notice was never sent, so it is the first since its post that no other Event can claim.
+    # Its notice was never sent, so it is the first since it could have been due that no other Event can claim.
     claimed = {*told_on, *(ledger.ref_for(other.key) for other in poll.timers)}
-    posted = record.post.time if (record := ledger.thread(timer.post)) else timer.due
-    return next((ref for ref, time in times.items() if time >= posted and ref not in claimed), None)
+    return next((ref for ref, time in times.items() if time >= earliest and ref not in claimed), None)
 
 
 def _times_of_forgotten(poll: Poll, title: str) -> dict[str, datetime]:

@@ -651,3 +651,16 @@ def test_the_rest_of_a_message_is_played_though_a_restored_ledger_rejects_its_sa
     restore()
     play.do("Bob", set={"Bob": {"Gold": "0"}})
     assert [play.cell(player, "Gold") for player in ("Ann", "Bob", "Cy")] == ["5", "1", "29"]
+
+
+def test_an_event_takes_no_forgotten_ending_that_was_saved_before_it_could_be_due():
+    play = camp(RULES + AUCTION)
+    restore = back_up(play)
+    first = play.do("Ann", "I auction a Gem", post="For sale")
+    play.do("Bob", "I auction a Gem", post="Also for sale", wait="5h", down=True)
+    play.do(wait="1m")
+    play.blog._by_time.remove(play.posts[first])  # so the front page no longer lists it
+    restore()
+    play.do(wait="1m")
+    play.do(wait="5h")
+    assert [play.cell(player, "Gems") for player in ("Ann", "Bob")] == ["1", "1"]
