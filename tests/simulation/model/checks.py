@@ -138,8 +138,9 @@ def _fault_of_unsaved(ruling, deed, record):
     may_be_replaced = record.restores and ruling.label.startswith("the end of")
     is_settled = ruling.says(" is dismissed", "has no row in the tracker, so what")
     has_moved_on = any(_has_moved_on(ruling, record, each) for each in ("rejected", "accepted, and done by hand"))
-    is_declined = undo_was_declined(record, ruling.label.removeprefix("undoing "))
-    return None if is_settled or has_moved_on or is_declined or may_be_replaced else "a hold has vanished"
+    is_deleted = record.restores and deed.is_optional and not ruling.is_set_off_by_hand
+    is_forgotten = is_deleted or undo_was_declined(record, ruling.label.removeprefix("undoing "))
+    return None if is_settled or has_moved_on or is_forgotten or may_be_replaced else "a hold has vanished"
 
 
 def _has_moved_on(ruling, record, verdict):

@@ -86,6 +86,8 @@ class Outcome:
 
     def _was_rejected_first(self, other):
         """A restored ledger may change a verdict. That counts if it came before this ruling's result."""
+        if not other.notices:
+            return False
         said = "\n".join(text for post, text in self.record.notices if post == self.ruling.post)
         is_in_time = other.notices[-1] in said.partition("→")[0] and self.ruling.notices != [RESULT_STANDS]
         is_in_time |= other.says(RESULT_STANDS) and self.save.time > self.record.restores[-1]
