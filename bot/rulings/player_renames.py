@@ -67,7 +67,7 @@ class _PlayerRenamer:
         self._old, self._new = old, new
         self._tracker, self._parse = view.current, view.parse
 
-    def _name(self, name: str) -> str:
+    def row(self, name: str) -> str:
         return self._new if fold(name) == fold(self._old) else name
 
     def _value(self, text: str) -> str:
@@ -81,13 +81,13 @@ class _PlayerRenamer:
         if table == USES and "#" in column and fold(column).endswith(suffix):  # a limit "for each target"
             column = f"{fold(column).removesuffix(suffix)} {self._new}"
         holds_names = not column or not (is_own_table(table) or column == POST_COLUMN)
-        return Address(table, self._name(row), column), self._value(value) if holds_names else value
+        return Address(table, self.row(row), column), self._value(value) if holds_names else value
 
     def tracker_change(self, change: Change) -> Change:
         """A ruling follows the tracker: where that still has the old name, so does the ruling."""
         address = change.address
         if value_in(self._tracker, address._replace(column="")) is None:
-            address = address._replace(row=self._name(address.row))
+            address = address._replace(row=self.row(address.row))
         current = value_in(self._tracker, address) or ""
         if self._value(current) != current:
             return replace(change, address=address)
@@ -96,15 +96,15 @@ class _PlayerRenamer:
 
     def entry(self, entry: Entry) -> Entry:
         if entry.order and entry.item:
-            player = self._name(entry.order.player)
+            player = self.row(entry.order.player)
             item = replace(entry.item, author=Author(None, player))
             return replace(entry, item=item, order=replace(entry.order, player=player))
-        return replace(entry, who=self._name(entry.who))
+        return replace(entry, who=self.row(entry.who))
 
     def hand_edit(self, edit: HandEdit) -> HandEdit:
         """So that it can still answer for a move that is held, or is seen late."""
         before, after = self._page(edit.before), self._page(edit.after)
-        return replace(edit, player=self._name(edit.player), before=before, after=after)
+        return replace(edit, player=self.row(edit.player), before=before, after=after)
 
     def _page(self, text: str) -> str:
         page, changes = self._parse(text), []

@@ -5,7 +5,9 @@ from typing import Protocol
 
 from bot.engine.audience import EMPEROR
 from bot.engine.hidden import is_hidden
+from bot.engine.news import News
 from bot.engine.ruling import Change
+from bot.game.agenda import HELD_TASKS, TASKS, Task
 from bot.ledger.entry import Entry
 from bot.ledger.hand_edit import HandEdit
 from bot.ledger.reader import AT_ONCE
@@ -15,6 +17,8 @@ from parsers.tracker import Address
 
 class Renamer(Protocol):
     """Gives each kind of record as it should be under the new name."""
+
+    def row(self, name: str) -> str: ...
 
     def hidden_cell(self, address: Address, value: str) -> tuple[Address, str]: ...
 
@@ -36,7 +40,24 @@ def follow_rename(poll: Poll, renamer: Renamer) -> None:
     for entry in ledger.recent_entries(audience=EMPEROR):
         entry.ruling.changes = [_renamed(change, renamer) for change in entry.ruling.changes]
         ledger.put_entry(renamer.entry(entry))
+    for fact in (TASKS, HELD_TASKS):
+        if tasks := poll.facts.get(fact):
+            poll.facts.put(fact, [_renamed_task(task, renamer) for task in tasks])
     poll.forget_derived()
+
+
+def _renamed_task(task: Task, renamer: Renamer) -> Task:
+    changes = tuple(_renamed(change, renamer) for change in task.happening.changes)
+    news = tuple(_renamed_news(each, renamer) for each in task.happening.news)
+    edit = task.edit and replace(task.edit, unexplained=tuple(map(renamer.tracker_change, task.edit.unexplained)))
+    return replace(task, happening=replace(task.happening, changes=changes, news=news), edit=edit)
+
+
+def _renamed_news(news: News, renamer: Renamer) -> News:
+    if proposal := news.proposal:
+        votes = {renamer.row(player): vote for player, vote in proposal.votes.items()}
+        proposal = replace(proposal, author=renamer.row(proposal.author), votes=votes)
+    return replace(news, row=renamer.row(news.row), proposal=proposal)
 
 
 def _renamed(change: Change, renamer: Renamer) -> Change:

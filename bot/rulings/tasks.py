@@ -8,6 +8,7 @@ from bot.game.agenda import HELD_TASKS, TASKS, Task, TaskEdit
 from bot.ledger.entry import Entry
 from bot.polling.poll import Poll
 from bot.reports.ruling_view import shown_to
+from bot.reports.wording import quoted
 from bot.rulings.account.verdicts import mark_illegal
 from bot.rulings.apply import apply, apply_hidden
 from bot.rulings.decide import Wait
@@ -49,11 +50,20 @@ def retry_task(poll: Poll, entry: Entry) -> Wait | None:
     ruling = decide_what_is_owed(poll, task, dice_for(poll, entry), approved=entry.approved)
     if isinstance(ruling, Wait):
         return ruling
+    is_moot = ruling.verdict == "accepted" and not ruling.set_off
+    if is_moot and not entry.approved and (broken := _broken_rules(poll)):  # one may be the rule that it waits for
+        ruling = Ruling("held", [f"The rule {quoted(broken[0])} has a mistake, and cannot run."])
     if ruling.verdict == "accepted" and not ruling.lines:
         outcome = "" if ruling.visible else " It changes nothing in the tracker."
         ruling.lines = ruling.public_lines = ruling.public_lines or [f"No longer held: {entry.title}.{outcome}"]
     _act_on(poll, entry, task, ruling)
     return None
+
+
+def _broken_rules(poll: Poll) -> list[str]:
+    """The titles of the house rules that would run by themselves, but for a mistake."""
+    rows = poll.rulebook.house.rows if poll.rulebook.house else []
+    return [row.title for row in rows if row.trusted and row.trusted.kind == "when" and not row.in_force]
 
 
 def _is_worth_telling(ruling: Ruling) -> bool:

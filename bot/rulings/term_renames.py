@@ -77,6 +77,9 @@ class _TermRenamer:
         self._rename, self._house_address = rename, house_address
         self._posts = {record.post.id for record in poll.ledger.threads()}
 
+    def row(self, name: str) -> str:
+        return name if name in self._posts else self._rename.row(name)
+
     def hidden_cell(self, address: Address, value: str) -> tuple[Address, str]:
         address = self._house_address(address) if self._house_address else address
         rename, (table, row, column) = self._rename, address
@@ -90,8 +93,7 @@ class _TermRenamer:
                 {rename.header(name): rename.wikitext(raw) if name else raw for name, raw in cells}
             )
         is_post = column == POST_COLUMN or value in self._posts
-        row = row if row in self._posts else rename.row(row)
-        return Address(table, row, column), value if is_post else rename.text(value)
+        return Address(table, self.row(row), column), value if is_post else rename.text(value)
 
     def tracker_change(self, change: Change) -> Change:
         return self._rename.change(change)

@@ -266,3 +266,42 @@ def test_a_held_undo_of_an_arrival_is_settled_when_the_player_leaves():
     play.do(wait="1m")
     assert "Dee" not in play.tracker.rows("Player")
     assert "No longer held: undoing" in play.said() and play.services.ledger.entries("disputed") == []
+
+
+def retype(play, old, new):
+    play.wiki.edit("Gamestate", play.wiki.text("Gamestate").replace(old, new), "Fern", "A correction")
+    play.do(wait="1m")
+
+
+def enact_bobs_proposal(play):
+    proposal = play.do("Bob", "Hats.", post="Proposal: Hats")
+    play.blog.set_status(play.posts[proposal], "enacted")
+    play.do(wait="1m")
+
+
+@pytest.mark.parametrize(
+    ("when", "effects", "set_off"),
+    [
+        ("a player gains Gems", "they gain 2 Gold", lambda play: play.do("Bob", set={"Bob": {"Gems": "3"}})),
+        ("every day at 18:00", "every player gains 2 Gold", lambda play: play.do(wait="9h")),
+        ("a proposal is enacted", "its author gains 2 Gold", enact_bobs_proposal),
+    ],
+)
+@pytest.mark.parametrize("meanwhile", ["a term is renamed", "a player is renamed", "a header is mistyped"])
+def test_a_held_rule_runs_whatever_has_been_renamed_meanwhile(when, effects, set_off, meanwhile):
+    play, player = (
+        camp(RULES + BONUS.replace("a player gains Gems || they gain 1 Energy", f"{when} || {effects}")),
+        "Bob",
+    )
+    play.do("Bob", set={"Bob": {"Gold": "lots"}})
+    set_off(play)
+    assert len(play.services.ledger.entries("held")) == 1
+    if meanwhile == "a term is renamed":
+        rename(play, "Gems", "Pearls")
+    elif meanwhile == "a player is renamed":
+        retype(play, "Bob", player := "Rob")
+    else:
+        retype(play, "Gold", "Gild")
+        retype(play, "Gild", "Gold")
+    retype(play, "lots", "5")
+    assert (play.cell(player, "Gold"), play.services.ledger.entries("held")) == ("7", [])
