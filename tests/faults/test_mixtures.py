@@ -180,6 +180,19 @@ def test_a_time_that_is_put_back_by_hand_is_not_the_move_that_sets_it(typed, is_
     assert ("Already done by hand" in play.said(step)) == is_the_move
 
 
+@pytest.mark.parametrize("explain_edits", [False, True])
+def test_a_time_that_is_reverted_and_brought_back_by_hand_is_not_a_new_move(explain_edits):
+    play = Play("raids", config={"upkeep": {"explain_edits": explain_edits}})
+    play.do("Fern", "I produce Resources")  # after which nobody is Injured, and the move changes only the time
+    first = play.wiki.text("Gamestate")
+    play.do("Fern", "I produce Resources")
+    for text in (first, play.wiki.text("Gamestate")):
+        play.do(wait="1h")
+        play.wiki.edit("Gamestate", text, "Fern")
+    play.do("Fern", "I produce Resources")
+    assert len(play.bot_edits()) == 3 and "by hand" not in play.said()
+
+
 @pytest.mark.parametrize("spoilt", [hiding, cutting])
 @pytest.mark.parametrize("is_held", [True, False])
 def test_responses_that_the_blog_kept_from_the_bot_count_if_they_were_in_time(spoilt, is_held):

@@ -28,6 +28,7 @@ from parsers.tracker import Address
 MAX_TRIALS = 5000  # for one edit
 HIGHEST = -1  # as a face: whichever is the die's highest
 _MAX_COMPARED = 20  # earlier positions
+_LATELY = 200  # rulings
 _DECIMAL_STEP = Decimal("0.01")
 
 
@@ -200,6 +201,12 @@ class Trials:
         message = Message(player, player, state.now, "", in_hiatus=self.edit.in_hiatus)
         return Move(message, action, Found(0, 0, 0, "", values))
 
+    @cached_property
+    def _written(self) -> set[tuple[Address, str | None]]:
+        """The cells and texts that the bot has saved lately."""
+        saved = (entry for entry in self._view.ledger.recent_entries(_LATELY) if entry.revision and not entry.by_hand)
+        return {(folded(change.address), change.after) for entry in saved for change in entry.ruling.visible}
+
     def _shift_by(self, ruling: Ruling) -> Shift:
         shift: dict[Amount, int] = {}
         for change in ruling.visible:
@@ -207,7 +214,8 @@ class Trials:
             # Nobody types the very minute of their edit, or in the bot's style. But a revert is no new time.
             if after and self._clock_time in after and cell in self.difference.cells:
                 before, typed = self.difference.texts(cell)
-                after = typed if _goes_back(before, typed) == _goes_back(before, after) else after
+                is_new = _goes_back(before, typed) == _goes_back(before, after) and (cell, typed) not in self._written
+                after = typed if is_new else after
             shift |= shift_of(cell, change.before, after)
         return shift
 
