@@ -68,6 +68,11 @@ class Entry:
         words = " ".join(self.title.replace('"', "'").split())[:200]
         return f'{self.who}, "{words}"' if self.kind in ("move", "hand") else self.title
 
+    @property
+    def undo_key(self) -> str:
+        """The key of the ruling that takes this one back."""
+        return f"undo|{self.ref}"
+
     def is_known_to(self, audience: Audience) -> bool:
         """Others learn of a ruling on a private order only if it changes the tracker."""
         return self.order is None or bool(self.ruling.visible) or audience.may_see(only(self.order.player))

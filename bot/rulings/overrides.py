@@ -97,7 +97,7 @@ def undo(poll: Poll, ref: str) -> str:
     ruling.lines = [_outcome(poll, entry, reverted)]
     entry.undo(aftermath.reverted.values())
     poll.record(entry)
-    key = undo_key(entry)
+    key = entry.undo_key
     reversal = Entry(poll.ledger.ref_for(key), key, "undo", poll.now, f"undoing {entry.ref}", post=entry.post)
     reversal.ruling = ruling
     if entry.order:  # its undoing is as private as it was
@@ -106,11 +106,6 @@ def undo(poll: Poll, ref: str) -> str:
     poll.record(reversal)
     poll.retry_holds()
     return ruling.lines[0]
-
-
-def undo_key(entry: Entry) -> str:
-    """The key of the ruling that takes this one back."""
-    return f"undo|{entry.ref}"
 
 
 def _require_event_unfinished(poll: Poll, entry: Entry) -> None:

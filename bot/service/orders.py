@@ -18,7 +18,6 @@ from bot.reports.ruling_view import shown_to
 from bot.reports.status import detail_of
 from bot.rulings.actors import OPERATOR, Actor, Command, actor_for
 from bot.rulings.commands import OVERRIDES, obey
-from bot.rulings.overrides import undo_key
 from bot.rulings.secrets import queue_private
 from bot.service.poll import run_poll
 from bot.service.startup import open_for_orders, open_view
@@ -103,7 +102,7 @@ def _write_stop_page(config: Path, actor: Actor, text: str, summary: str) -> Non
 def _result_of(poll: Poll, command: Command) -> str:
     """Where an overridden ruling, or the one that undoes it, now stands."""
     entry = entry_for(poll, command.ref, EMPEROR)
-    ruling = shown_to(PUBLIC, poll.ledger.entry(poll.ledger.ref_for(undo_key(entry))) or entry, poll)
+    ruling = shown_to(PUBLIC, poll.ledger.entry(poll.ledger.ref_for(entry.undo_key)) or entry, poll)
     if ruling.stage == "dismissed" or not entry.is_known_to(PUBLIC):
         return ""
     return f"{ruling.ref} ({ruling.label}) is {standing_of(ruling)}. {detail_of(poll, ruling)}".rstrip()

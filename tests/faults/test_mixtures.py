@@ -318,3 +318,19 @@ def test_a_held_rule_runs_whatever_has_been_renamed_meanwhile(when, effects, set
         retype(play, "Gild", "Gold")
     retype(play, "lots", "5")
     assert (play.cell(player, "Gold"), play.services.ledger.entries("held")) == ("7", [])
+
+
+@pytest.mark.parametrize(("is_announced_first", "gold"), [(True, "10"), (False, "16")])
+def test_a_late_announcement_does_not_bring_back_a_move_that_was_undone_after_it(is_announced_first, gold):
+    play = camp(config={"upkeep": {"explain_edits": True}})
+    elsewhere = play.do("Fern", "A word.", post="Notes")
+    with hiding(play, play.standing_post):
+        play.do("Ann", set={"Ann": {"Gold": "16", "Gems": "1"}}, summary="I work")
+        (by_hand,) = play.services.ledger.recent_entries()
+        steps = [("Ann", "I work", None), ("Fern", f"RefBot: undo {by_hand.ref}", elsewhere)]
+        for by, text, on in steps if is_announced_first else reversed(steps):
+            play.do(by, text, on=on)
+        play.do(wait="20m")
+        assert play.cell("Ann", "Gold") == "10"
+    play.do(wait="20m")
+    assert play.cell("Ann", "Gold") == gold

@@ -52,6 +52,8 @@ def settle_by_hand_edit(poll: Poll, entry: Entry, cause: Cause, made: datetime) 
         is_overruled = edit.revision == entry.revision  # the Emperor has said that this edit was not the move
         if is_overruled or not (edit.is_by(entry) or entry.queue) or is_passed_save(poll, edit.revision):
             continue
+        if undone := _undone_since(poll, entry, edit, overtaken):
+            return Ruling("rejected", [f"It was made by hand, as {undone.ref}, and that has been undone."])
         if edit.time < poll.now and stays_held():
             break  # the rest are looked at when it is released: a search of each at every retry would be slow
         if edit.time > made and edit.is_by(entry):
@@ -63,6 +65,18 @@ def settle_by_hand_edit(poll: Poll, entry: Entry, cause: Cause, made: datetime) 
             return _settle(poll, entry, match)
         best, newer = best or match, None if overtaken else edit
     return _settle(poll, entry, best) if best else None
+
+
+def _undone_since(poll: Poll, entry: Entry, edit: Edited, overtaken: set[Address]) -> Entry | None:
+    """The move in the edit, if it was undone between the writing of a late announcement and now."""
+    written = entry.item.written if entry.item else None
+    if written is None or overtaken or not edit.is_by(entry):
+        return None
+    for found in poll.ledger.entries_in(edit.revision):
+        if (found.kind, found.stage, found.signature) == ("hand", "undone", entry.signature):
+            undo = poll.ledger.entry(poll.ledger.ref_for(found.undo_key))
+            return found if undo and undo.time > written else None
+    return None
 
 
 def _finished_by(poll: Poll, entry: Entry, cause: Cause, edit: Edited, newer: Edited) -> _Match | None:
