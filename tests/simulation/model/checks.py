@@ -130,6 +130,7 @@ def _fault_of_unsaved(ruling, deed, record):
         return None
     if ruling.is_accepted:
         is_moot = ruling.is_set_off_by_hand and ruling.says("It changes nothing")  # its player is idle by then
+        is_moot |= ruling.says("a Route of Length 0") or _is_in_the_same_minute(ruling)
         return None if is_moot or _WRITES_NOTHING.search(ruling.label) else "an accepted move is not written"
     if ruling.says("Rejected: "):
         has_reason = deed.is_slip or ruling.says("is not a player", _WHOLE_MESSAGE)
@@ -141,6 +142,11 @@ def _fault_of_unsaved(ruling, deed, record):
     is_deleted = record.restores and deed.is_optional and not ruling.is_set_off_by_hand
     is_forgotten = is_deleted or undo_was_declined(record, ruling.label.removeprefix("undoing "))
     return None if is_settled or has_moved_on or is_forgotten or may_be_replaced else "a hold has vanished"
+
+
+def _is_in_the_same_minute(ruling):
+    """A second Production then finds its time in the cell already."""
+    return "I produce" in ruling.label and not ruling.says("→")
 
 
 def _has_moved_on(ruling, record, verdict):
