@@ -334,3 +334,6 @@ def test_a_late_announcement_does_not_bring_back_a_move_that_was_undone_after_it
         assert play.cell("Ann", "Gold") == "10"
     play.do(wait="20m")
     assert play.cell("Ann", "Gold") == gold
+    if is_announced_first:  # the Emperor may still uphold it
+        play.do("Fern", f"RefBot: approve {play.ref(3)}")
+        assert play.cell("Ann", "Gold") == "16"

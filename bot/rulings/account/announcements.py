@@ -70,7 +70,7 @@ def settle_by_hand_edit(poll: Poll, entry: Entry, cause: Cause, made: datetime) 
 def _undone_since(poll: Poll, entry: Entry, edit: Edited, overtaken: set[Address]) -> Entry | None:
     """The move in the edit, if it was undone between the writing of a late announcement and now."""
     written = entry.item.written if entry.item else None
-    if written is None or overtaken or not edit.is_by(entry):
+    if written is None or overtaken or entry.waived or not edit.is_by(entry):
         return None
     for found in poll.ledger.entries_in(edit.revision):
         if (found.kind, found.stage, found.signature) == ("hand", "undone", entry.signature):
