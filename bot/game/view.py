@@ -147,6 +147,11 @@ class GameView:
     def standing_posts(self) -> list[str]:
         return list(dict.fromkeys([*self.config.game.standing, *self.ledger.cells.rows(STANDING)]))
 
+    @property
+    def first_standing_post(self) -> str:
+        """Where a notice goes that has no post of its own. It is blank if there is none."""
+        return next(iter(self.standing_posts), "")
+
     def kept_posts(self) -> set[str]:
         """The posts that are watched however old they are."""
         queues = {entry.queue for entry in self.held_entries if entry.queue}

@@ -207,7 +207,7 @@ def dispute(poll: Poll, entry: Entry, tracker: Tracker, *, retry: bool = False, 
         poll.record(entry)
         return
     if entry.kind == "undo" and not (entry.post or entry.order):  # or the blog would say only that it is undone
-        entry.post = next(iter(poll.standing_posts), "")
+        entry.post = poll.first_standing_post
     entry.dispute(retry=retry)
     if entry.remembered and not entry.awaits_answer:
         poll.record(entry)

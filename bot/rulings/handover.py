@@ -42,7 +42,7 @@ def name_tracker(poll: Poll, command: Command) -> str:
         raise Declined(f"The tracker's name {error}.") from None
     if fold(title) == fold(poll.config.game.tracker):
         raise Declined(f'"{title}" is the last dynasty\'s tracker. A new dynasty takes a page of its own.')
-    post = command.post or handover.post or next(iter(poll.standing_posts), "")
+    post = command.post or handover.post or poll.first_standing_post
     poll.facts.put(HANDING_OVER, replace(handover, step="checking", tracker=title, problems=[], post=post))
     return f'The bot will check "{title}", and begin the dynasty if all is well.'
 

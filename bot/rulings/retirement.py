@@ -29,7 +29,7 @@ def retire(poll: Poll, item: Item) -> None:
         f'If this is a mistake: "{poll.bot_name}: undo {ref}".',
     ]
     # The bot comments on a votable matter only when addressed.
-    post = next(iter(poll.standing_posts), "") if item.kind == "enacted" else item.post
+    post = poll.first_standing_post if item.kind == "enacted" else item.post
     entry = Entry(ref, key, "retirement", poll.now, "the end of the dynasty", post=post, item=item)
     entry.ruling = Ruling("accepted", lines, [Change(RETIRED, None, ref)])
     apply(poll, entry)

@@ -21,7 +21,7 @@ from bot.rulings.shown_results import decide_what_is_owed
 
 def take_task(poll: Poll, task: Task) -> Wait | None:
     """Rule on the first of the tasks."""
-    post = next(iter(poll.standing_posts), "")
+    post = poll.first_standing_post
     entry = Entry(poll.ledger.ref_for(task.key), task.key, "rule", poll.now, task.title, post=post, signature=task.rule)
     is_ruled_on = poll.ledger.entry(entry.ref) is not None
     ruling = None if is_ruled_on else decide_what_is_owed(poll, task, dice_for(poll, entry))

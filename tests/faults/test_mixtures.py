@@ -302,10 +302,8 @@ def enact_bobs_proposal(play):
 )
 @pytest.mark.parametrize("meanwhile", ["a term is renamed", "a player is renamed", "a header is mistyped"])
 def test_a_held_rule_runs_whatever_has_been_renamed_meanwhile(when, effects, set_off, meanwhile):
-    play, player = (
-        camp(RULES + BONUS.replace("a player gains Gems || they gain 1 Energy", f"{when} || {effects}")),
-        "Bob",
-    )
+    play = camp(RULES + BONUS.replace("a player gains Gems || they gain 1 Energy", f"{when} || {effects}"))
+    player = "Bob"
     play.do("Bob", set={"Bob": {"Gold": "lots"}})
     set_off(play)
     assert len(play.services.ledger.entries("held")) == 1

@@ -21,6 +21,14 @@ from tests.play import Play
 from tests.rulings.camp import RULES, camp, with_rules
 
 
+def restore_behind_a_cache(play, restore, cached):
+    """So the restored ledger sees late all that was written since the backup."""
+    restore()
+    with cached():
+        play.do(wait="1m")
+    play.do(wait="1m")
+
+
 def test_a_move_that_a_restored_ledger_sees_late_is_not_saved_again():
     play = camp()
     restore, cached = back_up(play), cache_the_blog(play)
@@ -139,10 +147,7 @@ def test_a_response_whose_notice_was_never_sent_is_told_that_the_saved_result_ma
     bid = play.do("Birch", "I spend 25 Time fighting", on=fight)
     play.do(wait="25h")
     del play.blog.comment
-    restore()
-    with cached():
-        play.do(wait="1m")
-    play.do(wait="1m")
+    restore_behind_a_cache(play, restore, cached)
     assert "may have counted this" in play.said(bid) and len(play.bot_edits()) == 1
 
 
@@ -191,10 +196,7 @@ def test_a_restored_ledger_does_not_give_an_event_an_ending_that_was_saved_befor
     play.blog.comment = lambda post, text: False
     play.do(wait="25h")
     del play.blog.comment
-    restore()
-    with cached():
-        play.do(wait="1m")
-    play.do(wait="1m")
+    restore_behind_a_cache(play, restore, cached)
     assert "Any result that was saved then stands" in play.said(first)
     play.do("Birch", "I travel to Cabin.")
     play.fight()
